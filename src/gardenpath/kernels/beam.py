@@ -22,6 +22,7 @@ from gardenpath.kernels.workspace import (
     FULL_ITEMS,
     FULL_STATES,
     FULL_TRAIL,
+    USUAL_STATES,
     Sentences,
     Workspace,
 )
@@ -29,6 +30,10 @@ from gardenpath.model.features import CASING, END_OF_SENTENCE
 
 # A batch takes the derivations this near the best. Those further off may yet fall below the floor.
 BATCH_WINDOW = 2.5
+
+# A slack counts on later derivations paying for the word's tag as the best did, but on no more than
+# this many nats: in a garden path, the one that expects the tag comes late.
+DEAREST_TAG = 1.0
 
 # Closing a very deep stack has exponentially many near-equal ways. Past this many states at one
 # word, the search takes what it has; if it has nothing, it goes on greedily.
@@ -39,8 +44,8 @@ STATES_PER_WORD, STATES_PER_PLACE = 2000, 100
 def advance(net: Net, work: Workspace, sentences: Sentences, position: int) -> int:
     """Replace the beam by the best derivations that shift this word, or that end the sentence."""
     now, row = work.now, sentences.rows[position]
-    if now.taken == len(work.free):
-        return FULL_STATES
+    if now.taken + USUAL_STATES * len(work.beam) > len(work.free):
+        return FULL_STATES  # now, since running out midway wastes the word's work
     _begin(net, work, sentences, position)
     limit = now.evaluated + STATES_PER_WORD + STATES_PER_PLACE * len(work.beam)
     while now.frontier and work.frontier[0].key > now.floor:
@@ -65,7 +70,7 @@ def _begin(net: Net, work: Workspace, sentences: Sentences, position: int) -> No
     now, row = work.now, sentences.rows[position]
     now.closing, now.given = row[CASING] == END_OF_SENTENCE, sentences.given[position]
     now.width = now.k_best if now.closing else now.beam_width
-    now.floor = now.best = now.likeliest_word = -np.inf
+    now.floor = now.best = now.likeliest_word = now.likeliest_shift = -np.inf
     now.arrived, now.candidates, now.word_bound, now.next_word = 0, 0, 0.0, NONE
     if not net.generative:
         now.next_word = allocate(work)
@@ -150,6 +155,8 @@ def _shift_words(net: Net, work: Workspace, row: np.ndarray, count: int) -> None
         for slot in work.waiting[index][: candidate.waiting]:
             logprob, word_logprob = work.shifted[index, slot], work.word_logprobs[slot]
             now.likeliest_word = max(now.likeliest_word, word_logprob)
+            shift = logprob - work.items[work.batch_items[slot]].logprob
+            now.likeliest_shift = max(now.likeliest_shift, shift + word_logprob)
             if logprob + word_logprob > _entry_score(work):
                 word = word_vector(net, work, row, index)
                 _arrive(work, _extend(work, slot, logprob, decision, word), word_logprob)
@@ -192,7 +199,8 @@ def _arrive(work: Workspace, index: int, word_logprob: float) -> None:
     now.best = max(now.best, item.logprob)
     hope = now.word_bound
     if now.likeliest_word > -np.inf:  # bet that no later derivation likes the word much more
-        hope = min(hope, now.likeliest_word + now.slack)
+        likeliest = max(now.likeliest_shift, now.likeliest_word - DEAREST_TAG)
+        hope = min(hope, likeliest + now.slack)
     now.floor = _entry_score(work) - hope
 
 

@@ -18,7 +18,8 @@ DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_TRAIL, FULL_OUTPUT = range(6)
 FREE_TAG = -1  # the search tries the word's candidates
 ANY_WORD = -2  # the search stops at `shift`, before the choice of a tag
 
-MAX_BATCH = 32
+MAX_BATCH = 64
+USUAL_STATES = 30  # for each place in the beam; few words take more
 
 
 def _record(floats: str, integers: str) -> np.dtype:
@@ -37,7 +38,7 @@ TRAIL = np.dtype([("decision", np.int32), ("previous", np.int32)])
 
 NOW = _record(
     # The search at this word: see beam.py.
-    "margin slack floor best likeliest_word word_bound",
+    "margin slack floor best word_bound likeliest_word likeliest_shift",
     "beam_width k_best branching batch_width width given closing cornered next_word "
     # How much of each array is in use.
     "beam items frontier arrived candidates taken products trail results words spans "
@@ -103,7 +104,7 @@ def batch_width(beam: int) -> int:
 def new_workspace(net: Net, width: int) -> Workspace:
     """For a beam, and a k-best list, of up to `width`."""
     batch, tags = batch_width(width), net.moves.tags
-    states, items = 2048 + 40 * width, 4096 + 100 * width
+    states, items = 2048 + 2 * USUAL_STATES * width, 4096 + 100 * width
     embedding, gates = net.embeddings.rows.shape[1], net.symbols.shape[1]
     vector_width = max(net.hidden, embedding)
     columns = LANES * net.matrices.layout["panels"][net.scores :]
