@@ -22,10 +22,13 @@ Figures = dict[str, Any]
 
 PEERS = ("supar", "roberta-base", "gpt2")
 _HASWELL = "64bit avx avx2 bmi bmi2 cmov cx16 f16c fma lzcnt popcnt sse4.2 xsave"
-AVX2 = (
-    ("NUMBA_CPU_NAME", "haswell"),
-    ("NUMBA_CPU_FEATURES", ",".join(f"+{feature}" for feature in _HASWELL.split())),
-)
+OTHER_BUILDS = {
+    "AVX2": {
+        "NUMBA_CPU_NAME": "haswell",
+        "NUMBA_CPU_FEATURES": ",".join(f"+{feature}" for feature in _HASWELL.split()),
+    },
+    "a generic CPU": {"NUMBA_CPU_NAME": "generic"},
+}
 
 
 def f1(bench: Bench) -> Figures:
@@ -180,21 +183,23 @@ def start_up(bench: Bench) -> Figures:
     return {**figures, "cold": first.seconds}
 
 
-def avx2(bench: Bench) -> Figures:
-    figures = {}
+def builds(bench: Bench) -> Figures:
+    figures: Figures = {}
+    some = sample(bench.dev["masc"], 10_000 * bench.scale)
     for setting in DEFAULTS:
         native, sentences = parse_command(setting), bench.sized(setting, "masc")
-        variables = (*AVX2, ("NUMBA_CACHE_DIR", str(bench.folder / "avx2")))
-        builds = {"native": native, "avx2": replace(native, variables=variables)}
-        speeds = {name: bench.speed(build, sentences)["speed"] for name, build in builds.items()}
-        some = sample(bench.dev["masc"], 10_000 * bench.scale)
-        trees = [bench.run(build, some).output.splitlines() for build in builds.values()]
-        same = sum(one == other for one, other in zip(*trees, strict=True))
-        figures[setting.name] = {**speeds, "same": same, "trees": len(some)}
+        expected = bench.run(native, some).output.splitlines()
+        rows = figures[setting.name] = {"this core": bench.speed(native, sentences)}
+        for name, variables in OTHER_BUILDS.items():
+            cache = {"NUMBA_CACHE_DIR": str(bench.folder / "builds")}
+            build = replace(native, variables=tuple((variables | cache).items()))
+            found = bench.run(build, some).output.splitlines()
+            same = sum(one == other for one, other in zip(expected, found, strict=True))
+            rows[name] = {**bench.speed(build, sentences), "same": same, "trees": len(some)}
     return figures
 
 
 PARTS: dict[str, Callable[[Bench], Figures]] = {
     part.__name__.replace("_", "-"): part
-    for part in (f1, one_core, all_cores, arithmetic, threads, length, start_up, avx2, memory)
+    for part in (f1, one_core, all_cores, arithmetic, threads, length, start_up, builds, memory)
 }

@@ -148,13 +148,14 @@ def _arithmetic(results: Results) -> str:
     )
 
 
-def _avx2(results: Results) -> str:
-    rows = (
-        [f"`{name}`", _rounded(f["native"]), _rounded(f["avx2"]), f"{f['same']} of {f['trees']}"]
-        for name, f in results["avx2"].items()
-    )
-    header = ["Setting", "For this core, tokens/s", "For AVX2, tokens/s", "Identical trees"]
-    return _table("Built for AVX2, on MASC dev", header, rows)
+def _builds(results: Results) -> str:
+    rows = []
+    for name, builds in results["builds"].items():
+        for build, found in builds.items():
+            same = f"{found['same']} of {found['trees']}" if "same" in found else ""
+            rows.append([f"`{name}`", build, _rounded(found["speed"]), same])
+    header = ["Setting", "Built for", "Tokens/s", "Identical trees"]
+    return _table("Other processors, on MASC dev", header, rows)
 
 
 def _start_up(results: Results) -> str:
@@ -184,7 +185,7 @@ _SECTIONS = {
     "one-core": _one_core,
     "all-cores": lambda results: _speeds("All cores", results["all-cores"]),
     "arithmetic": _arithmetic,
-    "avx2": _avx2,
+    "builds": _builds,
     "start-up": _start_up,
     "memory": _memory,
 }
