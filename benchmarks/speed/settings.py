@@ -19,6 +19,7 @@ INCREMENTAL_10 = Setting("english-incremental", "--beam 10")
 # Those with a beam and nothing else form the plot's curves.
 SETTINGS = [
     ENGLISH,
+    Setting("english", "--beam 1 --margin 1"),
     Setting("english", "--beam 1"),
     Setting("english", "--beam 2"),
     Setting("english", "--beam 4"),
