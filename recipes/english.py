@@ -56,8 +56,20 @@ RUNS: dict[str, dict[str, Any]] = {
         "settings": {**_STUDENT, "learning_rate": 0.004},
     },
     "english-incremental": {"epochs": 5, "settings": {**_STUDENT, "dropout": 0.1, "dev_beam": 10}},
+    # The teacher goes on with its own reranked trees. It has the gold ones by heart already.
+    "english-pretrained": {
+        "epochs": 1,
+        "settings": {
+            "extra_ratio": 3.5,
+            "gold_epochs": 0,
+            "batch_words": 1500,
+            "encoder_learning_rate": 0.0002,
+            "learning_rate": 0.002,
+            "weight_decay": 0.05,
+        },
+    },
 }
-STEPS = ("teacher", "judge", "silver", "english", "english-incremental")
+STEPS = ("teacher", "judge", "silver", "english", "english-incremental", "english-pretrained")
 
 
 def _argument_parser() -> argparse.ArgumentParser:
@@ -89,7 +101,11 @@ def run(arguments: argparse.Namespace) -> None:
         if not mended.exists():
             write_mended(arguments.masc / part, mended)
 
-    extra = {"english": [silver, craft], "english-incremental": [silver]}
+    sources: dict[str, dict[str, Any]] = {
+        "english": {"extra": [silver, craft]},
+        "english-incremental": {"extra": [silver]},
+        "english-pretrained": {"extra": [silver], "base": folder / "teacher.gp"},
+    }
     for step in filter(arguments.only.__contains__, STEPS):
         model = folder / f"{step}.gp"
         if step == "silver":
@@ -98,7 +114,7 @@ def run(arguments: argparse.Namespace) -> None:
                 arguments.text, SENTENCES, *labellers, silver, arguments.device, arguments.jobs
             )
         elif not model.exists() or model.with_suffix(".gp.checkpoint").exists():
-            options = {"extra": extra.get(step, ()), "device": arguments.device, **RUNS[step]}
+            options = {"device": arguments.device, **sources.get(step, {}), **RUNS[step]}
             gardenpath.train(train, dev, model, resume=True, **options)
 
 
