@@ -89,6 +89,19 @@ def test_the_end_has_the_probability_of_all_the_trees():
     assert found == pytest.approx(sum(math.exp(parser.score(tree)) for tree in trees), rel=1e-4)
 
 
+def test_a_floor_on_endings_drops_those_below_it_and_binds_no_later_search():
+    parser = Parser(tiny_model())
+    expected = parser.parse(["b", "a"], beam=50)
+    state = fed(parser.start(50), ["b", "a"])
+    every = state._reader.close(state._beam, 50).items["logprob"]
+    kept = state._reader.close(state._beam, 50, every[4:6].mean()).items["logprob"]
+    assert kept.tolist() == every[:5].tolist()
+    assert not len(state._reader.close(state._beam, 50, 0.0).items)
+    del state  # its workspace goes back to the parser
+    gc.collect()
+    assert parser.parse(["b", "a"], beam=50) == expected
+
+
 @pytest.mark.parametrize("prefix", ["", "the", "Mary saw the dog", "Mary fell ."])
 def test_all_next_words_and_the_end_sum_to_at_most_one(parser, prefix):
     state = fed(parser.start(30), prefix.split())

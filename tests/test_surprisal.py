@@ -142,7 +142,8 @@ def test_the_entropy_of_the_next_tag_counts_the_end(parser):
     for row in parser.surprisal("Mary fell .", measures=["next_tag_entropy"]):
         state = state.feed(row["token"])
         outcomes = np.array([*dict(state.next_tags(100)).values(), state.end_probability])
-        assert row["next_tag_entropy"] == pytest.approx(entropy(outcomes / outcomes.sum()))
+        expected = entropy(outcomes / outcomes.sum())
+        assert row["next_tag_entropy"] == pytest.approx(expected, abs=0.002)
 
 
 def test_measures_come_by_name(command):

@@ -70,7 +70,8 @@ def _begin(net: Net, work: Workspace, sentences: Sentences, position: int) -> No
     now, row = work.now, sentences.rows[position]
     now.closing, now.given = row[CASING] == END_OF_SENTENCE, sentences.given[position]
     now.width = now.k_best if now.closing else now.beam_width
-    now.floor = now.best = now.likeliest_word = now.likeliest_shift = -np.inf
+    now.floor = now.lowest
+    now.best = now.likeliest_word = now.likeliest_shift = -np.inf
     now.arrived, now.candidates, now.word_bound, now.next_word = 0, 0, 0.0, NONE
     if not net.generative:
         now.next_word = allocate(work)
@@ -183,7 +184,7 @@ def _try_every_tag(work: Workspace, count: int) -> None:
 def _entry_score(work: Workspace) -> float:
     """What a derivation must have, with its word, to enter the beam."""
     now = work.now
-    worst = -work.arrived[0].key if now.arrived == now.width else -np.inf
+    worst = -work.arrived[0].key if now.arrived == now.width else now.lowest
     return max(worst, now.best - now.margin)
 
 

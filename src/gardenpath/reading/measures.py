@@ -12,6 +12,8 @@ import numpy as np
 from gardenpath.reading.state import WordReader, bits
 from gardenpath.search.incremental import Beam
 
+_NEGLIGIBLE = 14.0  # nats: a hundred endings this dear add 0.001 bits to an entropy
+
 
 class Work(NamedTuple):
     """What each derivation did within a stretch."""
@@ -86,7 +88,7 @@ class Stretch:
         if self._ends:
             return 0.0
         tags = self._reader.next_tag_probabilities(self.after)
-        outcomes = np.append(tags, self._reader.end_probability(self.after))
+        outcomes = np.append(tags, self._reader.end_probability(self.after, _NEGLIGIBLE))
         return _entropy(outcomes / outcomes.sum())
 
     @property

@@ -62,8 +62,10 @@ class WordReader(IncrementalSearch):
     def ended(self, beam: Beam) -> Beam:
         return self.close(beam, self.settings.beam)
 
-    def end_probability(self, beam: Beam) -> float:
-        return math.exp(self.ended(beam).logprob - beam.logprob)
+    def end_probability(self, beam: Beam, within: float = math.inf) -> float:
+        """From the endings that cost less than `within` nats. The dear ones are slow to find."""
+        endings = self.close(beam, self.settings.beam, beam.logprob - within)
+        return math.exp(endings.logprob - beam.logprob)
 
     def next_tag_probabilities(self, beam: Beam) -> np.ndarray:
         logprobs, vectors = self.about_to_shift(beam)

@@ -117,6 +117,7 @@ class Engine:
         now["beam_width"], now["k_best"] = settings.beam, settings.k_best
         now["branching"] = settings.branching or len(work.options)
         now["margin"], now["slack"] = settings.margin or math.inf, settings.slack or math.inf
+        now["lowest"] = -math.inf
         now["results"] = now["words"] = now["spans"] = now["taken"] = 0
         return work
 

@@ -111,10 +111,11 @@ class IncrementalSearch:
             self._live.add(after)
         return after
 
-    def close(self, beam: Beam, k_best: int) -> Beam:
-        """The best derivations that end the sentence here."""
+    def close(self, beam: Beam, k_best: int, lowest: float = -np.inf) -> Beam:
+        """The best derivations that end the sentence here, of those that score above `lowest`."""
+        batch = self.engine.prepare([[]])
         with self._lock:
-            return self._extended(beam, None, self._run(beam, self.engine.prepare([[]]), k_best))
+            return self._extended(beam, None, self._run(beam, batch, k_best, lowest))
 
     def about_to_shift(self, beam: Beam) -> tuple[np.ndarray, np.ndarray]:
         """The best derivations that go on to any word: log-probabilities and history vectors."""
@@ -129,12 +130,14 @@ class IncrementalSearch:
         decisions, tokens = (history.decisions(place), history.tokens()) if history else ([], [])
         return self.engine.model.grammar.build(decisions, tokens)
 
-    def _run(self, beam: Beam, batch: Sentences, k_best: int = 1) -> np.ndarray:
+    def _run(
+        self, beam: Beam, batch: Sentences, k_best: int = 1, lowest: float = -np.inf
+    ) -> np.ndarray:
         work, size = self._work, len(beam.items)
         now = work.now
         _as_bytes(work.beam[:size])[:] = _as_bytes(beam.items)
         work.beam["trail"] = self._links
-        now["beam"], now["trail"], now["k_best"] = size, 0, k_best
+        now["beam"], now["trail"], now["k_best"], now["lowest"] = size, 0, k_best, lowest
         try:
             self._work = work = self.engine.run(work, batch, True, self._live_items)
         except BaseException:
