@@ -31,10 +31,6 @@ from gardenpath.model.features import CASING, END_OF_SENTENCE
 # A batch takes the derivations this near the best. Those further off may yet fall below the floor.
 BATCH_WINDOW = 2.5
 
-# A slack counts on later derivations paying for the word's tag as the best did, but on no more than
-# this many nats: in a garden path, the one that expects the tag comes late.
-DEAREST_TAG = 1.0
-
 # Closing a very deep stack has exponentially many near-equal ways. Past this many states at one
 # word, the search takes what it has; if it has nothing, it goes on greedily.
 STATES_PER_WORD, STATES_PER_PLACE = 2000, 100
@@ -200,7 +196,7 @@ def _arrive(work: Workspace, index: int, word_logprob: float) -> None:
     now.best = max(now.best, item.logprob)
     hope = now.word_bound
     if now.likeliest_word > -np.inf:  # bet that no later derivation likes the word much more
-        likeliest = max(now.likeliest_shift, now.likeliest_word - DEAREST_TAG)
+        likeliest = max(now.likeliest_shift, now.likeliest_word - now.dearest_tag)
         hope = min(hope, likeliest + now.slack)
     now.floor = _entry_score(work) - hope
 

@@ -38,7 +38,7 @@ TRAIL = np.dtype([("decision", np.int32), ("previous", np.int32)])
 
 NOW = _record(
     # The search at this word: see beam.py.
-    "margin slack lowest floor best word_bound likeliest_word likeliest_shift",
+    "margin slack dearest_tag lowest floor best word_bound likeliest_word likeliest_shift",
     "beam_width k_best branching batch_width width given closing cornered next_word "
     # How much of each array is in use.
     "beam items frontier arrived candidates taken products trail results words spans "

@@ -117,6 +117,9 @@ class Engine:
         now["beam_width"], now["k_best"] = settings.beam, settings.k_best
         now["branching"] = settings.branching or len(work.options)
         now["margin"], now["slack"] = settings.margin or math.inf, settings.slack or math.inf
+        # A slack counts on later derivations paying for a word's tag as the best did, up to this.
+        # A wider beam has seen more of them by the time that it is full, and can bet more.
+        now["dearest_tag"] = math.log10(settings.beam)
         now["lowest"] = -math.inf
         now["results"] = now["words"] = now["spans"] = now["taken"] = 0
         return work
