@@ -51,12 +51,10 @@ def f1(bench: Bench) -> Figures:
 
 
 def one_core(bench: Bench) -> Figures:
-    figures = _side_by_side(bench, SETTINGS, ONE_CORE)
     surprisal = Command(
         (*GARDENPATH, "surprisal", *settings.WIDE_BEAM.split()), line_for_line=False
     )
-    for data in DATA_SETS:
-        figures[data]["surprisal"] = bench.speed(surprisal, _fixed(bench, "surprisal", data))
+    figures = _side_by_side(bench, SETTINGS, ONE_CORE, surprisal=surprisal)
     return {**figures, "running_text": _running_text(bench), "peers": peer_versions(bench.peers)}
 
 
@@ -64,15 +62,17 @@ def all_cores(bench: Bench) -> Figures:
     return _side_by_side(bench, MAIN_SETTINGS, CORES)
 
 
-def _side_by_side(bench: Bench, chosen: list[Setting], cores: tuple[int, ...]) -> Figures:
+def _side_by_side(
+    bench: Bench, chosen: list[Setting], cores: tuple[int, ...], **others: Command
+) -> Figures:
     figures: Figures = {data: {} for data in DATA_SETS}
     for data, rows in figures.items():
         for setting in chosen:
             command = parse_command(setting, threads=len(cores))
             rows[setting.name] = bench.speed(command, bench.sized(setting, data, len(cores)))
             rows[setting.name]["f1"] = bench.accuracy(setting, data)["f1"]
-        for peer in PEERS:
-            rows[peer] = bench.speed(peer_command(bench, peer).on(cores), _fixed(bench, peer, data))
+        for name, command in ({peer: peer_command(bench, peer) for peer in PEERS} | others).items():
+            rows[name] = bench.speed(command.on(cores), _fixed(bench, name, data))
     return figures
 
 

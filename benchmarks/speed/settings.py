@@ -42,7 +42,8 @@ WIDE_BEAM = "--beam 100"
 DATA_SETS = {"masc": "MASC dev", "craft": "CRAFT dev"}
 
 SECONDS = 2.0  # of parsing in a timed run of ours, roughly
-SAMPLE_TOKENS = {"supar": 13_000, "roberta-base": 1_200, "gpt2": 1_000, "surprisal": 5_000}
+# Each takes a peer well over its start-up, which varies by seconds.
+SAMPLE_TOKENS = {"supar": 13_000, "roberta-base": 4_000, "gpt2": 5_000, "surprisal": 5_000}
 STREAM_TOKENS = 1_000_000
 LONG_SENTENCE = 5_000
 SHORT_SENTENCES = range(18, 23)
