@@ -59,13 +59,12 @@ class WordReader(IncrementalSearch):
         # token -> the log-probability that the search leaves out, and whether it is unknown
         self.spelling = lru_cache(_CACHED_TOKENS)(partial(_spelling, model, speller_of(model)))
 
-    def ended(self, beam: Beam) -> Beam:
-        return self.close(beam, self.settings.beam)
+    def ended(self, beam: Beam, within: float = math.inf) -> Beam:
+        """The endings that cost less than `within` nats. The dear ones are slow to find."""
+        return self.close(beam, self.settings.beam, beam.logprob - within)
 
     def end_probability(self, beam: Beam, within: float = math.inf) -> float:
-        """From the endings that cost less than `within` nats. The dear ones are slow to find."""
-        endings = self.close(beam, self.settings.beam, beam.logprob - within)
-        return math.exp(endings.logprob - beam.logprob)
+        return math.exp(self.ended(beam, within).logprob - beam.logprob)
 
     def next_tag_probabilities(self, beam: Beam) -> np.ndarray:
         logprobs, vectors = self.about_to_shift(beam)
