@@ -14,6 +14,8 @@ from numba.core.imputils import lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, models, register_model
 
+from gardenpath.kernels.caching import open_cache
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they can do without reference counts, which cost more than the
@@ -36,10 +38,8 @@ def entry(function: F) -> F:
     """Compile a function that Python calls. It frees the GIL, and is cached on disk."""
     # Numba checks only the function's own file for changes, but names the cache after it.
     function.__qualname__ += f"_{_source_digest()}"
-    try:
-        compiled = numba.njit(function, nogil=True, cache=True, **_OPTIONS)
-    except RuntimeError:  # neither the install nor the user's cache folder can be written
-        compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    compiled._cache = open_cache(function)
     _entries.append(compiled)
     return cast(F, compiled)
 
