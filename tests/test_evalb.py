@@ -24,9 +24,10 @@ def report(tmp_path):
     return report
 
 
-def test_valid_error_and_skipped_sentences(report):
+@pytest.mark.parametrize("failure", ["", "(())", "(ROOT)"])
+def test_valid_error_and_skipped_sentences(report, failure):
     with pytest.warns(GardenpathWarning, match=r"test, line 3 .*Length unmatch \(3\|4\)"):
-        lines = report([GOLD] * 4, [GOLD, CROSSED, MISTAGGED, ""])
+        lines = report([GOLD] * 4, [GOLD, CROSSED, MISTAGGED, failure])
     assert lines[3:9] == [
         "   1    4    0  100.00 100.00     3      3    3      0      3     3   100.00",
         "   2    4    0   33.33  50.00     1      3    2      1      3     2    66.67",

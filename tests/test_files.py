@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import atomic_write, display_name, read_lines
+from gardenpath.files import atomic_write, display_name, read_blocks, read_lines, remove_leftovers
 
 COMPRESSORS = {".gz": gzip.compress, ".bz2": bz2.compress, ".XZ": lzma.compress}
 
@@ -163,8 +163,9 @@ def test_a_file_that_is_being_written_is_not_taken_over(tmp_path):
 
 def test_a_stale_partial_file_is_removed_by_the_next_write(tmp_path):
     with atomic_write(tmp_path / "out"):
-        [partial] = tmp_path.iterdir()
-    partial.write_bytes(b"left by a killed run")
+        hidden = list(tmp_path.iterdir())
+    for path in hidden:
+        path.write_bytes(b"left by a killed run")
     with atomic_write(tmp_path / "out") as file:
         file.write(b"new")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
@@ -177,3 +178,43 @@ def test_characters_and_line_ends_may_lie_across_blocks(tmp_path, monkeypatch):
     assert [next(lines) for _ in range(3)] == ["語\r\n", "\ufeff\r", "\r\n"]
     with pytest.raises(GardenpathError, match="line 4"):
         next(lines)
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_an_archive_on_standard_input_is_named_as_such(monkeypatch, suffix, encoding):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(COMPRESSORS[suffix](b"Hi."))))
+    with pytest.raises(GardenpathError, match=f"standard input: .* -dc, .*{suffix.lower()}$"):
+        list(read_lines("-", encoding))
+
+
+@pytest.mark.parametrize("suffix", [".txt", *COMPRESSORS])
+def test_a_watcher_sees_every_stored_byte(tmp_path, suffix):
+    stored = COMPRESSORS.get(suffix, bytes)(b"Hello there.\n" * 5000)
+    stored += (b"\0" if suffix == ".gz" else b"?") * 40_000  # which the archive ignores
+    (path := tmp_path / f"in{suffix}").write_bytes(stored)
+    seen = []
+    assert "".join(read_blocks(path, watch=seen.append)).count("Hello") == 5000
+    assert b"".join(seen) == stored
+
+
+def test_a_name_cannot_act_on_the_terminal():
+    assert display_name("é\x1b[2J\r\n\x9b\u202e\udcff") == r"é\x1b[2J\r\n\x9b\u202e\udcff"
+
+
+def test_only_the_leftovers_of_dead_runs_are_removed(tmp_path):
+    for name in (".dead.0123abcd.lock", ".dead.0123abcd.partial", ".users.lock"):
+        (tmp_path / name).touch()
+    with atomic_write(tmp_path / "live"):
+        remove_leftovers(tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".users.lock", "live"]
+
+
+def test_a_file_system_without_locks_can_be_written_to(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
+    with atomic_write(tmp_path / "out") as file:
+        file.write(b"new")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]

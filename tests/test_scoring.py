@@ -170,3 +170,26 @@ def test_the_command_explains_bad_input(evaluate, arguments, message):
 def test_scoring_does_not_load_numba():
     script = "import sys, gardenpath.cli.main, gardenpath.cli.eval; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+@pytest.mark.parametrize("failure", ["(())", "(ROOT)", "()", "(TOP ())"])
+@pytest.mark.parametrize("for_wordless", ["", "(TOP)"])
+@pytest.mark.parametrize(("lost", "line"), [(GOLD, 1), (SHORT, 3)])
+def test_another_parsers_failure_is_a_skipped_sentence(evaluate, failure, for_wordless, lost, line):
+    Path("test").write_text(f"{GOLD}\n{for_wordless}\n{SHORT}\n".replace(lost, failure))
+    status, out, err = evaluate("gold", "test", "--json")
+    report = json.loads(out)
+    assert (status, report["sentences"], report["skipped"], report["f1"]) == (0, 1, 1, 100)
+    assert f"skipped: 1; the first is gold, line {line}" in err
+
+
+def test_a_failure_among_equal_sentences_keeps_its_place():
+    other = SHORT.replace("NP", "VP")
+    scores = score_trees(parsed(SHORT, other, SHORT), parsed("(())", other, "(())"))
+    assert (scores.skipped, scores.f1) == ((0, 2), 100)
+
+
+def test_parsers_are_compared_on_the_sentences_that_both_parsed(evaluate):
+    Path("other").write_text(f"(())\n{SHORT}\n")
+    report = json.loads(evaluate("gold", "test", "--compare", "other", "--json")[1])
+    assert (report["sentences"], report["f1"], report["compare"]["difference"]) == (1, 100, 0)

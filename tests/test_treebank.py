@@ -66,6 +66,18 @@ def test_every_layout_gives_the_same_tree(read, text):
         ("(())", "(TOP)"),
         ("(TOP)", "(TOP)"),
         ("( (CODE <page 4>))", "(TOP)"),
+        ("( (IP (CONJS 0) (P 0) (N-N 0) (NUM-N 0) (CD 0)) (ID a))", "(TOP (IP (NUM-N 0) (CD 0)))"),
+        (
+            "(S (ROOT (NN a)) (S1 (NN b)) (root (NN c)))",
+            "(TOP (S (NN a) (S1 (NN b)) (root (NN c))))",
+        ),
+        ("( (META (NN a)) (SYM \\))", "(TOP (META (NN a)) (SYM \\))"),
+        ("(NP (DT the) (NN (top)))", "(TOP (NP (DT the) (NN top)))"),
+        ("(S (NP (NN (owls))) (VP (VBD fell)))", "(TOP (S (NP (NN owls)) (VP (VBD fell))))"),
+        (
+            "(S (NP-SBJ (*)) (SC (0)) (VB (see)) (CD (0)) (NNP (UN)) (NNP (BBC News)))",
+            "(TOP (S (VB see) (CD 0) (NNP UN) (NNP BBC News)))",
+        ),
         (
             "( (CP (WNP-1 0) (C 0) (CODE x) (NP;*SBJ* (NUM 0)) (NP-OB1 *T*-1) (P;x の)) (ID a))",
             "(TOP (CP (NP (NUM 0)) (P の)))",
@@ -98,6 +110,9 @@ def test_function_tags_or_everything_can_be_kept(read):
         ("(NP loose (NN b))", "line 2: 'loose' has no tag"),
         ("(NP (NN a)) loose", "line 2: 'loose' has no tag"),
         ("(NP\n (NN))", r"line 3: \(NN\) is empty"),
+        ("(NP (DT the)\n (top))", r"line 3: \(top\) is empty"),
+        ("(NP (NN a) (NN ()))", r"line 2: \(\) is empty"),
+        ("(VROOT (NN a)\n(VROOT (NN b))\n", r"line 2: .*lacks a '\)'"),
         ("Plain text (not trees).", "line 2: expected a tree"),
         ("/* endless\n(NN a)", "line 2: end this comment"),
     ],
@@ -124,6 +139,49 @@ def test_a_folder_is_read_in_order_without_its_paperwork(tmp_path):
         (tmp_path / name).write_text("not trees")
     found = read_trees([tmp_path, str(tmp_path / "01/a")])
     assert [tree.leaves() for tree in found] == [["a"], ["b"], ["c"], ["a"]]
+
+
+def test_trees_are_read_whatever_their_name_and_the_rest_is_reported(tmp_path, caplog):
+    (tmp_path / "license_agreements").mkdir()
+    for name in ("changelog-2020.mrg", "license_agreements/a.mrg"):
+        (tmp_path / name).write_text("(NN a)")
+    (tmp_path / "README").write_text("(c) somebody")
+    with caplog.at_level("INFO", "gardenpath"):
+        assert len(list(read_trees(tmp_path))) == 2
+    assert f"holds no trees: {tmp_path / 'README'}" in caplog.text
+
+
+def test_a_file_of_bare_words_may_have_a_tree_of_one_long_word(read):
+    found = read("(NP (NN (owl)))\n(NP (NN (barn owl)))\n(NP (NN owl))")
+    assert found == [f"(TOP (NP (NN {word})))" for word in ("owl", "barn owl", "owl")]
+
+
+GREYNIR = r"""( (META (ID-CORPUS 1.2)
+        (URL http://example.org/a_(b))
+        (COMMENT ))
+  (S0 (NP-SUBJ (no_et_kk hestur (lemma hestur)
+                                (exp_seg hest-ur))
+      (grm \( (lemma \())
+      (ao í dag (lemma í dag))
+      (grm \)))))
+"""
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_greynirs_notes_are_not_words(read, end):
+    clean = "(TOP (S0 (NP (no hestur) (grm -LRB-) (ao í) (ao dag) (grm -RRB-))))"
+    text = GREYNIR.replace("\n", end) * 2
+    assert read(text) == [clean] * 2
+    assert "(NP-SUBJ (no_et_kk hestur)" in read(text, keep_function_tags=True)[0]
+    with pytest.raises(GardenpathError, match="line 24: 'loose' has no tag"):
+        read(text + GREYNIR.replace("(grm \\))", "loose"))
+
+
+@pytest.mark.parametrize(("name", "count"), [("greynir", 30), ("icon", 1000)])
+def test_raw_icelandic_and_indonesian_clean_to_the_published_trees(shared, name, count):
+    cleaned = list(read_trees(shared / f"treebanks/{name}/raw"))
+    published = set(read_trees(shared / f"treebanks/{name}/dev.trees", clean=False))
+    assert len(cleaned) == count and set(cleaned) <= published
 
 
 def test_an_empty_folder_is_an_error(tmp_path):

@@ -1,6 +1,7 @@
 """Reading any text input, and writing a file that is either whole or absent."""
 
 import codecs
+import errno
 import importlib
 import io
 import lzma
@@ -27,13 +28,34 @@ _BLOCK_BYTES = 1 << 14
 _PAUSE_SECONDS = 0.05
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 _WIDE_CHARACTERS = re.compile("\0{0,3}(?:[^\0]\0{1,3}){2}")  # UTF-16 or 32, read as bytes
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# How files that are not text begin. This only words an error: the name says what to unpack.
+_NOT_TEXT = {
+    rb"\x1f\x8b": "gzip data; pipe it through gzip -dc, or give a file named *.gz",
+    rb"BZh\d1AY&SY": "bzip2 data; pipe it through bzip2 -dc, or give a file named *.bz2",
+    rb"\xfd7zXZ\0": "xz data; pipe it through xz -dc, or give a file named *.xz",
+    rb"\(\xb5/\xfd": "Zstandard data; pipe it through zstd -dc",
+    rb"PK\x03\x04": "a zip archive or an office document; unpack it, or save it as text or CSV",
+    rb"%PDF-\d": "a PDF; extract its text first",
+}
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
+_LEFTOVER = re.compile(r"\..*\.[0-9a-f]{8}\.partial", re.DOTALL)
 # These stand for an open descriptor, even when the shell has pointed it at a regular file.
 _DESCRIPTOR_PATHS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
 
 
+class Busy(GardenpathError):
+    """Another process is writing the file."""
+
+
+def printable(text: str) -> str:
+    """With escapes in place of the characters that a terminal would act on."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
 def display_name(path: StrPath) -> str:
     """What to call an input in a message."""
-    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+    return "standard input" if path == STANDARD_INPUT else printable(os.fspath(path))
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
@@ -68,12 +90,14 @@ def read_blocks(
     path: StrPath,
     encoding: str = "utf-8",
     before_waiting: Callable[[], None] | None = None,
-    count_bytes: Callable[[int], None] | None = None,
+    watch: Callable[[bytes], None] | None = None,
+    keep_mark: bool = False,
 ) -> Iterator[str]:
     """The text in blocks of bounded size, none of which ends within a CR LF.
 
     With `before_waiting`, a pipe or a terminal that has nothing to read first causes a call of
-    that, and then, if it stays silent, a PAUSE and another call.
+    that, and then, if it stays silent, a PAUSE and another call. `watch` is given every byte as
+    it is stored. `keep_mark` keeps a byte-order mark, as `open` does.
     """
     check_encoding(encoding, name := display_name(path))
     escaping = codecs.getincrementaldecoder(encoding)("surrogateescape")  # to find a bad line
@@ -81,11 +105,13 @@ def read_blocks(
     with ExitStack() as cleanup:
         with _reading(name, encoding):
             raw = binary = _open_input(path, cleanup)
+            if watch:
+                binary = _Watched(raw, watch)
+            stored = binary
             if module := ARCHIVES.get(Path(path).suffix.lower()):
-                binary = cleanup.enter_context(importlib.import_module(module).open(raw))
+                binary = cleanup.enter_context(importlib.import_module(module).open(stored))
         is_pipe = not raw.seekable()
-        line, position, ended = 1, 0, False
-        mark = BYTE_ORDER_MARK
+        line, is_first, ended = 1, True, False
         while not ended:
             if before_waiting and is_pipe and not _has_input(raw, 0):
                 before_waiting()
@@ -95,20 +121,40 @@ def read_blocks(
                     _has_input(raw, None)  # a descriptor that does not block would seem to end
             with _reading(name, encoding):
                 ended = not (data := binary.read1(_BLOCK_BYTES))
+                if is_first:
+                    _check_is_text(data, name)
                 block = decoder.decode(data, ended)
-            if count_bytes:
-                before, position = position, position + len(data) if is_pipe else raw.tell()
-                count_bytes(position - before)
-            if mark and _WIDE_CHARACTERS.match(block):
-                raise _wrong_encoding(f"{name}, line 1", encoding)
-            if block:
-                block, mark = block.removeprefix(mark), ""
+                while ended and module and stored.read(_BLOCK_BYTES):
+                    pass  # what follows an archive is part of the file too
+            if is_first and block:
+                if _WIDE_CHARACTERS.match(block):
+                    raise _wrong_encoding(f"{name}, line 1", encoding)
+                block, is_first = block if keep_mark else block.removeprefix(BYTE_ORDER_MARK), False
             undecoded = None if block.isascii() else _UNDECODED_BYTE.search(block)
             if block := block[: undecoded.start()] if undecoded else block:
                 yield block
             line += block.count("\n") + block.count("\r") - block.count("\r\n")
             if undecoded:
                 raise _wrong_encoding(f"{name}, line {line}", encoding)
+
+
+class _Watched:
+    def __init__(self, file: Any, watch: Callable[[bytes], None]) -> None:
+        self._file, self._watch = file, watch
+
+    def read(self, size: int = -1) -> bytes:
+        self._watch(data := self._file.read(size))
+        return data
+
+    def read1(self, size: int) -> bytes:
+        self._watch(data := self._file.read1(size))
+        return data
+
+
+def _check_is_text(start: bytes, name: str) -> None:
+    for signature, description in _NOT_TEXT.items():
+        if re.match(signature, start):
+            raise GardenpathError(f"cannot read {name}: this is {description}")
 
 
 def _open_input(path: StrPath, cleanup: ExitStack) -> Any:
@@ -161,10 +207,10 @@ def _wrong_encoding(where: str, encoding: str) -> GardenpathError:
 def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     """A binary file that takes the name `path` only once the block has ended without error.
 
-    Until then it is a hidden, locked file beside `path`. One that a killed process left behind is
-    taken over by the next write to `path`.
+    Until then it is a hidden file beside `path`, with a lock file. Those that a killed process left
+    behind are taken over by the next write to `path`.
     """
-    given = Path(path)
+    given, name = Path(path), display_name(path)
     target = Path(os.path.realpath(path))  # replace what a link points to, not the link
     checksum = zlib.crc32(os.fsencode(target.name))
     partial = target.parent / f".{target.name[:40]}.{checksum:08x}.partial"
@@ -173,52 +219,52 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
             with given.open("ab") as file:
                 yield file
             return
-        with _claimed(partial, path) as file:
-            try:
+        with _claimed(partial, name):
+            with partial.open("xb") as file:
                 if target.exists():
                     partial.chmod(target.stat().st_mode & 0o777)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-                if sys.platform == "win32":  # elsewhere it stays locked until it has its name
-                    file.close()
-                partial.replace(target)
-            except BaseException:
-                with suppress(OSError):
-                    partial.unlink()
-                raise
+            partial.replace(target)
     except OSError as error:
-        about_another_file = error.filename not in (None, str(given), str(partial))
-        if about_another_file or isinstance(error, BrokenPipeError):
+        ours = (given, partial, partial.parent, _lock_of(partial))
+        if error.filename not in (None, *map(str, ours)) or isinstance(error, BrokenPipeError):
             raise
-        raise GardenpathError(f"cannot write {path}: {error.strerror or error}") from None
+        raise GardenpathError(f"cannot write {name}: {error.strerror or error}") from None
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove the hidden files of writes that were killed."""
+    for partial in {path.with_suffix(".partial") for path in folder.glob(".*.lock")}:
+        if _LEFTOVER.fullmatch(partial.name):
+            with suppress(Busy, OSError), _claimed(partial, ""):
+                pass
+
+
+def _lock_of(partial: Path) -> Path:
+    return partial.with_suffix(".lock")
 
 
 @contextmanager
-def _claimed(partial: Path, path: StrPath) -> Iterator[BinaryIO]:
-    """A new file at `partial`. Only the holder of a file's lock may remove or rename it."""
-    mode = "r+b" if os.access(partial, os.W_OK) else "rb"  # NFS locks only what is open to write
-    with suppress(FileNotFoundError), partial.open(mode) as stale:
-        _lock(stale, partial, path)
-        if sys.platform == "win32":
-            stale.close()
-        partial.unlink()
-    with partial.open("xb") as file:
-        _lock(file, partial, path)
-        yield file
+def _claimed(partial: Path, name: str) -> Iterator[None]:
+    """The sole right to the name `partial`, under which there is no file before or after."""
+    import filelock  # which is slow to load
 
-
-def _lock(file: Any, partial: Path, path: StrPath) -> None:
-    if sys.platform == "win32":  # an open file cannot be removed there
-        return
-    import fcntl
-
+    partial.parent.stat()  # the lock would make a missing folder
+    lock = filelock.FileLock(_lock_of(partial))
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        is_ours = os.path.samestat(os.fstat(file.fileno()), partial.stat())
-    except (BlockingIOError, FileNotFoundError):
-        is_ours = False
-    except OSError:  # a file system without locks
-        is_ours = True
-    if not is_ours:
-        raise GardenpathError(f"cannot write {path}: another run is writing it; let that one end")
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise Busy(f"cannot write {name}: another run is writing it; let that one end") from None
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            raise
+    try:
+        partial.unlink(missing_ok=True)
+        yield
+    finally:
+        for path in (partial, _lock_of(partial)):
+            with suppress(OSError):
+                path.unlink()
+        lock.release()

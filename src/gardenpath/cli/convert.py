@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     writer = Writer(arguments.format, root=arguments.root)
-    paths = list(treebank_files(arguments.files or [STANDARD_INPUT]))
+    paths = list(treebank_files(arguments.files or [STANDARD_INPUT], arguments.encoding))
     check_paths(paths, [arguments.output])
     trees = read_located(
         paths, encoding=arguments.encoding, keep_function_tags=arguments.keep_function_tags

@@ -54,25 +54,33 @@ def _run_evalb(arguments: argparse.Namespace, params: Params) -> None:
 
 def _run_default(arguments: argparse.Namespace, params: Params) -> None:
     if arguments.by_label and not params.labelled:
-        raise GardenpathError(f"--by-label needs LABELED 1 in {arguments.params}")
+        raise GardenpathError(f"--by-label needs LABELED 1 in {display_name(arguments.params)}")
     gold = list(read_located(arguments.gold, encoding=arguments.encoding))
-
-    def score(path: str) -> Scores:
-        test = read_located(path, encoding=arguments.encoding)
-        return score_located(gold, test, arguments.max_length, params)
-
-    scores = score(arguments.test)
+    paths = [arguments.test, *([arguments.compare] if arguments.compare else [])]
+    tests = [list(read_located(path, encoding=arguments.encoding)) for path in paths]
+    each = [score_located(gold, test, arguments.max_length, params) for test in tests]
+    for path, scores in zip(paths, each, strict=True):
+        if scores.skipped:
+            warn(
+                f"sentences that {display_name(path)} has no tree for, which are skipped: "
+                f"{len(scores.skipped):,}; the first is {gold[scores.skipped[0]][1]}"
+            )
+    if each[0].skipped != each[-1].skipped:  # a comparison needs the same sentences
+        skipped = {*each[0].skipped, *each[-1].skipped}
+        each = [score_located(gold, test, arguments.max_length, params, skipped) for test in tests]
+    scores, other = each[0], each[-1]
+    if scores.skipped and not scores.sentences:
+        raise GardenpathError("every sentence is skipped, so there is nothing to score")
     if not scores.sentences:
         limit = f" of up to {arguments.max_length} tokens" if arguments.max_length else ""
         raise GardenpathError(f"{display_name(arguments.gold)} holds no sentence{limit} to score")
     if scores.wordless:
         warn(f"gold trees that have no word, and so no score: {scores.wordless}")
     figures = _figures(scores)
-    report: dict[str, Any] = dict(figures)
+    report: dict[str, Any] = figures | {"skipped": len(scores.skipped)}
     rows = [(display_name(arguments.test), figures)]
     notes = []
     if arguments.compare:
-        other = score(arguments.compare)
         comparison = compare_scores(scores, other)
         report["compare"] = _figures(other) | asdict(comparison)
         rows.append((display_name(arguments.compare), _figures(other)))
@@ -85,8 +93,9 @@ def _run_default(arguments: argparse.Namespace, params: Params) -> None:
 
 
 def _figures(scores: Scores) -> dict[str, float]:
-    names = ("sentences", *_MEASURES, "exact_match", "tagging")
-    return {name: getattr(scores, name) for name in names}
+    counts = {"sentences": scores.sentences}
+    counts |= {"skipped": len(scores.skipped)} if scores.skipped else {}
+    return counts | {name: getattr(scores, name) for name in (*_MEASURES, "exact_match", "tagging")}
 
 
 def _label_figures(counts: BracketCounts) -> dict[str, float]:

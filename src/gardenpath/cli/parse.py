@@ -6,6 +6,7 @@ import argparse
 import codecs
 import dataclasses
 import os
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from gardenpath.cli.parsing_options import (
     add_input_arguments,
     add_parsing_arguments,
     check_input_arguments,
+    chosen_listing,
     chosen_parser,
     chosen_paths,
     chosen_reader,
@@ -37,7 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     output = parser.add_argument_group("output")
     add = output.add_argument
-    add("--format", choices=OUTPUT_FORMATS, help="default: brackets, or json for --input jsonl")
+    add(
+        "--format", choices=OUTPUT_FORMATS, help="default: brackets, or json for jsonl and --column"
+    )
     add("--root", default=ROOT_LABEL, metavar="NAME", help="the root's label (default: TOP)")
     add("--k-best", type=int, metavar="K", help="give the K best trees")
     add = output.add_mutually_exclusive_group().add_argument
@@ -46,7 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    format = arguments.format or ("json" if arguments.input == "jsonl" else "brackets")
+    has_fields = arguments.input == "jsonl" or arguments.column is not None
+    format = arguments.format or ("json" if has_fields else "brackets")
     writer = Writer(format, arguments.k_best is not None, arguments.root)
     with tuned_interpreter():
         if arguments.out_dir:
@@ -64,11 +69,13 @@ def _to_stream(arguments: argparse.Namespace, writer: Writer) -> None:
 
 def _to_folder(arguments: argparse.Namespace, writer: Writer) -> None:
     check_input_arguments(arguments)
-    from gardenpath.corpus.folder import fill_folder, name_outputs
+    from gardenpath.corpus.folder import FolderRun
+    from gardenpath.corpus.naming import name_outputs, open_folder
 
-    inputs = name_outputs(arguments.files, arguments.out_dir, OUTPUT_FORMATS[writer.format])
+    out, ending = open_folder(arguments.files, arguments.out_dir), OUTPUT_FORMATS[writer.format]
+    inputs = name_outputs(arguments.files, out, ending, partial(chosen_listing, arguments))
     job = _job(arguments, writer)
-    fill_folder(job, inputs, arguments.out_dir, _settings(arguments, job), arguments.cluster)
+    FolderRun(job, inputs, out, _settings(arguments, job)).run(arguments.cluster)
 
 
 def _job(arguments: argparse.Namespace, writer: Writer) -> Job:
@@ -95,7 +102,9 @@ def _settings(arguments: argparse.Namespace, job: Job) -> dict[str, Any]:
     from gardenpath.corpus.journal import digest
 
     search = job.pipeline().settings
+    sheet = {"column": arguments.column, "delimiter": arguments.delimiter}
     return {
+        **(sheet if arguments.column is not None else {}),
         "model": digest(model_path(arguments.model)),
         "rerank": arguments.rerank and digest(model_path(arguments.rerank)),
         **dataclasses.asdict(search),

@@ -7,15 +7,28 @@ import gc
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gardenpath.errors import GardenpathError
-from gardenpath.files import STANDARD_INPUT, StrPath, check_encoding, display_name, read_blocks
+from gardenpath.corpus.sheets import SheetReader
+from gardenpath.errors import GardenpathError, warn
+from gardenpath.files import (
+    STANDARD_INPUT,
+    StrPath,
+    check_encoding,
+    display_name,
+    read_blocks,
+    read_lines,
+)
+from gardenpath.folders import Listing, Reason, list_folder, paperwork
 from gardenpath.model.config import PRECISIONS
 from gardenpath.model.storage import DEFAULT_MODEL, model_path
 from gardenpath.output.targets import check_paths
-from gardenpath.text.inputs import INPUT_FORMATS, Reader, Sentence
-from gardenpath.trees.treebank import treebank_files
+from gardenpath.reading.sheets import read_sheet
+from gardenpath.text.appearance import KINDS, apparent_format
+from gardenpath.text.inputs import INPUT_FORMATS, PLAIN_FORMATS, Reader, Sentence
+from gardenpath.trees.treebank import holds_trees
 
 if TYPE_CHECKING:
     from gardenpath.parser import Parser
@@ -25,14 +38,24 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _SWITCH_SECONDS = 0.0005
 
 
+class _Named(argparse.Action):
+    def __call__(self, parser: Any, arguments: Any, value: Any, flag: Any = None) -> None:
+        arguments.input, arguments.input_is_named = value, True
+
+
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     """The files, and how to read them. `parser.set_defaults(input=...)` changes the default."""
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
     add = parser.add_argument_group("input").add_argument
-    add("--input", choices=INPUT_FORMATS, default="text", help="default: %(default)s")
-    add("--gold-tags", action="store_true", help="with --input trees, keep their tags")
+    add(
+        "--input", choices=INPUT_FORMATS, default="text", action=_Named, help="default: %(default)s"
+    )
+    parser.set_defaults(input_is_named=False)
+    add("--gold-tags", action="store_true", help="with --input trees or conllu, keep their tags")
     add("--field", metavar="NAME", help="with --input jsonl, where the text is (default: text)")
+    add("--column", metavar="NAME", help="read CSV or TSV, with the text in this column")
+    add("--delimiter", metavar="C", help="between its cells (default: a comma or a tab)")
     add("--encoding", default="utf-8", metavar="NAME", help="of the input (default: utf-8)")
 
 
@@ -53,20 +76,59 @@ def add_parsing_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def check_input_arguments(arguments: argparse.Namespace) -> None:
-    if arguments.gold_tags and arguments.input not in ("trees", "tagged"):
-        raise GardenpathError("--gold-tags needs --input trees")
+    if arguments.gold_tags and arguments.input not in ("trees", "conllu", "tagged"):
+        raise GardenpathError("--gold-tags needs --input trees or --input conllu")
     if arguments.field is not None and arguments.input != "jsonl":
         raise GardenpathError("--field needs --input jsonl")
+    if arguments.delimiter is not None and arguments.column is None:
+        raise GardenpathError("--delimiter needs --column, to name the column of text")
+    if arguments.column is not None and arguments.input not in PLAIN_FORMATS:
+        raise GardenpathError(
+            f"with --column, --input says what a cell holds: {', '.join(PLAIN_FORMATS)}"
+        )
     check_encoding(arguments.encoding)
 
 
 def chosen_paths(arguments: argparse.Namespace, output: StrPath) -> list[StrPath]:
     """The files to read. Call it first: it refuses bad flags and paths before any work is done."""
     check_input_arguments(arguments)
-    paths = list(treebank_files(arguments.files or [STANDARD_INPUT]))
+    paths: list[StrPath] = []
+    for given in arguments.files or [STANDARD_INPUT]:
+        if given == STANDARD_INPUT or not Path(given).is_dir():
+            paths.append(given)
+            continue
+        listing = chosen_listing(arguments, Path(given))
+        for message in listing.unreadable.values():
+            if arguments.strict:
+                raise GardenpathError(message)
+            warn(f"{message}; it is left out")
+        if not listing.files:
+            raise GardenpathError(f"{display_name(given)} holds no file to read")
+        paths += listing.files
     models = [model_path(name) for name in (arguments.model, arguments.rerank) if name]
     check_paths([*paths, *models], [output])
     return paths
+
+
+def chosen_listing(arguments: argparse.Namespace, folder: Path, *reasons: Reason) -> Listing:
+    """To a reader of prose, a README is a document like any other."""
+    if arguments.column is not None or arguments.input not in PLAIN_FORMATS:
+        data = "such column" if arguments.column is not None else KINDS[arguments.input]
+        reasons += (paperwork(folder, partial(_holds_input, arguments), data.removeprefix("a ")),)
+    return list_folder(folder, *reasons)
+
+
+def _holds_input(arguments: argparse.Namespace, path: Path) -> bool:
+    if arguments.input == "trees":
+        return holds_trees(arguments.encoding, path)
+    try:
+        if arguments.column is None:
+            start = next(read_blocks(path, arguments.encoding), "")
+            return apparent_format(start) == arguments.input
+        lines = read_lines(path, arguments.encoding)
+        return bool(read_sheet(lines, path.name, arguments.column, arguments.delimiter))
+    except GardenpathError:
+        return False
 
 
 def chosen_parser(arguments: argparse.Namespace) -> tuple[Parser, dict[str, Any]]:
@@ -90,7 +152,10 @@ def chosen_pipeline(arguments: argparse.Namespace) -> Pipeline:
 
 def chosen_reader(arguments: argparse.Namespace, pipeline: Pipeline) -> Reader:
     field = "text" if arguments.field is None else arguments.field
-    return Reader(arguments.input, pipeline.engine.model.conventions, arguments.gold_tags, field)
+    common = (arguments.input, pipeline.engine.model.conventions, arguments.gold_tags, field)
+    if arguments.column is not None:
+        return SheetReader(*common, column=arguments.column, delimiter=arguments.delimiter)
+    return Reader(*common, insists=arguments.input_is_named)
 
 
 def chosen_sentences(
@@ -99,7 +164,7 @@ def chosen_sentences(
     """The sentences of the files, for `pipeline.run`."""
     reader = chosen_reader(arguments, pipeline)
     for path in paths:
-        yield from reader.sentences(read_blocks(path, arguments.encoding), display_name(path))
+        yield from reader.sentences(reader.blocks(path, arguments.encoding), display_name(path))
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from gardenpath.corpus.job import CountBytes, End, Events, Job, Records, with_end
 from gardenpath.errors import GardenpathError, missing_extra, warn
-from gardenpath.files import StrPath, display_name, read_blocks
+from gardenpath.files import StrPath
 from gardenpath.search.pipeline import Flow
 from gardenpath.text.inputs import Sentence, whole_lines
 
@@ -52,7 +52,8 @@ def run_on_cluster(
     with _client(address, job.options["threads"]) as client, ExitStack() as cleanup:
         client.register_plugin(_Holder(replace(job, options=job.options | {"threads": 1})), name)
         cleanup.callback(_unregister, client, name)
-        pieces = (piece for path in paths for piece in with_end(_pieces(job, path, count_bytes)))
+        cut = partial(_pieces, job)
+        pieces = (piece for path in paths for piece in job.read(path, cut, count_bytes))
         yield from _events(_in_order(client, name, pieces))
 
 
@@ -94,10 +95,9 @@ def _unregister(client: Any, name: str) -> None:
             client.unregister_worker_plugin(name)
 
 
-def _pieces(job: Job, path: StrPath, count_bytes: CountBytes) -> Iterator[Piece]:
+def _pieces(job: Job, blocks: Iterable[str], name: str) -> Iterator[Piece]:
     """Workers cut lines into tokens. Where a sentence may span lines, it has to be found here."""
     tokens = _BATCHES_IN_A_PIECE * job.pipeline().batch_tokens
-    name, blocks = display_name(path), read_blocks(path, job.encoding, None, count_bytes)
     if job.reader.lines_stand_alone:
         first = 1
         for lines in _runs(whole_lines(blocks, name), len, _CHARACTERS_IN_A_TOKEN * tokens):

@@ -2,144 +2,193 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
-import os
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from gardenpath.corpus.job import End, Events, Job, run_here
-from gardenpath.corpus.journal import Entry, add_entry, digest, read_journal
+from gardenpath.corpus import stale
+from gardenpath.corpus.job import End, Events, Job, Records, run_here
+from gardenpath.corpus.journal import Entry, digest_or_none
+from gardenpath.corpus.naming import Inputs
+from gardenpath.corpus.outputs import STALE, OutputFolder
 from gardenpath.corpus.progress import Progress, counted, reporting
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.files import ARCHIVES, STANDARD_INPUT
-from gardenpath.output.targets import check_paths, open_output
-from gardenpath.trees.treebank import treebank_files
+from gardenpath.files import Busy, display_name, remove_leftovers
+from gardenpath.output.targets import Write, open_output
 
 _log = logging.getLogger("gardenpath")
 
 
-class _Unreadable(GardenpathError):
-    """An input is at fault, and the others can go on."""
+class _Fault(GardenpathError):
+    """One input cannot have its output, and the others can go on."""
 
 
-def name_outputs(given: Sequence[str], folder: Path, ending: str) -> dict[str, Path]:
-    """Each output's path within `folder`, with its input."""
-    if not given or STANDARD_INPUT in given:
-        raise GardenpathError("--out-dir names outputs after their inputs: give files, or use -o")
-    if folder.exists() and not folder.is_dir():
-        raise GardenpathError(f"{folder} is a file: give --out-dir a folder, or use -o")
-    inputs: dict[str, Path] = {}
-    spellings: dict[str, str] = {}  # many file systems ignore case
-    for top in map(Path, given):
-        for path in _files(top, folder):
-            name = path.relative_to(top if top.is_dir() else top.parent)
-            name = name.with_suffix("") if name.suffix.lower() in ARCHIVES else name
-            output = name.as_posix() + ending
-            other = inputs.setdefault(spellings.setdefault(output.casefold(), output), path)
-            if other != path and other.resolve() != path.resolve():
-                raise _clash(other, path, folder / output)
-    check_paths(inputs.values(), (folder / output for output in inputs))
-    for path in inputs.values():
-        if not path.is_file():
-            raise GardenpathError(f"--out-dir reads an input twice, and {path} is no file; use -o")
-    return inputs
+class _Changed(_Fault):
+    """The input is no longer what was read."""
 
 
-def _files(top: Path, folder: Path) -> Iterable[Path]:
-    """The files of an argument, but for the outputs, if their folder lies inside it."""
-    paths, outputs = map(Path, treebank_files(top)), folder.resolve()
-    if top.resolve() not in outputs.parents:
-        return paths
-    return (path for path in paths if outputs not in path.resolve().parents)
-
-
-def _clash(first: Path, second: Path, output: Path) -> GardenpathError:
-    return GardenpathError(
-        f"{first} and {second} would both be written to {output}: "
-        "rename one, give a folder that holds both, or use two output folders"
-    )
-
-
-def fill_folder(
-    job: Job, inputs: dict[str, Path], folder: Path, settings: dict[str, Any], cluster: str | None
-) -> None:
+class FolderRun:
     """`settings` holds all that decides an output, besides its input."""
-    journal = read_journal(folder)
-    pipeline = job.pipeline()
-    due = _due(inputs, folder, settings, journal, pipeline.strict)
-    if skipped := len(inputs) - len(due):
-        _log.info(f"skipping {skipped:,} of {counted(len(inputs), 'file')}, done before")
-    if not due:
-        return
-    paths, errors = [inputs[entry.output] for entry in due], 0
-    with reporting(pipeline, paths, printing=False) as progress:
+
+    def __init__(
+        self, job: Job, inputs: Inputs, out: OutputFolder, settings: dict[str, Any]
+    ) -> None:
+        self._job, self._inputs, self._out, self._settings = job, inputs, out, settings
+        self._sources = inputs.by_output
+        self._pipeline = job.pipeline()
+        self._faults = 0
+
+    def run(self, cluster: str | None) -> None:
+        out, total = self._out, counted(len(self._sources), "file")
+        known = {
+            name: digest_or_none(path) for name, path in self._sources.items() if out.entry(name)
+        }
+        self._follow_moves(known)
+        stale.set_aside(out, stale.gone_from(out, self._inputs.folders))
+        if due := self._due(known):
+            with reporting(
+                self._pipeline, [self._sources[name] for name in due], False
+            ) as progress:
+                if changed := self._parse(due, progress, cluster, is_last=False):
+                    self._parse(changed, progress, cluster, is_last=True)
+        stale.set_aside(out, stale.renamed(out, self._sources))
+        stale.report_orphans(out)
+        for folder in {(out.path / name).parent for name in (*self._sources, *out.journal.entries)}:
+            remove_leftovers(folder)
+        if self._faults:
+            raise GardenpathError(
+                f"{self._faults:,} of {total} could not be parsed: "
+                "mend what the warnings name, and run this again"
+            )
+
+    def _follow_moves(self, known: dict[str, str | None]) -> None:
+        """An input with the same name and content as one that is gone takes over its output."""
+        for entry in stale.orphans(self._out):
+            if entry.sha256 and entry.sha256 == known.get(entry.output):
+                way = self._out.way_to(self._sources[entry.output])
+                self._out.journal.add(entry._replace(input=way))
+
+    def _due(self, known: dict[str, str | None]) -> list[str]:
+        due, done = [], 0
+        changed: set[str] = set()
+        for name, source in self._sources.items():
+            old, sha256 = self._out.entry(name), known.get(name)
+            if fault := self._inputs.unreadable.get(source) or self._out.obstacle(
+                name, source, sha256
+            ):
+                self._fail(name, fault)
+            elif old and sha256 and sha256 == old.sha256 and self._is_as_asked(old):
+                done += 1
+            else:
+                due.append(name)
+                if old and old.settings != self._settings:
+                    keys = old.settings.keys() | self._settings.keys()
+                    changed |= {k for k in keys if old.settings.get(k) != self._settings.get(k)}
+        if changed:
+            warn(
+                f"outputs in {display_name(self._out.path)} were made with other settings "
+                f"({', '.join(sorted(changed))}); they are parsed again"
+            )
+        if done:
+            _log.info(f"skipping {done:,} of {counted(len(self._sources), 'file')}, done before")
+        return due
+
+    def _is_as_asked(self, entry: Entry) -> bool:
+        return entry.settings == self._settings and not (self._pipeline.strict and entry.flagged)
+
+    def _parse(
+        self, names: list[str], progress: Progress, cluster: str | None, is_last: bool
+    ) -> list[str]:
+        """Returns those whose inputs changed meanwhile."""
+        changed = []
+        paths = [self._sources[name] for name in names]
         if cluster:
             from gardenpath.corpus.cluster import run_on_cluster
 
-            events = run_on_cluster(job, paths, progress.count_bytes, cluster)
+            events = run_on_cluster(self._job, paths, progress.count_bytes, cluster)
         else:
-            events = run_here(job, paths, progress.count_bytes)
+            events = run_here(self._job, paths, progress.count_bytes)
         with closing(events):
-            for entry in due:
+            for name in names:
+                of_input = _up_to_end(events)
                 try:
-                    _fill(job, entry, folder, events, progress, entry.output in journal)
-                except _Unreadable as error:
-                    if pipeline.strict or len(inputs) == 1:
-                        raise
-                    warn(f"{error}; this input gets no output")
-                    errors += 1
-    if errors:
-        raise GardenpathError(
-            f"{errors:,} of {counted(len(inputs), 'file')} could not be read: "
-            "mend what the warnings name, and run this again"
+                    self._fill(name, of_input, progress)
+                except (_Fault, Busy) as fault:
+                    if isinstance(fault, _Changed) and not is_last:
+                        _log.info(f"{fault}; it is parsed again")
+                        changed.append(name)
+                    else:
+                        self._fail(name, str(fault))
+                    deque(of_input, 0)
+        return changed
+
+    def _fill(self, name: str, events: Iterator[Records | End], progress: Progress) -> None:
+        out, source, flagged = self._out, self._sources[name], progress.flagged
+        if fault := out.make_way(name, source):
+            raise _Fault(fault)
+        out.journal.catch_up()
+        if out.is_foreign(name):  # unless it is just what we would write, as when a journal is lost
+            ours = hashlib.sha256()
+            end = _copy(
+                events, progress, lambda s: ours.update(s.encode(errors="backslashreplace"))
+            )
+            sha256 = _content_read(source, end)
+            if ours.hexdigest() != digest_or_none(out.path / name):
+                raise self._not_ours(name)
+        else:
+            with open_output(out.path / name, self._job.writer.format) as write:
+                sha256 = _content_read(source, _copy(events, progress, write))
+                out.journal.catch_up()  # under the output's lock, so this holds until we are done
+                if fault := out.obstacle(name, source, sha256):
+                    raise _Fault(fault)
+                if out.is_foreign(name):
+                    raise self._not_ours(name)
+                # After a kill, the file is then known as ours, but not as done.
+                out.journal.add(Entry(name, out.way_to(source), None, 0, self._settings))
+        flagged, written = progress.flagged - flagged, digest_or_none(out.path / name)
+        out.journal.add(Entry(name, out.way_to(source), sha256, flagged, self._settings, written))
+
+    def _not_ours(self, name: str) -> _Fault:
+        why = "was changed after it was written" if self._out.entry(name) else "is not ours"
+        return _Fault(
+            f"{display_name(self._out.path / name)} {why}, and is left as it is: "
+            f"move or remove it to make room for the trees of {display_name(self._sources[name])}"
         )
 
-
-def _due(
-    inputs: dict[str, Path],
-    folder: Path,
-    settings: dict[str, Any],
-    journal: dict[str, Entry],
-    strict: bool,
-) -> list[Entry]:
-    due = []
-    changed: set[str] = set()
-    start = folder.resolve()
-    for output, path in inputs.items():
-        try:
-            sha256 = digest(path)
-        except GardenpathError:
-            sha256 = None  # it will be reported in its turn
-        entry = Entry(output, os.path.relpath(path.resolve(), start), sha256, 0, settings)
-        if (old := journal.get(output)) and (folder / output).is_file():
-            same_input = sha256 is not None and old.sha256 == sha256
-            if same_input and old.settings == settings and not (strict and old.flagged):
-                continue
-            if not same_input and old.input != entry.input and (start / old.input).is_file():
-                raise _clash((start / old.input).resolve(), path, folder / output)
-            changed.update(name for name in settings if old.settings.get(name) != settings[name])
-        due.append(entry)
-    if changed:
-        warn(
-            f"outputs in {folder} were made with other settings ({', '.join(sorted(changed))}); "
-            "they are parsed again"
-        )
-    return due
+    def _fail(self, name: str, fault: str) -> None:
+        out, source, sequel = self._out, self._sources[name], "this input gets no output"
+        if (old := out.entry(name)) and out.is_from(old, source):
+            is_true = old.sha256 and old.sha256 == digest_or_none(source)
+            moved = not is_true and out.set_aside(name)
+            where = f"is moved to {display_name(out.path / STALE)}" if moved else "stays"
+            fault, sequel = f"{fault}; its earlier output {where}", "it gets no new one"
+        if self._pipeline.strict or len(self._sources) == 1:
+            raise GardenpathError(fault)
+        warn(f"{fault}; {sequel}")
+        self._faults += 1
 
 
-def _fill(
-    job: Job, entry: Entry, folder: Path, events: Events, progress: Progress, replaces: bool
-) -> None:
-    path, flagged = folder / entry.output, progress.flagged
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with open_output(path, job.writer.format) as write:
-        while not isinstance(event := next(events), End):
-            progress.add(event)
-            write(event.text)
-        if event.error:
-            raise _Unreadable(event.error)
-        if replaces:  # or a kill would leave the old entry describing the new output
-            add_entry(folder, entry._replace(sha256=None))
-    add_entry(folder, entry._replace(flagged=progress.flagged - flagged))
+def _up_to_end(events: Events) -> Iterator[Records | End]:
+    while not isinstance(event := next(events), End):
+        yield event
+    yield event
+
+
+def _copy(events: Iterator[Records | End], progress: Progress, write: Write) -> End:
+    while not isinstance(event := next(events), End):
+        progress.add(event)
+        write(event.text)
+    return event
+
+
+def _content_read(source: Path, end: End) -> str | None:
+    """The digest of the bytes that were parsed, if the file still holds them."""
+    if end.error:
+        raise _Fault(end.error)
+    if end.sha256 != digest_or_none(source):
+        raise _Changed(f"{display_name(source)} changed while it was being parsed")
+    return end.sha256

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath, display_name, read_blocks
+from gardenpath.files import StrPath, display_name
 from gardenpath.output.formats import Writer
 from gardenpath.parser import Parser, open_pipeline
 from gardenpath.search.outcomes import Outcomes
@@ -31,6 +32,7 @@ class End(NamedTuple):
     """Follows the records of each input. With an error, the rest of it could not be read."""
 
     error: GardenpathError | None = None
+    sha256: str | None = None  # of the very bytes that were parsed
 
 
 Events = Generator[Records | End, None, None]
@@ -38,13 +40,15 @@ CountBytes = Callable[[int], None]
 T = TypeVar("T")
 
 
-def with_end(items: Iterable[T]) -> Iterator[T | End]:
+def with_end(
+    items: Iterable[T], sha256: Callable[[], str | None] = lambda: None
+) -> Iterator[T | End]:
     try:
         yield from items
     except GardenpathError as error:
         yield End(error)
     else:
-        yield End()
+        yield End(None, sha256())
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,23 @@ class Job:
 
     def pipeline(self) -> Pipeline:
         return open_pipeline(self.parser, **self.options)
+
+    def read(
+        self,
+        path: StrPath,
+        cut: Callable[[Iterable[str], str], Iterable[T]],
+        count_bytes: CountBytes,
+        before_waiting: Callable[[], None] | None = None,
+    ) -> Iterator[T | End]:
+        """What `cut` makes of an input's text and name."""
+        digest = hashlib.sha256()
+
+        def watch(data: bytes) -> None:
+            digest.update(data)
+            count_bytes(len(data))
+
+        blocks = self.reader.blocks(path, self.encoding, before_waiting, watch)
+        return with_end(cut(blocks, display_name(path)), digest.hexdigest)
 
     def records(self, outcomes: Outcomes) -> Records:
         lengths = [len(sentence.tokens) for sentence in outcomes.sentences]
@@ -94,8 +115,7 @@ def run_here(
 
     def items() -> Iterator[Sentence | End]:
         for path in paths:
-            blocks = read_blocks(path, job.encoding, before_waiting, count_bytes)
-            yield from with_end(job.reader.sentences(blocks, display_name(path)))
+            yield from job.read(path, job.reader.sentences, count_bytes, before_waiting)
 
     with closing(flow.run(items())) as done:
         yield from events(done)

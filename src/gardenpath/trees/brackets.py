@@ -1,29 +1,47 @@
 """Bracket notation to trees, exactly as written: `clean` knows what the labels mean."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import BYTE_ORDER_MARK
+from gardenpath.trees import greynir
+from gardenpath.trees.bare_words import with_plain_words, writes_bare_words
 from gardenpath.trees.tree import ROOT_LABEL, Tree
 
-_WRAPPER_LABELS = frozenset({"", ROOT_LABEL, "ROOT", "VROOT", "S1"})
+_WRAPPER_LABELS = frozenset({"", ROOT_LABEL, "ROOT", "VROOT"})
 # Between trees: the Penn Treebank's banner, comments, and the Chinese Treebank's SGML.
-_COMMENT_LINE = re.compile(r"\*x\*|#|;|%|//|<.*>$")
+COMMENT_LINE = re.compile(r"\*x\*|#|;|%|//|<.*>$")
 _BLOCK_COMMENTS = {"/*": "*/", "/~*": "*~/"}
 _LINE_END = re.compile(r"\r\n?|\n")
 
+_Empty = dict[int, Callable[[], int]]  # by its id, each node that lacks a word, with its line
 
-def is_wrapper(label: str) -> bool:
-    """Whether a label only marks the root of a tree."""
-    return label.upper() in _WRAPPER_LABELS
+
+def is_wrapper(label: str, *, inside: bool = False) -> bool:
+    """Whether a label only marks a root. Inside a tree, `S1` or `root` may well be a phrase."""
+    if inside:
+        return label in _WRAPPER_LABELS
+    return label.upper() in _WRAPPER_LABELS or label.upper() == "S1"
 
 
 def read_brackets(lines: Iterable[str], name: str) -> Iterator[tuple[Tree, int]]:
     """Each tree with the line on which it starts. `name` is the input's name in errors."""
+    bare_words = False  # whether the tree before had all its words in brackets
     for text, first_line in _balanced_runs(lines, name):
-        yield from _parse(text, name, first_line)
+        for written, line, empty in _parse(text, name, first_line):
+            tree = written
+            if empty or bare_words:
+                bare_words = writes_bare_words(written, bare_words)
+                tree = with_plain_words(written, bare_words)
+                for node in tree.subtrees():
+                    if id(node) in empty:
+                        raise GardenpathError(
+                            f"{name}, line {empty[id(node)]()}: ({node.label[:40]}) is empty; "
+                            "write a word as (TAG word), and its brackets as -LRB- and -RRB-"
+                        )
+            yield tree, line
 
 
 def _balanced_runs(lines: Iterable[str], name: str) -> Iterator[tuple[str, int]]:
@@ -31,6 +49,7 @@ def _balanced_runs(lines: Iterable[str], name: str) -> Iterator[tuple[str, int]]
     run: list[str] = []
     depth = first_line = 0
     comment_end = ""
+    is_greynir = False
     for number, line in enumerate(lines, 1):
         if not run:
             # Files joined with cat have byte-order marks in the middle.
@@ -43,17 +62,19 @@ def _balanced_runs(lines: Iterable[str], name: str) -> Iterator[tuple[str, int]]
                 _, ended, line = line.partition(comment_end)
                 if ended:
                     comment_end, first_line, line = "", number, line.lstrip()
-            if not line or _COMMENT_LINE.match(line.rstrip()):
+            if not line or COMMENT_LINE.match(line.rstrip()):
                 continue
+        if is_greynir := is_greynir or greynir.is_greynir_line(line):
+            line = greynir.with_penn_escapes(line)
         run.append(line)
         depth += line.count("(") - line.count(")")
         if depth <= 0 or not run[0].startswith("("):
-            yield "".join(run), first_line
+            yield greynir.without_notes("".join(run)) if is_greynir else "".join(run), first_line
             run, depth = [], 0
     if comment_end:
         raise GardenpathError(f"{name}, line {first_line}: end this comment with {comment_end}")
     if run:
-        yield "".join(run), first_line
+        yield greynir.without_notes("".join(run)) if is_greynir else "".join(run), first_line
 
 
 @lru_cache(maxsize=1 << 16)  # treebanks repeat themselves, and trees then share their strings
@@ -69,13 +90,14 @@ def _read_piece(piece: str) -> tuple[str, str, int, str]:
     return label, word, 1 + after.count(")"), after.replace(")", " ").strip()
 
 
-def _parse(text: str, name: str, line: int) -> Iterator[tuple[Tree, int]]:
+def _parse(text: str, name: str, line: int) -> Iterator[tuple[Tree, int, _Empty]]:
     before, *pieces = text.split("(")
     if before:
         raise GardenpathError(f"{name}, line {line}: {_outside_a_tree(before)}")
     # `line` is that of pieces[start], where the current tree begins.
     start = 0
     unclosed: list[tuple[str, list[Tree]]] = []
+    empty: _Empty = {}
 
     def line_of(index: int, within: str = "") -> int:
         return line + len(_LINE_END.findall("(".join([*pieces[start:index], within])))
@@ -91,9 +113,7 @@ def _parse(text: str, name: str, line: int) -> Iterator[tuple[Tree, int]]:
             if index:
                 line, start = line_of(index), index
         elif (
-            label in ("", ROOT_LABEL, "ROOT")
-            and unclosed[-1][1]
-            and pieces[index - 1][-1] in "\r\n"
+            pieces[index - 1][-1:] in "\r\n" and unclosed[-1][1] and is_wrapper(label, inside=True)
         ):
             raise error(line, f"this tree lacks a ')' before the next, on line {line_of(index)}")
         if not closes:
@@ -104,9 +124,9 @@ def _parse(text: str, name: str, line: int) -> Iterator[tuple[Tree, int]]:
                 line_of(index, piece.rpartition(")")[0]),
                 "a ')' closes nothing; remove it, or write a ')' that is a word as -RRB-",
             )
-        if not word and not is_wrapper(label):
-            raise error(line_of(index), f"({label[:40]}) is empty; write a word as (TAG word)")
         node = Tree(label, (word,) if word else ())
+        if not word and not (is_wrapper(label) and (not unclosed or is_wrapper(unclosed[-1][0]))):
+            empty[id(node)] = partial(line_of, index)
         for _ in range(closes - 1):
             label, children = unclosed.pop()
             children.append(node)
@@ -114,7 +134,8 @@ def _parse(text: str, name: str, line: int) -> Iterator[tuple[Tree, int]]:
         if unclosed:
             unclosed[-1][1].append(node)
         else:
-            yield node, line
+            yield node, line, empty
+            empty = {}
     if unclosed:
         raise error(line, "the tree that starts here is never closed; add the missing ')'")
 

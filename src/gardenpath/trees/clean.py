@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from gardenpath.trees import greynir
+from gardenpath.trees.bare_words import EMPTY_TAG, is_unspoken_zero
 from gardenpath.trees.brackets import is_wrapper
 from gardenpath.trees.tree import ROOT_LABEL, Tree
-
-EMPTY_TAG = "-NONE-"
 
 _CORPUS_SEARCH_NOTES = frozenset({"ID", "CODE", "METADATA"})
 _CATEGORY = re.compile(r"-[^-]+-|.[^-=;]*", re.DOTALL)
@@ -45,6 +45,11 @@ def clean_tree(
     """
     # The dialect's wrapper has no label, so a tag named ID or CODE under TOP is a real one.
     corpus_search = tree.label == "" and (corpus_search or _has_corpus_search_notes(tree))
+    is_greynir = (
+        tree.label == "" and not tree.is_tag and any(map(greynir.is_metadata, tree.children))
+    )
+    if is_greynir:
+        tree = Tree("", [child for child in tree.children if not greynir.is_metadata(child)])
     relabel = _without_indices if keep_function_tags else category
     retag = _without_indices if keep_function_tags else _bare_tag
     # This loop is `fold` written out, as it takes much of the time to read a treebank.
@@ -60,6 +65,9 @@ def clean_tree(
                 ancestors.append((label, unread, kept))
                 label, unread, kept = relabel(node.label), iter(node.children), []
                 break
+            if is_greynir:
+                kept += greynir.plain_terminals(node, keep_function_tags)
+                continue
             tag = retag(node.label)
             kept.append(node if tag == node.label else Tree(tag, node.children))
         else:
@@ -67,7 +75,7 @@ def clean_tree(
                 break
             finished, children = label, kept
             label, unread, kept = ancestors.pop()
-            if finished in ("", ROOT_LABEL):
+            if is_wrapper(finished, inside=True):
                 kept.extend(children)
             elif children:
                 kept.append(Tree(finished, children))
@@ -87,4 +95,4 @@ def _is_silent(node: Tree) -> bool:
     if label in _CORPUS_SEARCH_NOTES:
         return True
     word = node.children[0] if node.is_tag else ""
-    return word.startswith("*") or (word == "0" and (label == "C" or label.startswith("W")))
+    return word.startswith("*") or is_unspoken_zero(label, word)

@@ -85,7 +85,7 @@ def evalb_report(
 
 def _read_sentences(path: StrPath, encoding: str) -> Iterator[_Sentence]:
     """A sentence a line, blank lines included. Indented trees are a sentence each."""
-    for file in treebank_files(path):
+    for file in treebank_files(path, encoding):
         name = display_name(file)
         lines = list(read_lines(file, encoding))
         trees_at: dict[int, list[Tree]] = {}

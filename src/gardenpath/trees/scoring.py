@@ -1,10 +1,10 @@
-"""Labelled recall and precision. The gold tags decide what is punctuation, so no sentence
-is skipped."""
+"""Labelled recall and precision. The gold tags decide what is punctuation, so a sentence is
+skipped only where the parser gave no tree."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import compress, zip_longest
+from itertools import compress, islice
 
 from gardenpath.errors import GardenpathError
 from gardenpath.trees.clean import clean_tree
@@ -47,6 +47,7 @@ class Scores(BracketCounts):
     wordless: int  # gold trees that hold nothing to score
     by_label: dict[str, BracketCounts] = field(repr=False)  # the commonest in gold first
     by_sentence: list[BracketCounts] = field(repr=False)
+    skipped: tuple[int, ...] = ()  # the indices of the gold trees at which the parser failed
 
     @property
     def sentences(self) -> int:
@@ -81,18 +82,23 @@ def score_located(
     test: Iterable[Located],
     max_length: int | None = None,
     params: Params = COLLINS,
+    also_skip: Container[int] = (),
 ) -> Scores:
     """As `score_trees`, for clean trees that come with their places, which errors name."""
     gold = list(gold)
     matched: Counter[str] = Counter()
     in_gold: Counter[str] = Counter()
     in_test: Counter[str] = Counter()
-    by_sentence = []
+    by_sentence, skipped = [], []
     words = right_tags = 0
-    for gold_tree, test_tree in _lined_up(gold, test, params):
+    for index, test_tree in _lined_up(gold, test, params):
+        gold_tree = gold[index][0]
         gold_tags = [tag for _, tag in gold_tree.pos()]
         length = sum(tag not in params.deleted_for_length for tag in gold_tags)
         if max_length is not None and length > max_length:
+            continue
+        if test_tree is None or index in also_skip:
+            skipped.append(index)
             continue
         kept = [tag not in params.deleted for tag in gold_tags]
         gold_brackets = scored_brackets(gold_tree.spans()[1:], kept, params)
@@ -114,6 +120,7 @@ def score_located(
         wordless=sum(not tree.children for tree, _ in gold),
         by_label=_by_label(matched, in_gold, in_test, params) if params.labelled else {},
         by_sentence=by_sentence,
+        skipped=tuple(skipped),
     )
 
 
@@ -132,23 +139,47 @@ def _by_label(
 
 
 def _lined_up(
-    gold: Iterable[Located], test: Iterable[Located], params: Params
-) -> Iterator[tuple[Tree, Tree]]:
-    # A parser may write a blank line, an empty tree or nothing for a tree with no word.
-    with_words = ((pair for pair in side if pair[0].children) for side in (gold, test))
-    for count, (in_gold, in_test) in enumerate(zip_longest(*with_words)):
-        if in_gold is None or in_test is None:
+    gold: list[Located], test: Iterable[Located], params: Params
+) -> Iterator[tuple[int, Tree | None]]:
+    """The index of each gold tree with words, and its test tree, or None where the parser failed.
+
+    A test tree with no word is such a failure, unless it stands for a gold tree with none. For that
+    a parser may also write nothing, so the words of the next tree tell which it is.
+    """
+    waiting = deque(index for index, (tree, _) in enumerate(gold) if tree.children)
+    total, position, wordless = len(waiting), 0, 0
+    for tree, where in test:
+        if not tree.children:
+            position, wordless = position + 1, wordless + 1
+            continue
+        if not waiting:
+            raise _no_partner(where, "gold", total)
+        words = tree.leaves()
+        candidates = sorted(islice(waiting, wordless + 1), key=lambda i: abs(i - position))
+        fitting = (
+            i for i in candidates if not _word_difference(gold[i][0].leaves(), words, params)
+        )
+        if (partner := next(fitting, None)) is None:
+            expected, place = gold[candidates[0]]
             raise GardenpathError(
-                f"{(in_gold or in_test)[1]}: this tree has no partner, as the "
-                f"{'test' if in_gold else 'gold'} trees end after {count}; "
-                "both sides need the same sentences"
-            )
-        if difference := _word_difference(in_gold[0].leaves(), in_test[0].leaves(), params):
-            raise GardenpathError(
-                f"{in_test[1]} does not line up with {in_gold[1]}: {difference}; "
+                f"{where} does not line up with {place}: "
+                f"{_word_difference(expected.leaves(), words, params)}; "
                 "both sides need the same sentences, in the same order and with the same tokens"
             )
-        yield in_gold[0], in_test[0]
+        while (index := waiting.popleft()) != partner:
+            yield index, None
+        yield partner, tree
+        position, wordless = partner + 1, 0
+    if len(waiting) > wordless:
+        raise _no_partner(gold[waiting[wordless]][1], "test", total - len(waiting) + wordless)
+    yield from ((index, None) for index in waiting)
+
+
+def _no_partner(where: str, other_side: str, count: int) -> GardenpathError:
+    return GardenpathError(
+        f"{where}: this tree has no partner, as the {other_side} trees end after {count}; "
+        "both sides need the same sentences"
+    )
 
 
 def _word_difference(gold: list[str], test: list[str], params: Params) -> str | None:

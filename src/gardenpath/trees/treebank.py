@@ -2,20 +2,17 @@
 
 import io
 import os
-import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import STANDARD_INPUT, StrPath, display_name, read_lines
+from gardenpath.folders import list_folder, paperwork
 from gardenpath.trees.brackets import read_brackets
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.tree import Tree
 
-_NOT_TREES = re.compile(
-    r"\.|__MACOSX$|(0*read_?me|licen[cs]e|copying|changelog)([-_.]|$)|(thumbs\.db|desktop\.ini)$",
-    re.IGNORECASE,
-)
 _CORPUS_SEARCH_SUFFIX = ".psd"
 
 
@@ -41,7 +38,7 @@ def read_located(
     clean: bool = True,
 ) -> Iterator[tuple[Tree, str]]:
     """As `read_trees`, with each tree's place: "FILE, line N"."""
-    for path in treebank_files(paths):
+    for path in treebank_files(paths, encoding):
         lines, name = read_lines(path, encoding), display_name(path)
         yield from located_trees(lines, name, keep_function_tags=keep_function_tags, clean=clean)
 
@@ -67,27 +64,28 @@ def parse_tree(text: str, *, clean: bool = True, keep_function_tags: bool = Fals
     return clean_tree(trees[0], keep_function_tags=keep_function_tags) if clean else trees[0]
 
 
-def treebank_files(paths: StrPath | Iterable[StrPath]) -> Iterator[StrPath]:
+def treebank_files(
+    paths: StrPath | Iterable[StrPath], encoding: str = "utf-8"
+) -> Iterator[StrPath]:
     """The paths, with each folder replaced by the files under it in sorted order."""
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         if path == STANDARD_INPUT or not Path(path).is_dir():
             yield path
-        elif files := _files_under(Path(path)):
-            yield from files
-        else:
-            raise GardenpathError(f"the folder {path} holds no treebank file; check the path")
+            continue
+        folder = Path(path)
+        listing = list_folder(folder, paperwork(folder, partial(holds_trees, encoding), "trees"))
+        for message in listing.unreadable.values():
+            raise GardenpathError(message)
+        if not listing.files:
+            raise GardenpathError(
+                f"the folder {display_name(path)} holds no treebank file; check the path"
+            )
+        yield from listing.files
 
 
-def _files_under(folder: Path) -> list[Path]:
-    files = []
-    visited = set()  # links may form a loop
-    pending = [folder]
-    while pending:
-        path = pending.pop()
-        if not path.is_dir():
-            files.append(path)
-        elif path.resolve() not in visited:
-            visited.add(path.resolve())
-            entries = [entry for entry in path.iterdir() if not _NOT_TREES.match(entry.name)]
-            pending.extend(sorted(entries, reverse=True))
-    return files
+def holds_trees(encoding: str, path: Path) -> bool:
+    """Whether the file begins with a tree."""
+    try:
+        return any(True for _ in read_brackets(read_lines(path, encoding), ""))
+    except GardenpathError:
+        return False

@@ -1,0 +1,84 @@
+"""The inputs of a run into a folder, and the name of each one's output."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gardenpath.corpus.outputs import OutputFolder
+from gardenpath.errors import GardenpathError
+from gardenpath.files import ARCHIVES, STANDARD_INPUT, display_name
+from gardenpath.folders import Listing
+from gardenpath.output.targets import check_paths
+
+
+@dataclass
+class Inputs:
+    by_output: dict[str, Path] = field(default_factory=dict)  # its path within the output folder
+    unreadable: dict[Path, str] = field(default_factory=dict)  # those of them known to be so
+    folders: list[Path] = field(default_factory=list)  # as given
+
+
+def open_folder(given: Sequence[str], path: Path) -> OutputFolder:
+    if not given or STANDARD_INPUT in given:
+        raise GardenpathError("--out-dir names outputs after their inputs: give files, or use -o")
+    if path.exists() and not path.is_dir():
+        raise GardenpathError(f"{display_name(path)} is a file: give --out-dir a folder, or use -o")
+    return OutputFolder(path)
+
+
+def name_outputs(
+    given: Sequence[str], out: OutputFolder, ending: str, listed: Callable[..., Listing]
+) -> Inputs:
+    """`listed` is like `list_folder`."""
+    inputs = Inputs()
+    spellings: dict[str, str] = {}  # many file systems ignore case
+    real = out.path.resolve()
+    ours = {os.path.join(real, name) for name in out.journal.entries}  # noqa: PTH118
+
+    def an_output(path: Path) -> str | None:
+        found = os.path.realpath(path)
+        return "the output of parsing" if found in ours or found == str(real) else None
+
+    for top in _without_outputs(list(map(Path, given)), out):
+        if is_folder := top.is_dir():
+            inputs.folders.append(top)
+        listing = listed(top, an_output) if is_folder else _one_file(top)
+        if not (listing.files or listing.unreadable):
+            raise GardenpathError(f"{display_name(top)} holds no file to read")
+        inputs.unreadable |= listing.unreadable
+        for path in sorted([*listing.files, *listing.unreadable]):
+            name = path.relative_to(top if is_folder and path != top else top.parent)
+            name = name.with_suffix("") if name.suffix.lower() in ARCHIVES else name
+            output = name.as_posix() + ending
+            spelling = spellings.setdefault(output.casefold(), output)
+            other = inputs.by_output.setdefault(spelling, path)
+            if other != path and os.path.realpath(other) != os.path.realpath(path):
+                raise GardenpathError(
+                    f"{display_name(other)} and {display_name(path)} would both be written to "
+                    f"{display_name(out.path / output)}: rename one, give a folder that holds "
+                    "both, or use two output folders"
+                )
+    readable = (path for path in inputs.by_output.values() if path not in inputs.unreadable)
+    check_paths(readable, (out.path / output for output in inputs.by_output))
+    return inputs
+
+
+def _without_outputs(given: list[Path], out: OutputFolder) -> list[Path]:
+    """On a second run, `d/*` with `--out-dir d` names the outputs beside their inputs."""
+    ways = {out.way_to(path): path for path in given}
+    made = {
+        ways[e.output] for e in out.journal.entries.values() if {e.input, e.output} <= ways.keys()
+    }
+    return [path for path in given if path not in made]
+
+
+def _one_file(path: Path) -> Listing:
+    name = display_name(path)
+    if path.is_symlink() and not path.exists():
+        return Listing([], {path: f"cannot read {name}: it is a link to nothing"})
+    if path.exists() and not path.is_file():
+        raise GardenpathError(f"--out-dir reads an input twice, and {name} is no file; use -o")
+    return Listing([path])

@@ -1,0 +1,57 @@
+"""Words in brackets of their own, as in (NN (word)), which some treebanks write throughout."""
+
+import re
+
+from gardenpath.trees.tree import Tree, fold
+
+EMPTY_TAG = "-NONE-"
+
+_TAG = re.compile(r"[A-Z][A-Z0-9$_=-]*")
+_TRACE = re.compile(r"\*(?:[A-Za-z?]+\*)?(?:-[0-9]+)?")
+_NUMERAL_TAG = re.compile(r"(?:NUM|CD|CARD|LS|SYM)(?![A-Za-z])")
+
+
+def is_unspoken_zero(tag: str, word: str) -> bool:
+    """For the dialects in which an empty element has no tag of its own."""
+    return word == "0" and not _NUMERAL_TAG.match(tag)
+
+
+def writes_bare_words(tree: Tree, did_before: bool) -> bool:
+    """Whether all the tree's innermost brackets are words, so that (NNP (New York)) is one too."""
+    single, is_sure, tagged = 0, did_before, 0
+    for node in tree.subtrees():
+        if node.is_tag:
+            tagged += bool(_TAG.fullmatch(node.label))
+        elif not node.children:
+            single += 1
+            is_sure = is_sure or not _TAG.fullmatch(node.label)
+        elif any(map(_is_innermost, node.children)) and not _holds_one_bracket(node):
+            return False
+    return is_sure and tagged < max(single, 1)
+
+
+def with_plain_words(tree: Tree, throughout: bool) -> Tree:
+    """Unless `throughout`, (NP (NN)) stays, as it is likelier to lack a word than to be one."""
+
+    def rebuild(node: Tree, children: list[Tree]) -> Tree:
+        if not children:
+            return node
+        if _holds_one_bracket(node):
+            [inner] = node.children
+            word = " ".join([inner.label, *inner.children])
+            if throughout and (_TRACE.fullmatch(word) or is_unspoken_zero(node.label, word)):
+                return Tree(node.label, [Tree(EMPTY_TAG, (word,))])
+            if throughout or not (inner.children or _TAG.fullmatch(word)):
+                return Tree(node.label, (word,))
+        return Tree(node.label, children)
+
+    return fold(tree, rebuild)
+
+
+def _is_innermost(node: Tree) -> bool:
+    return node.is_tag or not node.children
+
+
+def _holds_one_bracket(node: Tree) -> bool:
+    first = node.children[0]
+    return len(node.children) == 1 and _is_innermost(first) and bool(node.label and first.label)
