@@ -231,3 +231,28 @@ for doc in nlp.pipe(["Owls sleep.", "Cats sleep."], n_process=2, batch_size=1):
     assert done.returncode == 0, done.stderr
     first_words = [Tree.from_string(line).leaves()[0] for line in done.stdout.splitlines()]
     assert first_words == ["Owls", "Cats"]
+
+
+@pytest.mark.parametrize("set_first", [False, True])
+def test_the_error_handler_loses_only_the_document_at_fault(toy_model, set_first):
+    lost = []
+
+    def handler(name, component, docs, error):
+        lost.append((name, [len(doc) for doc in docs], type(error)))
+
+    nlp = spacy.blank("en")
+    if set_first:
+        nlp.set_error_handler(handler)
+    nlp.add_pipe("gardenpath", "mine", config={"model": str(toy_model()), "strict": True})
+    texts = ["Owls sleep.", "owl " * 10_001, "Cats sleep."]
+    if not set_first:
+        with pytest.raises(GardenpathError, match="limit"):
+            list(nlp.pipe(texts))
+        nlp.set_error_handler(handler)
+    docs = list(nlp.pipe(texts))
+    assert [doc.text for doc in docs] == texts[::2] and all(strings(doc)[0] for doc in docs)
+    assert lost == [("mine", [10_001], GardenpathError)]
+
+
+def test_benepars_settings_are_accepted(nlp, toy_model):
+    assert strings(pipeline(toy_model(), subbatch_max_tokens=500)("Hi")) == strings(nlp("Hi"))

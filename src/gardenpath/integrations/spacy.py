@@ -1,13 +1,12 @@
 """The spaCy component. See docs/integrations.md.
 
 spaCy imports this module whenever it makes a pipeline, so it loads no kernel and claims no
-attribute until the component is asked for.
+attribute until the component is asked for. Its annotations are not postponed, as spaCy before
+3.8.13 reads those of the factory and cannot resolve strings.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -19,7 +18,7 @@ from gardenpath.errors import missing_extra
 try:
     from spacy.language import Language
     from spacy.tokens import Doc, Span
-    from spacy.util import minibatch
+    from spacy.util import minibatch, raise_error
 except ImportError:
     raise missing_extra("working with spaCy", "spacy") from None
 
@@ -47,6 +46,7 @@ _SEARCH_OPTIONS = ("beam", "branching", "margin", "slack", "precision", "rerank"
         **dict.fromkeys(_SEARCH_OPTIONS),
         "threads": 1,
         "strict": False,
+        "subbatch_max_tokens": None,
     },
     assigns=["doc.spans", "token.tag", "token.is_sent_start"],
 )
@@ -63,13 +63,20 @@ def make_component(
     rerank: str | None,
     threads: int,
     strict: bool,
-) -> Component:
+    subbatch_max_tokens: int | None = None,  # benepar's; our batches size themselves
+) -> Callable[[Doc], Doc]:
     values = (beam, branching, margin, slack, precision, rerank)
     options = dict(zip(_SEARCH_OPTIONS, values, strict=True))
-    return Component(model, disable_tagger, {**options, "threads": threads, "strict": strict})
+    component = Component(model, disable_tagger, {**options, "threads": threads, "strict": strict})
+    component.set_error_handler(nlp.default_error_handler)
+    component.name = name
+    return component
 
 
 class Component:
+    name = "gardenpath"
+    _on_error = staticmethod(raise_error)
+
     def __init__(self, model: str, disable_tagger: bool, options: dict[str, Any]) -> None:
         self._model, self._disable_tagger, self._options = model, disable_tagger, options
         add_attributes()
@@ -79,31 +86,51 @@ class Component:
         add_attributes()
 
     @cached_property
-    def _parser(self) -> Parser:
+    def _parser(self) -> "Parser":
         """Loaded late, as a saved pipeline brings its own copy, and the first file may be gone."""
         return gardenpath.load(self._model)
 
+    def set_error_handler(self, handler: Callable[..., Any]) -> None:
+        self._on_error = handler
+
+    def get_error_handler(self) -> Callable[..., Any]:
+        return self._on_error
+
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        return next(self._parsed([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            sentences = [self._sentences(doc) for doc in batch]
-            words = (
-                [token.text for token in sentence if not token.is_space]
-                for of_doc in sentences
-                for sentence in of_doc
-            )
-            parses = self._parser.parse_many(words, **self._options)
-            for doc, of_doc in zip(batch, sentences, strict=True):
-                parsed = list(zip(of_doc, islice(parses, len(of_doc)), strict=True))
-                store_trees(doc, parsed)
-                for sentence, parse in parsed:
-                    if parse.status == OK and not self._disable_tagger:
-                        tokens = (token for token in sentence if not token.is_space)
-                        for token, (_, tag) in zip(tokens, parse.pos(), strict=True):
-                            token.tag_ = tag
-                yield doc
+            done = 0
+            try:
+                for doc in self._parsed(batch):
+                    done += 1
+                    yield doc
+            except Exception:
+                pass  # the rest go one by one, so that only a document at fault is lost
+            for doc in batch[done:]:
+                try:
+                    yield self(doc)
+                except Exception as error:
+                    self._on_error(self.name, self, [doc], error)
+
+    def _parsed(self, batch: list[Doc]) -> Iterator[Doc]:
+        sentences = [self._sentences(doc) for doc in batch]
+        words = (
+            [token.text for token in sentence if not token.is_space]
+            for of_doc in sentences
+            for sentence in of_doc
+        )
+        parses = self._parser.parse_many(words, **self._options)
+        for doc, of_doc in zip(batch, sentences, strict=True):
+            parsed = list(zip(of_doc, islice(parses, len(of_doc)), strict=True))
+            store_trees(doc, parsed)
+            for sentence, parse in parsed:
+                if parse.status == OK and not self._disable_tagger:
+                    tokens = (token for token in sentence if not token.is_space)
+                    for token, (_, tag) in zip(tokens, parse.pos(), strict=True):
+                        token.tag_ = tag
+            yield doc
 
     def _sentences(self, doc: Doc) -> list[Span]:
         """spaCy's own; but if nothing has marked any, those that we find."""
@@ -127,6 +154,6 @@ class Component:
         Path(path).mkdir(exist_ok=True)
         save_model(model_of(self._parser), Path(path, _MODEL_FILE))
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Component:
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         self._parser = gardenpath.load(Path(path, _MODEL_FILE))
         return self
