@@ -11,8 +11,8 @@ from pathlib import Path
 import torch
 
 from gardenpath.files import atomic_write, read_lines
-from gardenpath.model.pretrained import PretrainedEncoder
 from gardenpath.model.storage import load_model
+from gardenpath.pretrained.tuned import PretrainedEncoder
 from gardenpath.search.engine import Engine
 from gardenpath.search.pipeline import Pipeline
 from gardenpath.search.settings import Settings

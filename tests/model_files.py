@@ -18,7 +18,12 @@ def opened(path):
 
 def rewrite(path, header, tensors):
     tensors = {name: array.copy() for name, array in sorted(tensors.items())}
-    checksum = zlib.crc32(b"".join(array.tobytes() for array in tensors.values()))
+    covered = [array.tobytes() for array in tensors.values()]
+    if header.get("format") != 1:
+        rest = {key: value for key, value in header.items() if key != "checksum"}
+        layout = {name: [array.dtype.name, array.shape] for name, array in tensors.items()}
+        covered.insert(0, json.dumps([rest, layout], sort_keys=True).encode())
+    checksum = zlib.crc32(b"".join(covered))
     text = json.dumps(header | {"checksum": checksum})
     path.write_bytes(safetensors.numpy.save(tensors, {"gardenpath": text}))
     return path

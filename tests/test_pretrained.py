@@ -84,7 +84,7 @@ def test_training_and_the_compiled_search_give_one_log_probability(trained, toy_
 
 @pytest.fixture(scope="module")
 def encoder(bert):
-    from gardenpath.model.pretrained import PretrainedEncoder
+    from gardenpath.pretrained.tuned import PretrainedEncoder
 
     return PretrainedEncoder.from_name(bert, 8).eval()
 

@@ -15,6 +15,11 @@ def warn(message: str) -> None:
     warnings.warn(message, GardenpathWarning, stacklevel=3)
 
 
+def first_line(error: BaseException) -> str:
+    """Of another library's error, to quote in ours."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
 def missing_extra(purpose: str, extra: str) -> GardenpathError:
     return GardenpathError(
         f"{purpose} needs the extra '{extra}': "

@@ -11,6 +11,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
 from gardenpath.model.model import Model
 from gardenpath.model.storage import DEFAULT_MODEL, load_model
+from gardenpath.pretrained.encoders import open_encoder
 from gardenpath.reading.explorer.page import Page, explore
 from gardenpath.reading.options import DEFAULT_BEAM
 from gardenpath.reading.rows import Row, Table
@@ -39,6 +40,7 @@ class Options(TypedDict, total=False):
     slack: float | None
     precision: str | None
     rerank: Parser | StrPath | None
+    device: str
     threads: int
     strict: bool
 
@@ -61,7 +63,7 @@ class Parser:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._engines: dict[str, Engine] = {}
+        self._engines: dict[tuple[str, str], Engine] = {}
         self._rerankers: dict[str, Parser] = {}
 
     def parse(
@@ -212,11 +214,12 @@ def model_of(parser: Parser) -> Model:
     return parser._model
 
 
-def engine_of(parser: Parser, precision: str) -> Engine:
+def engine_of(parser: Parser, precision: str, device: str = "cpu") -> Engine:
     """Two threads may both build one; that wastes a moment, where a lock could hang a fork."""
-    if precision not in parser._engines:
-        parser._engines[precision] = Engine(parser._model, precision)
-    return parser._engines[precision]
+    if (precision, device) not in parser._engines:
+        encoder = open_encoder(parser._model, device)
+        parser._engines[precision, device] = Engine(parser._model, precision, encoder)
+    return parser._engines[precision, device]
 
 
 def open_reader(
@@ -242,6 +245,7 @@ def open_pipeline(
     slack: float | None = None,
     precision: str | None = None,
     rerank: Parser | StrPath | None = None,
+    device: str = "cpu",
     threads: int = 1,
     strict: bool = False,
     k_best: int = 1,
@@ -258,4 +262,5 @@ def open_pipeline(
         beam = max(CANDIDATES, k_best) if beam is None else beam
     config = parser._model.config
     settings = Settings.choose(config, beam, branching, margin, precision, k_best, slack)
-    return Pipeline(engine_of(parser, settings.precision), settings, judge, threads, strict)
+    engine = engine_of(parser, settings.precision, device)
+    return Pipeline(engine, settings, judge, threads, strict)

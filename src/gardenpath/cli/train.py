@@ -16,7 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="N")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change any setting")
     add("--extra", nargs="+", default=[], metavar="TREES", help="model-labelled trees to mix in")
-    add("--encoder", metavar="NAME_OR_FOLDER", help="fine-tune this Hugging Face encoder")
+    add("--encoder", metavar="NAME_OR_FOLDER", help="read words with this Hugging Face encoder")
+    add("--freeze", action="store_true", help="train only a head on the encoder: far quicker")
+    add("--vectors", metavar="FILE", help="keep the frozen encoder's vectors here, for later runs")
     add("--from", dest="base", metavar="MODEL", help="adapt this model")
     add("--device", default="cpu", help="cpu (the default) or cuda")
     add("--resume", action="store_true", help="go on from the last whole epoch")
@@ -29,11 +31,11 @@ def run(arguments: argparse.Namespace) -> None:
     for setting in arguments.set:
         if "=" not in setting:
             raise GardenpathError(f"--set takes KEY=VALUE, such as hidden=160, not '{setting}'")
-    named = ("preset", "epochs", "seed", "extra", "encoder", "base", "device", "resume", "encoding")
+    named = ("preset", "epochs", "seed", "extra", "encoder", "freeze", "vectors", "base", "device")
     train(
         arguments.train,
         arguments.dev,
         arguments.output,
         settings=dict(setting.split("=", 1) for setting in arguments.set),
-        **{name: getattr(arguments, name) for name in named},
+        **{name: getattr(arguments, name) for name in (*named, "resume", "encoding")},
     )

@@ -1,4 +1,4 @@
-"""The small encoder: a bidirectional LSTM over many sentences at once."""
+"""A bidirectional LSTM over many sentences at once: the small encoder, or a frozen one's head."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,9 @@ import numpy as np
 from gardenpath.kernels.compiling import by_reference, entry, kernel
 from gardenpath.kernels.matrices import Matrices, Packer, Stage, multiply, new_stage
 from gardenpath.kernels.packing import Embeddings, pad_gates
-from gardenpath.kernels.vectors import LANES, aligned, load, padded, sigmoid, store, tanh
+from gardenpath.kernels.vectors import LANES, add_row, aligned, load, padded, sigmoid, store, tanh
 from gardenpath.kernels.words import embed
+from gardenpath.model.features import CASING
 from gardenpath.model.model import Model
 from gardenpath.model.wiring import DIRECTIONS
 
@@ -20,10 +21,12 @@ class Encoder(NamedTuple):
     embeddings: Embeddings
     layers: int
     units: int
+    casings: np.ndarray  # only a head has rows here, and its projection is the last matrix
 
 
 class _Scratch(NamedTuple):
     stage: Stage
+    frozen: np.ndarray
     layers: np.ndarray  # [2, token]: a layer reads one, and writes the other
     sources: np.ndarray
     slots: np.ndarray
@@ -35,6 +38,7 @@ class _Scratch(NamedTuple):
 
 def pack_encoder(model: Model, embeddings: Embeddings, quantized: bool) -> Encoder:
     weights, packer = model.weights, Packer(quantized)
+    is_head = model.config.encoder == "frozen"
 
     def on_both_directions(matrix: np.ndarray) -> np.ndarray:
         return pad_gates(matrix.T, 2).T
@@ -43,19 +47,37 @@ def pack_encoder(model: Model, embeddings: Embeddings, quantized: bool) -> Encod
         for direction in DIRECTIONS:
             name = f"lstm{layer}_{direction}"
             matrix, bias = (pad_gates(weights[f"{name}_{part}"], 4) for part in ("input", "bias"))
-            packer.add(on_both_directions(matrix) if layer else matrix, bias)
+            packer.add(on_both_directions(matrix) if layer or is_head else matrix, bias)
             packer.add(pad_gates(weights[f"{name}_recurrent"], 4))
     packer.add(on_both_directions(weights["encoder_output"]), weights["encoder_output_bias"])
     units = padded(model.config.encoder_hidden)
-    return Encoder(packer.finish(), embeddings, model.config.encoder_layers, units)
+    if is_head:
+        packer.add(pad_gates(weights["head_input"], 2))
+    casings = pad_gates(weights["head_casing"], 2) if is_head else aligned((0, 0))
+    return Encoder(packer.finish(), embeddings, model.config.encoder_layers, units, casings)
 
 
-def encode(encoder: Encoder, rows: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """A vector for each row. Sentence i has the rows from starts[i] to starts[i + 1]."""
+def standardized(model: Model, frozen: np.ndarray) -> np.ndarray:
+    """A frozen encoder's vectors, as a head reads them."""
+    vectors = aligned((len(frozen), padded(frozen.shape[1])))
+    own = np.subtract(frozen, model.weights["head_centre"], out=vectors[:, : frozen.shape[1]])
+    own *= model.weights["head_gain"]
+    return vectors
+
+
+def encode(
+    encoder: Encoder, rows: np.ndarray, starts: np.ndarray, frozen: np.ndarray | None = None
+) -> np.ndarray:
+    """A vector for each row. Sentence i has the rows from starts[i] to starts[i + 1].
+
+    A head needs the `frozen` encoder's vectors, standardized.
+    """
+    frozen = aligned((0, 0)) if frozen is None else frozen
     embedding, units = encoder.embeddings.rows.shape[1], encoder.units
     width = max(embedding, 2 * units)
     scratch = _Scratch(
-        new_stage(_TOGETHER, width),
+        new_stage(_TOGETHER, max(width, frozen.shape[1])),
+        frozen,
         aligned((2, len(rows), width)),
         np.zeros(_TOGETHER, np.int64),
         np.arange(_TOGETHER),
@@ -73,16 +95,31 @@ def _encode(
 ) -> None:
     """`bounds` has each sentence's first row and its end, the longest sentence first."""
     encoder, scratch = by_reference(whole), by_reference(memory)
+    if len(encoder.casings):
+        _multiply_all(encoder, scratch, 4 * encoder.layers + 1, scratch.frozen, scratch.layers[0])
     for token in range(len(rows)):
-        embed(encoder.embeddings, rows[token], scratch.layers[0, token])
+        if len(encoder.casings):
+            add_row(scratch.layers[0, token], encoder.casings[rows[token, CASING]])
+        else:
+            embed(encoder.embeddings, rows[token], scratch.layers[0, token])
     # One direction of one layer at a time keeps its weights in the cache.
     for lstm in range(2 * encoder.layers):
         for first in range(0, len(bounds), _TOGETHER):
             _run_lstm(encoder, scratch, lstm, bounds[first : first + _TOGETHER])
-    top, matrix = scratch.layers[encoder.layers % 2], 4 * encoder.layers
-    for first in range(0, len(rows), _TOGETHER):
-        slots = scratch.slots[: len(rows) - first]
-        multiply(encoder.matrices, matrix, scratch.stage, top[first:], slots, output[first:], slots)
+        if len(encoder.casings) and lstm % 2:  # a head's layer adds to its input
+            read = lstm // 2 % 2
+            for token in range(len(rows)):
+                add_row(scratch.layers[1 - read, token], scratch.layers[read, token])
+    _multiply_all(encoder, scratch, 4 * encoder.layers, scratch.layers[encoder.layers % 2], output)
+
+
+@kernel
+def _multiply_all(
+    encoder: Encoder, scratch: _Scratch, matrix: int, inputs: np.ndarray, outputs: np.ndarray
+) -> None:
+    for first in range(0, len(inputs), _TOGETHER):
+        slots, stage = scratch.slots[: len(inputs) - first], scratch.stage
+        multiply(encoder.matrices, matrix, stage, inputs[first:], slots, outputs[first:], slots)
 
 
 @kernel

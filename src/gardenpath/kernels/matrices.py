@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gardenpath.kernels.compiling import kernel
-from gardenpath.kernels.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
+from gardenpath.kernels.tiles import RUN_CELLS, TILE_PANELS, TILE_ROWS, byte_tile, float_tile
 from gardenpath.kernels.vectors import (
     LANES,
     NEVER,
@@ -18,7 +18,8 @@ from gardenpath.kernels.vectors import (
     store_bytes,
 )
 
-_LARGEST_WEIGHT = 63
+_LARGEST_WEIGHT = 63  # so that two products fit in 16 bits
+_LARGEST_RUN = 127  # of the weights of one sign that share a 16-bit sum
 _LARGEST_INPUT = 127
 _INPUT_ZERO = 128  # inputs are unsigned bytes
 
@@ -52,11 +53,19 @@ def new_stage(rows: int, inputs: int) -> Stage:
     )
 
 
+def _scale_for_runs(vectors: np.ndarray) -> np.ndarray:
+    """Each half of a cell has its own sum. Rounding adds at most a half to each of its weights."""
+    runs = vectors.T.reshape(-1, RUN_CELLS, 2, 2, len(vectors))
+    larger_sign = (np.abs(runs).sum((1, 3)) + np.abs(runs.sum((1, 3)))) / 2
+    return np.maximum(larger_sign.max((0, 1)), 1e-12) / (_LARGEST_RUN - RUN_CELLS)
+
+
 class Packer:
     """Collects matrices and numbers them."""
 
-    def __init__(self, quantized: bool) -> None:
-        self._quantized = quantized
+    def __init__(self, quantized: bool, for_runs: bool = False) -> None:
+        """`for_runs` rounds the weights so that `run_tile` can read them."""
+        self._quantized, self._for_runs = quantized, for_runs
         self._index: list[tuple[int, int, int, int]] = []
         self._parts: list[tuple[np.ndarray, ...]] = []
         self._cells = self._columns = 0
@@ -82,6 +91,7 @@ class Packer:
         extras[0, places] = bias
         if self._quantized:
             scale = np.maximum(np.abs(vectors).max(1), 1e-12) / _LARGEST_WEIGHT
+            scale = _scale_for_runs(vectors) if self._for_runs else scale
             vectors = np.rint(vectors / scale[:, None])
             extras[1:, places] = scale, _INPUT_ZERO * vectors.sum(1)
         columns[places, : vectors.shape[1]] = vectors
@@ -105,7 +115,7 @@ class Packer:
 
 
 @kernel
-def _quantize(row: np.ndarray, inputs: int, cells: np.ndarray, start: int) -> float:
+def quantize(row: np.ndarray, inputs: int, cells: np.ndarray, start: int) -> float:
     """Write a row as bytes, and return the value of 1."""
     peaks = maximum(0.0, 1e-12)
     for column in range(0, inputs, LANES):
@@ -135,7 +145,7 @@ def multiply(
     for i in range(count):
         row = inputs[sources[i]]
         if matrices.quantized:
-            stage.scale[i] = _quantize(row, matrix.inputs, stage.cells, i * depth)
+            stage.scale[i] = quantize(row, matrix.inputs, stage.cells, i * depth)
         else:
             stage.scale[i] = 1.0
             for column in range(0, depth, LANES):

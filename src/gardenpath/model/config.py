@@ -42,9 +42,10 @@ class Config:
     word_roles: tuple[str, ...] = _setting(WORD_ROLES[:2], WORD_ROLES)
     roles_by_move: bool = _setting(False)
     heads: bool = _setting(False)
-    encoder: str = _setting("none", ("none", "lstm", "pretrained"))
+    encoder: str = _setting("none", ("none", "lstm", "pretrained", "frozen"))
     encoder_hidden: int = _setting(160, (1, MAX_WIDTH))
     encoder_layers: int = _setting(2, (1, 8))
+    read_layers: str = _setting("")
 
     epochs: int = _setting(12, (1, 10_000))
     seed: int = _setting(1, (0, 2**31))
@@ -77,6 +78,14 @@ class Config:
     @property
     def generative(self) -> bool:
         return self.encoder == "none"
+
+    @property
+    def has_pretrained(self) -> bool:
+        return self.encoder in ("pretrained", "frozen")
+
+    @property
+    def has_lstm(self) -> bool:
+        return self.encoder in ("lstm", "frozen")
 
     def updated(self, changes: Mapping[str, Any]) -> Config:
         """A checked copy. Values may be strings, as they are typed after `--set`."""
@@ -210,11 +219,29 @@ WITH_PRETRAINED = {
     "margin": 6.0,
 }
 
+# What `--encoder` with `--freeze` changes in it.
+WITH_FROZEN = {
+    "encoder": "frozen",
+    "hidden": 160,
+    "embedding": 256,
+    "encoder_hidden": 192,
+    "epochs": 10,
+    "batch_words": 1200,
+    "learning_rate": 0.002,
+    "weight_decay": 0.1,
+    "input_dropout": 0.2,
+    "encoder_dropout": 0.2,
+    "word_dropout": 0,
+    "storage": "float16",
+    "beam": 8,
+    "margin": 6.0,
+}
+
 # What `--from` changes in its model's settings, and what must stay.
 WHEN_ADAPTING = {"epochs": 8, "learning_rate": 0.001, "weight_decay": 0.01, "batch_words": 900}
 NETWORK_SETTINGS = (
     *("cell", "hidden", "embedding", "vocabulary", "vector_roles", "label_roles", "word_roles"),
-    *("roles_by_move", "heads", "encoder", "encoder_hidden", "encoder_layers"),
+    *("roles_by_move", "heads", "encoder", "encoder_hidden", "encoder_layers", "read_layers"),
 )
 
 

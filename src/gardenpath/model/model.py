@@ -11,6 +11,7 @@ from gardenpath.model.lexicon import Lexicon
 from gardenpath.text.conventions import Conventions
 
 PRETRAINED_PREFIX = "pretrained."  # of the weights that belong to a pretrained encoder
+ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")  # of a frozen one
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,5 +21,11 @@ class Model:
     lexicon: Lexicon
     conventions: Conventions
     weights: dict[str, np.ndarray]  # see wiring.weight_shapes
-    pretrained: dict[str, Any] = field(default_factory=dict)  # see pretrained.Encoder.describe
+    pretrained: dict[str, Any] = field(default_factory=dict)  # of its encoder: docs/model-file.md
     about: dict[str, Any] = field(default_factory=dict)  # preset, training data and scores
+
+    @property
+    def frozen_width(self) -> int:
+        """Of the vectors that a frozen encoder gives."""
+        frozen = self.config.encoder == "frozen"
+        return len(self.pretrained["layers"]) * self.pretrained["width"] if frozen else 0

@@ -169,13 +169,21 @@ class Network:
             return tag + embed(self.model, row[: len(FEATURES)])
         return tag + self.weights["embed_pair"][emission.entry]
 
-    def encode(self, rows: np.ndarray) -> np.ndarray:
-        """The small encoder: one vector for each row, the end of the sentence included."""
-        vectors = embed(self.model, rows[:, : len(FEATURES)])
+    def encode(self, rows: np.ndarray, frozen: np.ndarray | None = None) -> np.ndarray:
+        """The LSTM's vector for each row, the end of the sentence included.
+
+        It reads embeddings, or else a `frozen` encoder's vectors, which its layers then add to.
+        """
+        weights = self.weights
+        if frozen is None:
+            vectors = embed(self.model, rows[:, : len(FEATURES)])
+        else:
+            standard = (frozen - weights["head_centre"]) * weights["head_gain"]
+            vectors = standard @ weights["head_input"] + weights["head_casing"][rows[:, CASING]]
         for layer in range(self.model.config.encoder_layers):
             forward = self._lstm(f"lstm{layer}_forward", vectors)
             backward = self._lstm(f"lstm{layer}_backward", vectors[::-1])[::-1]
-            vectors = np.hstack([forward, backward])
+            vectors = np.hstack([forward, backward]) + (0 if frozen is None else vectors)
         return vectors @ self.weights["encoder_output"] + self.weights["encoder_output_bias"]
 
     def _lstm(self, name: str, vectors: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ from gardenpath.model.validation import require, strings, validate
 from gardenpath.text.conventions import Conventions
 from gardenpath.trees.heads import HeadRules
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_MODEL = "english"
 INCREMENTAL_MODEL = "english-incremental"
 
@@ -62,7 +62,6 @@ def save_model(model: Model, path: StrPath) -> None:
     grammar = model.grammar
     header = {
         "format": FORMAT_VERSION,
-        "checksum": _checksum(tensors),
         "about": model.about,
         "config": dataclasses.asdict(model.config),
         "conventions": dataclasses.asdict(model.conventions),
@@ -75,6 +74,7 @@ def save_model(model: Model, path: StrPath) -> None:
         "features": dataclasses.asdict(model.lexicon.features),
         "pretrained": model.pretrained,
     }
+    header["checksum"] = _checksum(header, tensors)
     text = json.dumps(header, ensure_ascii=False, separators=(",", ":"))
     with atomic_write(path) as file:
         file.write(safetensors.numpy.save(tensors, {_HEADER_KEY: text}))
@@ -93,8 +93,12 @@ def _stored_weights(weights: dict[str, np.ndarray], storage: str) -> dict[str, n
     return tensors
 
 
-def _checksum(tensors: dict[str, np.ndarray]) -> int:
+def _checksum(header: dict[str, Any], tensors: dict[str, np.ndarray]) -> int:
     checksum = 0
+    if header["format"] > 1:
+        rest = {key: value for key, value in header.items() if key != "checksum"}
+        layout = {name: [array.dtype.name, array.shape] for name, array in tensors.items()}
+        checksum = zlib.crc32(json.dumps([rest, layout], sort_keys=True).encode())
     for name in sorted(tensors):
         checksum = zlib.crc32(tensors[name].tobytes(), checksum)
     return checksum
@@ -104,8 +108,8 @@ def load_model(name: StrPath) -> Model:
     path = model_path(name)
     header, tensors = _read(path)
     try:
-        require(header["format"] == FORMAT_VERSION, "its format version is unknown")
-        require(header["checksum"] == _checksum(tensors), "its weights fail their checksum")
+        require(header["format"] in range(1, FORMAT_VERSION + 1), "its format version is unknown")
+        require(header["checksum"] == _checksum(header, tensors), "it fails its checksum")
         model = _assemble(header, tensors)
         validate(model)
     except _MALFORMED as error:

@@ -1,6 +1,7 @@
 """Checks of a loaded model. Compiled code checks no bounds, so every shape and index is here."""
 
 import json
+import string
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.transforms import LONGEST_CHAIN, WRAPPER_CHAIN
 from gardenpath.errors import GardenpathError
 from gardenpath.model.features import CASING
-from gardenpath.model.model import PRETRAINED_PREFIX, Model
+from gardenpath.model.model import ENCODER_FILES, PRETRAINED_PREFIX, Model
 from gardenpath.model.wiring import weight_shapes
 
 MAX_SYMBOLS = 4000  # labels and tags together
@@ -45,7 +46,9 @@ def validate(model: Model) -> None:
         require(not any(map(np.size, model.lexicon.emissions)), "it has tables that it cannot use")
         shapes = [array.ndim for array in model.lexicon.emissions]
         require(shapes == [1] * 8 + [2, 2, 2, 1, 2, 1], "a table has the wrong shape")
-    expected = weight_shapes(config, model.grammar, model.lexicon)
+    if config.encoder == "frozen":
+        _validate_frozen(model.pretrained)
+    expected = weight_shapes(config, model.grammar, model.lexicon, model.frozen_width)
     for name in sorted({*expected, *model.weights}):
         require(name in model.weights, f"it lacks the weight {name}")
         weight = model.weights[name]
@@ -53,6 +56,19 @@ def validate(model: Model) -> None:
             require(weight.shape == expected.get(name), f"the weight {name} has the wrong shape")
         largest = max(weight.max(initial=0), -weight.min(initial=0))
         require(largest < _LARGEST_WEIGHT, f"the weight {name} is not finite")
+
+
+def _validate_frozen(described: dict[str, Any]) -> None:
+    source, layers = described["source"], described["layers"]
+    require(set(source) == {"name", "revision", "sha256", "megabytes"}, "its encoder is unknown")
+    name, revision, *sums = strings(
+        [source["name"], source["revision"], *source["sha256"].values()]
+    )
+    require(name.isprintable() and set(source["sha256"]) == set(ENCODER_FILES), "it has no encoder")
+    require(set(revision + "".join(sums)) <= set(string.hexdigits), "a checksum is not a number")
+    numbers = (source["megabytes"], described["width"], *layers)
+    require(all(type(number) is int for number in numbers), "its encoder's size is not a number")
+    require(layers and layers == sorted(set(layers)) and layers[0] > 0, "its layers are disordered")
 
 
 def _validate_grammar(grammar: Grammar) -> None:

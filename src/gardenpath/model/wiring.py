@@ -3,7 +3,7 @@
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.moves import JOINS, MOVES
 from gardenpath.model.config import NODE_ROLES, WORD_ROLES, Config
-from gardenpath.model.features import CASINGS
+from gardenpath.model.features import CASINGS, END_OF_SENTENCE
 from gardenpath.model.lexicon import Lexicon
 
 ROLES = NODE_ROLES + WORD_ROLES
@@ -43,7 +43,9 @@ def gate_count(config: Config) -> int:
     return 4 if config.cell == "gated" else 1
 
 
-def weight_shapes(config: Config, grammar: Grammar, lexicon: Lexicon) -> dict[str, tuple[int, ...]]:
+def weight_shapes(
+    config: Config, grammar: Grammar, lexicon: Lexicon, frozen_width: int = 0
+) -> dict[str, tuple[int, ...]]:
     """Matrices are [inputs, outputs]; tables are [rows, width]. A pretrained encoder is apart."""
     hidden, width = config.hidden, config.embedding
     gates = gate_count(config) * hidden
@@ -64,10 +66,15 @@ def weight_shapes(config: Config, grammar: Grammar, lexicon: Lexicon) -> dict[st
     for name, size in outputs.items():
         shapes |= {f"predict_{name}": (hidden, size), f"predict_{name}_bias": (size,)}
 
-    if config.vocabulary == "words" and config.encoder != "pretrained":
+    if config.vocabulary == "words" and not config.has_pretrained:
         shapes |= {f"embed_{name}": (size, width) for name, size in lexicon.features.sizes.items()}
-    if config.encoder == "lstm":
+    if config.has_lstm:
         shapes |= _lstm_shapes(config)
+    if config.encoder == "frozen":
+        both_ways = 2 * config.encoder_hidden
+        shapes |= {"head_centre": (frozen_width,), "head_gain": (frozen_width,)}
+        shapes |= {"head_input": (frozen_width, both_ways)}
+        shapes |= {"head_casing": (END_OF_SENTENCE + 1, both_ways)}
     return shapes
 
 
@@ -96,7 +103,9 @@ def _lstm_shapes(config: Config) -> dict[str, tuple[int, ...]]:
     for layer in range(config.encoder_layers):
         for direction in DIRECTIONS:
             name = f"lstm{layer}_{direction}"
-            shapes[f"{name}_input"] = (2 * units if layer else config.embedding, 4 * units)
+            reads_embeddings = layer == 0 and config.encoder == "lstm"
+            inputs = config.embedding if reads_embeddings else 2 * units
+            shapes[f"{name}_input"] = (inputs, 4 * units)
             shapes[f"{name}_recurrent"] = (units, 4 * units)
             shapes[f"{name}_bias"] = (4 * units,)
     return shapes

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from gardenpath.kernels.sentences import search
 from gardenpath.kernels.vectors import aligned, padded
 from gardenpath.kernels.workspace import FREE_TAG, Sentences, Workspace
 from gardenpath.model.model import Model
+from gardenpath.pretrained.encoders import WordEncoder, open_encoder
 from gardenpath.search.results import Names, Results
 from gardenpath.search.settings import Settings
 from gardenpath.trees.tree import Tree
@@ -27,18 +27,15 @@ Tokens = Sequence[str]
 class Engine:
     """A model packed at one precision. Threads may share it: each call has its own workspace."""
 
-    def __init__(self, model: Model, precision: str, pretrained: Any = None) -> None:
-        """`pretrained` is the model's encoder, if that is built already."""
+    def __init__(self, model: Model, precision: str, pretrained: WordEncoder | None = None) -> None:
+        """`pretrained` is the model's encoder, if that is open already."""
         self.model = model
         self.net = pack_net(model, quantized=precision == "int8")
         self._names = Names.of(label_names(model.grammar), model.grammar.tags)
         self._idle: list[Workspace] = []
-        if model.config.encoder == "lstm":
+        if model.config.has_lstm:
             self._lstm = encoder.pack_encoder(model, self.net.embeddings, precision == "int8")
-        elif model.config.encoder == "pretrained":
-            from gardenpath.model.pretrained import PretrainedEncoder
-
-            self._pretrained = pretrained or PretrainedEncoder.from_model(model)
+        self._pretrained = pretrained or open_encoder(model, "cpu")
 
     def prepare(
         self, sentences: Sequence[Tokens], tags: Sequence[Sequence[int] | None] | None = None
@@ -59,8 +56,11 @@ class Engine:
         config = self.model.config
         if config.encoder == "lstm":
             return encoder.encode(self._lstm, rows, starts)
-        if config.generative or not sentences:
+        if self._pretrained is None or not sentences:
             return np.zeros((0, 0), np.float32)
+        if config.encoder == "frozen":
+            frozen = encoder.standardized(self.model, self._pretrained.encode(sentences))
+            return encoder.encode(self._lstm, rows, starts, frozen)
         vectors = aligned((len(rows), padded(config.embedding)))
         vectors[:, : config.embedding] = self._pretrained.encode(sentences)
         return vectors

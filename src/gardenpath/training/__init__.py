@@ -14,6 +14,7 @@ from gardenpath.model.config import (
     DEFAULT_PRESET,
     NETWORK_SETTINGS,
     WHEN_ADAPTING,
+    WITH_FROZEN,
     WITH_PRETRAINED,
     preset_config,
 )
@@ -50,6 +51,8 @@ def train(
     settings: Mapping[str, Any] | None = None,
     extra: Paths = (),
     encoder: str | None = None,
+    freeze: bool = False,
+    vectors: StrPath | None = None,
     base: StrPath | None = None,
     device: str = "cpu",
     resume: bool = False,
@@ -58,6 +61,10 @@ def train(
     """Write the epoch that is best on `dev` to `output`, and load it. See docs/training.md."""
     if base is not None and (preset or encoder):
         raise GardenpathError("--from keeps that model's network: leave out --preset and --encoder")
+    if freeze and not encoder:
+        raise GardenpathError(
+            "--freeze goes with --encoder: name one, such as FacebookAI/roberta-base"
+        )
     base_model = None if base is None else load_model(base)
     if base_model:
         about = {"preset": base_model.about.get("preset"), "from": printable_name(str(base))}
@@ -68,7 +75,7 @@ def train(
     if encoder:
         if config.generative:
             raise GardenpathError("an encoder reads ahead: use --encoder with --preset lookahead")
-        config = config.updated(WITH_PRETRAINED)
+        config = config.updated(WITH_FROZEN if freeze else WITH_PRETRAINED)
     named = {
         name: value for name, value in (("epochs", epochs), ("seed", seed)) if value is not None
     }
@@ -76,8 +83,17 @@ def train(
     for name in NETWORK_SETTINGS if base_model else ():
         if base_model and getattr(config, name) != getattr(base_model.config, name):
             raise GardenpathError(f"--from keeps that model's network: do not set {name}")
-    if not base_model and (config.encoder == "pretrained") != bool(encoder):
+    if not base_model and (config.has_pretrained, config.encoder == "frozen") != (
+        bool(encoder),
+        freeze,
+    ):
         raise GardenpathError("name a pretrained encoder with --encoder, and not with --set")
+    if config.encoder != "frozen" and (vectors is not None or config.read_layers):
+        raise GardenpathError("--vectors and read_layers are for a frozen encoder: add --freeze")
+    if vectors is not None and Path(vectors).resolve() == Path(output).resolve():
+        raise GardenpathError(
+            f"{output} cannot hold both the model and the vectors: name two files"
+        )
     train, dev, extra = _listed(train), _listed(dev), _listed(extra)
     _check_output(Path(output), [*train, *dev, *extra, *([model_path(base)] if base else [])])
 
@@ -87,6 +103,9 @@ def train(
     from gardenpath.training.run import run
     from gardenpath.training.setup import Sources
 
-    sources = Sources(train, dev, extra, encoding, encoder, base_model)
+    store = Path(f"{output}.vectors" if vectors is None else vectors)
+    sources = Sources(train, dev, extra, encoding, encoder, base_model, store)
     run(config, sources, Path(output), about, device, resume)
+    if config.encoder == "frozen" and vectors is None:
+        store.unlink(missing_ok=True)
     return load(Path(output))

@@ -4,6 +4,7 @@ Steps are ordered by time and then by kind, so that each group is one matrix pro
 steps, 0 is a missing one and step i is i + 1.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,7 @@ from gardenpath.model.features import CASING, END_OF_SENTENCE, END_ROW, FORM, LI
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.training.corpus import Corpus
 from gardenpath.training.recurrence import Schedule
+from gardenpath.training.vectors import StoredVectors
 
 
 @dataclass
@@ -37,7 +39,7 @@ class Batch:
     schedule: Schedule
     tensors: dict[str, torch.Tensor]
     choices: list[Choices]  # of the class and of the entry
-    sentences: list[list[str]]  # for a pretrained encoder
+    sentences: list[list[str]]  # for a fine-tuned encoder
 
 
 def _ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -53,6 +55,7 @@ class Batcher:
             corpus.grammar,
             device,
         )
+        self.vectors: StoredVectors | None = None
         self.types = np.array(list(corpus.types), object)
         self.type_rows = np.array([END_ROW, *map(lexicon.features.row, self.types[1:])])
         self.tokens, self.tags = np.asarray(corpus.tokens), np.asarray(corpus.tags)
@@ -80,6 +83,10 @@ class Batcher:
         groups = np.split(sentences[order], np.flatnonzero(np.diff(numbers)) + 1)
         return [groups[index] for index in rng.permutation(len(groups))]
 
+    def sentences(self, numbers: np.ndarray) -> Iterator[list[str]]:
+        for start, length in zip(self.token_starts[numbers], self.lengths[numbers], strict=True):
+            yield self.types[self.tokens[start : start + length]].tolist()
+
     def pack(self, sentences: np.ndarray, rng: np.random.Generator | None = None) -> Batch:
         """With an `rng`, some rare words are made unknown."""
         sizes = self.lengths[sentences] + 1
@@ -102,16 +109,16 @@ class Batcher:
                 self._choices(self.class_start, tags[is_word], classes),
                 self._choices(self.entry_start, classes, entries[is_word]),
             ]
-        elif self.config.encoder == "lstm":
+        elif self.config.has_lstm:
             arrays |= _lstm_orders(sizes)
-        texts = []
-        if self.config.encoder == "pretrained":
-            texts = np.split(self.types[self.tokens[places]], np.cumsum(sizes)[:-1])
+        texts = list(self.sentences(sentences)) if self.config.has_pretrained else []
+        if self.vectors:
+            arrays["frozen"] = self.vectors.encode(texts)
         tensors = {name: self._tensor(array) for name, array in arrays.items()}
-        return Batch(int(is_word.sum()), schedule, tensors, choices, [list(t[:-1]) for t in texts])
+        return Batch(int(is_word.sum()), schedule, tensors, choices, texts)
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
-        kind = bool if array.dtype == bool else np.int64
+        kind = array.dtype if array.dtype.kind in "bf" else np.int64
         tensor = torch.from_numpy(np.ascontiguousarray(array, kind))
         # Only a copy from pinned memory lets the GPU work on while the next batch is packed.
         tensor = tensor.pin_memory() if self.device.startswith("cuda") else tensor

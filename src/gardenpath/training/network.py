@@ -18,10 +18,11 @@ from gardenpath.model.features import CASING, CASINGS, FEATURES
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import PRETRAINED_PREFIX
 from gardenpath.training.batches import Batch, Choices
+from gardenpath.training.head import Projection
 from gardenpath.training.recurrence import Recurrence
 
 if TYPE_CHECKING:
-    from gardenpath.model.pretrained import PretrainedEncoder
+    from gardenpath.pretrained.tuned import PretrainedEncoder
 
 _NEVER = -1e30
 _LSTM_PARTS = {"input": "weight_ih_l0", "recurrent": "weight_hh_l0", "bias": "bias_ih_l0"}
@@ -50,15 +51,18 @@ class TrainedNetwork(nn.Module):
         lexicon: Lexicon,
         pretrained: PretrainedEncoder | None = None,
         stem_vectors: np.ndarray | None = None,
+        projection: Projection | None = None,
     ) -> None:
         super().__init__()
-        self.config, self.pretrained = config, pretrained
+        self.config, self.pretrained, self.projection = config, pretrained, projection
         for module in pretrained.modules() if pretrained is not None else ():
             if isinstance(module, nn.Dropout):
                 module.p = config.encoder_dropout
         shapes = wiring.weight_shapes(config, grammar, lexicon)
         self.weights = nn.ParameterDict(
-            (name, _initial(name, shape)) for name, shape in shapes.items() if name[:4] != "lstm"
+            (name, _initial(name, shape))
+            for name, shape in shapes.items()
+            if not name.startswith(("lstm", "head_"))
         )
         self.lstms = nn.ModuleDict(
             {
@@ -136,20 +140,23 @@ class TrainedNetwork(nn.Module):
         tensors, weights = batch.tensors, self.weights
         if self.pretrained is not None:
             return self.pretrained(batch.sentences)
-        if self.config.vocabulary == "words":
+        if self.projection is not None:
+            vectors = self.projection(tensors["frozen"], tensors["rows"][:, CASING])
+        elif self.config.vocabulary == "words":
             vectors = self._embed(tables, tensors["rows"])
         else:
             vectors = weights["embed_pair"].index_select(0, tensors["entries"])
         if self.config.generative:
             return vectors + weights["embed_tag"].index_select(0, tensors["tags"])
         for layer in range(self.config.encoder_layers):
-            vectors, outputs = self._drop(vectors), []
+            dropped, outputs = self._drop(vectors), []
             for direction in wiring.DIRECTIONS:
                 grid = tensors[f"{direction}_grid"]
-                inputs = vectors.index_select(0, grid.flatten()).view(*grid.shape, -1)
+                inputs = dropped.index_select(0, grid.flatten()).view(*grid.shape, -1)
                 output = self.lstms[f"lstm{layer}_{direction}"](inputs)[0].flatten(0, 1)
                 outputs.append(output.index_select(0, tensors[f"{direction}_places"]))
-            vectors = torch.cat(outputs, 1)
+            both = torch.cat(outputs, 1)
+            vectors = both if self.projection is None else vectors + both
         return vectors @ weights["encoder_output"] + weights["encoder_output_bias"]
 
     def _history(self, batch: Batch, words: Tensor) -> Tensor:
@@ -199,6 +206,8 @@ class TrainedNetwork(nn.Module):
         for name, lstm in self.lstms.items():
             for part, attribute in _LSTM_PARTS.items():
                 yield f"{name}_{part}", getattr(lstm, attribute).t()
+        if self.projection is not None:
+            yield from self.projection.stored()
         if self.pretrained is not None:
             for name, tensor in self.pretrained.state_dict().items():
                 yield PRETRAINED_PREFIX + name, tensor

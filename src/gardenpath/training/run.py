@@ -19,6 +19,7 @@ from gardenpath.kernels.workspace import FREE_TAG
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.model.storage import load_model, save_model
+from gardenpath.pretrained.encoders import check_device
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
 from gardenpath.training.checkpoint import Checkpoint
@@ -37,8 +38,16 @@ _log = logging.getLogger("gardenpath")
 def run(
     config: Config, sources: Sources, output: Path, about: dict[str, Any], device: str, resume: bool
 ) -> None:
-    _check_device(device)
+    check_device(device)
     setup = prepare(config, sources, device)
+    try:
+        _run(config, setup, output, about, resume)
+    finally:
+        if setup.vectors:
+            setup.vectors.close()
+
+
+def _run(config: Config, setup: Setup, output: Path, about: dict[str, Any], resume: bool) -> None:
     network, optimizer = setup.network, Optimizer(setup.network, config)
     checkpoint = Checkpoint(output, setup.fingerprint)
     first_epoch, best = 0, -1.0
@@ -55,6 +64,8 @@ def run(
         states = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
         checkpoint.save({**states, "epochs": epochs, "best": best})
 
+    if setup.vectors:
+        setup.vectors.add(setup.sentences())
     save_checkpoint(first_epoch)  # so a model with no checkpoint beside it is a finished one
     plan = _plan(config, setup)
     data = setup.model.about["data"]
@@ -79,15 +90,6 @@ def run(
             f"tags {scores.tagging:.2f}, {time.monotonic() - started:.0f} s{', saved' * improved}"
         )
     checkpoint.path.unlink()
-
-
-def _check_device(device: str) -> None:
-    try:
-        torch.zeros(1, device=device).cpu()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise GardenpathError(
-            f"cannot train on '{device}' ({str(error).splitlines()[0]}): use --device cpu"
-        ) from None
 
 
 @contextmanager
@@ -155,7 +157,7 @@ def _train_epoch(
 def _dev_scores(model: Model, setup: Setup) -> Scores:
     config = model.config
     settings = Settings.choose(config, beam=config.dev_beam, margin=config.margin)
-    engine = Engine(model, config.precision, setup.network.eval().pretrained)
+    engine = Engine(model, config.precision, setup.vectors or setup.network.eval().pretrained)
     sentences = [tree.leaves() for tree in setup.dev]
     tags = None
     if config.vocabulary == "tags":

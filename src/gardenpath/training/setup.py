@@ -7,6 +7,7 @@ import hashlib
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,17 +19,22 @@ from gardenpath.files import StrPath
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.model.validation import MAX_SYMBOLS
+from gardenpath.pretrained.encoders import describe_frozen, open_frozen
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.text.conventions import Conventions
 from gardenpath.training.batches import Batcher
 from gardenpath.training.corpus import Corpus
+from gardenpath.training.head import Projection
 from gardenpath.training.names import printable_name, public_name
 from gardenpath.training.network import TrainedNetwork
 from gardenpath.training.transfer import transferred_weights
+from gardenpath.training.vectors import StoredVectors
 from gardenpath.training.vocabulary import learn_lexicon
 from gardenpath.trees.heads import HeadRules
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_located
+
+_SAMPLED_SENTENCES = 400  # that standardise a frozen encoder's vectors
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,7 @@ class Sources:
     encoding: str = "utf-8"
     encoder: str | None = None
     base: Model | None = None
+    vectors: Path = Path()  # the file for those of a frozen encoder
 
 
 @dataclass
@@ -50,6 +57,11 @@ class Setup:
     extra: np.ndarray
     dev: list[Tree]
     fingerprint: str
+    vectors: StoredVectors | None
+
+    def sentences(self) -> Iterator[list[str]]:
+        yield from (tree.leaves() for tree in self.dev)
+        yield from self.batcher.sentences(np.append(self.gold, self.extra))
 
 
 def prepare(config: Config, sources: Sources, device: str) -> Setup:
@@ -75,11 +87,11 @@ def prepare(config: Config, sources: Sources, device: str) -> Setup:
     stems: tuple[str, ...] = ()
     stem_vectors = encoder = None
     if config.word_vectors and not base:
-        from gardenpath.model.pretrained import word_vectors
+        from gardenpath.pretrained.tuned import word_vectors
 
         stems, stem_vectors = word_vectors(config.word_vectors, config.embedding)
     if config.encoder == "pretrained":
-        from gardenpath.model.pretrained import PretrainedEncoder
+        from gardenpath.pretrained.tuned import PretrainedEncoder
 
         if base:
             encoder = PretrainedEncoder.from_model(base)
@@ -87,7 +99,16 @@ def prepare(config: Config, sources: Sources, device: str) -> Setup:
             about["encoder"] = public_name(str(sources.encoder))
             encoder = PretrainedEncoder.from_name(str(sources.encoder), config.embedding)
     lexicon = learn_lexicon(config, corpus, stems, base)
-    network = TrainedNetwork(config, grammar, lexicon, encoder, stem_vectors)
+    batcher = Batcher(config, lexicon, corpus, device)
+    described = encoder.describe() if encoder is not None else {}
+    projection = None
+    if config.encoder == "frozen":
+        described, batcher.vectors = _frozen_vectors(config, sources, device)
+        about["encoder"] = described["source"]["name"]
+        sample = list(batcher.sentences(np.arange(0, gold, -(-gold // _SAMPLED_SENTENCES))))
+        batcher.vectors.add(sample)
+        projection = Projection(config, batcher.vectors.encode(sample))
+    network = TrainedNetwork(config, grammar, lexicon, encoder, stem_vectors, projection)
     public = {name: public_name(getattr(config, name)) for name in ("head_rules", "word_vectors")}
     model = Model(
         config.updated(public),
@@ -95,19 +116,38 @@ def prepare(config: Config, sources: Sources, device: str) -> Setup:
         lexicon,
         base.conventions if base else conventions,
         {},
-        encoder.describe() if encoder is not None else {},
+        described,
         about,
     )
     if base:
         network.restore(transferred_weights(base, model, network.export()))
-    digest = hashlib.sha256(repr((dataclasses.astuple(config), about, list(corpus.types))).encode())
+    digest = hashlib.sha256(repr((_settings(config), about, list(corpus.types))).encode())
+    digest.update(repr(described).encode() if projection else b"")
     digest.update(corpus.tokens.tobytes() + corpus.decisions.tobytes())
     digest.update(str(base.about.get("run")).encode() if base else b"")
     numbers = np.arange(len(corpus))
-    batcher = Batcher(config, lexicon, corpus, device)
-    return Setup(
-        model, network.to(device), batcher, numbers[:gold], numbers[gold:], dev, digest.hexdigest()
-    )
+    parts = (numbers[:gold], numbers[gold:], dev)
+    return Setup(model, network.to(device), batcher, *parts, digest.hexdigest(), batcher.vectors)
+
+
+def _settings(config: Config) -> tuple[Any, ...]:
+    """Without `read_layers`, so that the checkpoints of a release that lacked it still resume."""
+    return tuple(v for name, v in dataclasses.asdict(config).items() if name != "read_layers")
+
+
+def _frozen_vectors(
+    config: Config, sources: Sources, device: str
+) -> tuple[dict[str, Any], StoredVectors]:
+    """What the model file will say of the frozen encoder, and what stands in for it."""
+    if sources.base:
+        described, folder = sources.base.pretrained, None
+    else:
+        described, folder = describe_frozen(str(sources.encoder), config.read_layers)
+    encoder = open_frozen(described, device, folder)
+    from gardenpath.pretrained.source import Source
+
+    identity = Source(**described["source"]).identity
+    return described, StoredVectors(sources.vectors, encoder, identity)
 
 
 def _usable_trees(

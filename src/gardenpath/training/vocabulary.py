@@ -37,7 +37,7 @@ def learn_lexicon(
     elif stems:
         features = replace(features, stems=stems)
 
-    if config.encoder == "pretrained":
+    if config.has_pretrained:
         return Lexicon(Features((), 0, (), (), (), fold_case), no_emissions())
     if not config.generative:
         return Lexicon(replace(features, words=features.words[: features.embedded]), no_emissions())

@@ -1,36 +1,30 @@
-"""A pretrained Hugging Face encoder in place of the small one. It needs the extra `transformer`."""
+"""A fine-tuned Hugging Face encoder in place of the small one. It needs the extra `transformer`."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from gardenpath.errors import GardenpathError, missing_extra
+from gardenpath.errors import GardenpathError, first_line, missing_extra
 from gardenpath.model.features import END_OF_SENTENCE, casing
 from gardenpath.model.model import PRETRAINED_PREFIX, Model
 from gardenpath.text.spelling import plain
 
 try:
-    import tokenizers
     import torch
     import transformers
     from torch.nn.attention import SDPBackend, sdpa_kernel
+
+    from gardenpath.pretrained.subwords import LONGEST_WINDOW, Subwords
 except ImportError:
     raise missing_extra("a pretrained encoder", "transformer") from None
 
-_LONGEST_WINDOW = 512
-_PIECES_PER_WORD = 8
 _PIECES_PER_PASS = 2048  # when parsing
 # cuDNN's makes a plan for each shape of batch, and on a CPU flash is slow to train in bfloat16.
 _ATTENTION = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 def download(name: str) -> tuple[Any, Any]:
@@ -44,9 +38,19 @@ def download(name: str) -> tuple[Any, Any]:
         )
     except Exception as error:  # a damaged folder fails in each library's own way
         raise GardenpathError(
-            f"cannot load the pretrained model {name} ({_first_line(error)}): "
+            f"cannot load the pretrained model {name} ({first_line(error)}): "
             "give the name of an encoder on huggingface.co, or a folder that holds one"
         ) from None
+
+
+def padded_windows(windows: list[list[int]], transformer: Any) -> tuple[torch.Tensor, torch.Tensor]:
+    """The subwords as a rectangle, and where it is filled, on the transformer's device."""
+    lengths = np.array([len(window) for window in windows])
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    ids = np.full(mask.shape, transformer.config.pad_token_id or 0)
+    ids[mask] = [piece for window in windows for piece in window]
+    device = transformer.device
+    return torch.from_numpy(ids).to(device), torch.from_numpy(mask).to(device)
 
 
 class PretrainedEncoder(torch.nn.Module):
@@ -59,22 +63,15 @@ class PretrainedEncoder(torch.nn.Module):
         self.casing = torch.nn.Embedding(END_OF_SENTENCE + 1, width)
         torch.nn.init.normal_(self.casing.weight, std=0.1)
         self._tokenizer_json = tokenizer
-        self._tokenizer = tokenizers.Tokenizer.from_str(tokenizer)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        sample = self._tokenizer.encode("a")
-        own = [i for i, special in enumerate(sample.special_tokens_mask) if not special]
-        self._before, self._after = sample.ids[: own[0]], sample.ids[own[-1] + 1 :]
         # RoBERTa and its kin count their positions from 2.
-        positions = getattr(transformer.config, "max_position_embeddings", _LONGEST_WINDOW) - 2
-        self._window = min(positions, _LONGEST_WINDOW) - len(self._before) - len(self._after)
+        positions = getattr(transformer.config, "max_position_embeddings", LONGEST_WINDOW) - 2
+        self._subwords = Subwords(tokenizer, positions, as_written=False)
         # A treebank holds few of the subwords, and moving only those would part them from the rest.
         embedded = transformer.get_input_embeddings().requires_grad_(False).num_embeddings
-        if self._window < 1 or max(self._tokenizer.get_vocab().values()) >= embedded:
+        if not self._subwords.fits(embedded):
             raise GardenpathError(
                 "the encoder's tokenizer does not fit it: use the one it came with"
             )
-        self._pieces = lru_cache(1 << 17)(self._cut)
 
     @classmethod
     def from_name(cls, name: str, width: int) -> PretrainedEncoder:
@@ -103,7 +100,7 @@ class PretrainedEncoder(torch.nn.Module):
             encoder.load_state_dict(weights)
         except Exception as error:  # `tokenizers` raises nothing narrower
             raise GardenpathError(
-                f"cannot build the model's pretrained encoder ({_first_line(error)}): "
+                f"cannot build the model's pretrained encoder ({first_line(error)}): "
                 "upgrade transformers, or copy the model again"
             ) from None
         return encoder.eval()
@@ -113,45 +110,18 @@ class PretrainedEncoder(torch.nn.Module):
         config = json.loads(self.transformer.config.to_json_string(use_diff=False))
         return {"config": _without_code(config), "tokenizer": self._tokenizer_json}
 
-    def _cut(self, word: str) -> tuple[list[int], int]:
-        cut = self._tokenizer.encode
-        spelling = plain(word).encode(errors="replace").decode()  # it refuses a lone surrogate
-        pieces = cut(" " + spelling, add_special_tokens=False).ids
-        pieces = pieces or cut(" ?", add_special_tokens=False).ids
-        return pieces[:-1][: _PIECES_PER_WORD - 1] + pieces[-1:], casing(plain(word))
-
     def forward(self, sentences: Sequence[Sequence[str]]) -> torch.Tensor:
         """A vector for each word, and one after each sentence."""
-        windows: list[list[int]] = []
-        places, casings = [], []  # [row, first or last subword, window or offset]
+        windows, places = self._subwords.windows(sentences)
+        casings = []
         for sentence in sentences:
-            cuts = [self._pieces(word) for word in sentence]
-            pieces = [piece for cut, _ in cuts for piece in cut]
-            ends = np.cumsum([0, *(len(cut) for cut, _ in cuts)])
-            wanted = np.stack([np.append(ends[:-1], 0), np.append(ends[1:] - 1, 0)], 1)
-            # Windows overlap by half, and a subword is read from the one where it is most central.
-            stride = max(1, self._window // 2)
-            starts = range(0, max(len(pieces) - self._window, 0) + stride, stride)
-            window = np.clip((wanted - stride // 2) // stride, 0, len(starts) - 1)
-            offset = wanted - window * stride + len(self._before)
-            places.append(np.stack([window + len(windows), offset], -1))
-            windows += [self._before + pieces[i : i + self._window] + self._after for i in starts]
-            casings += [*(case for _, case in cuts), END_OF_SENTENCE]
-
-        device = self.output.weight.device
-        lengths = np.array([len(window) for window in windows])
-        mask = np.arange(lengths.max()) < lengths[:, None]
-        ids = np.full(mask.shape, self.transformer.config.pad_token_id or 0)
-        ids[mask] = [piece for window in windows for piece in window]
+            casings += [*(casing(plain(word)) for word in sentence), END_OF_SENTENCE]
+        ids, mask = padded_windows(windows, self.transformer)
         with sdpa_kernel(_ATTENTION):
-            hidden = self.transformer(
-                input_ids=torch.from_numpy(ids).to(device),
-                attention_mask=torch.from_numpy(mask).to(device).long(),
-            ).last_hidden_state
-        place = np.concatenate(places)
-        flat = torch.from_numpy(place[..., 0] * mask.shape[1] + place[..., 1]).to(device)
-        words = torch.nn.functional.embedding(flat, hidden.float().flatten(0, 1)).mean(1)
-        return self.output(words) + self.casing(torch.tensor(casings, device=device))
+            hidden = self.transformer(input_ids=ids, attention_mask=mask.long()).last_hidden_state
+        ends = torch.from_numpy(places).to(ids.device)
+        words = torch.nn.functional.embedding(ends, hidden.float()[mask]).mean(1)
+        return self.output(words) + self.casing(torch.tensor(casings, device=ids.device))
 
     @torch.no_grad()
     def encode(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:

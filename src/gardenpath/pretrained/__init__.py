@@ -1,0 +1,1 @@
+"""Pretrained encoders: frozen ones, which run without PyTorch, and fine-tuned ones."""

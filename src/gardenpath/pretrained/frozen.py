@@ -1,0 +1,80 @@
+"""A frozen encoder on the CPU, from its 8-bit copy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from gardenpath.kernels.matrices import Matrices
+from gardenpath.kernels.transformer import Transformer, new_scratch, run_layer
+from gardenpath.pretrained.architecture import TOKENIZER, Architecture
+from gardenpath.pretrained.plain import normalize
+from gardenpath.pretrained.subwords import Subwords
+
+_SUBWORDS_PER_PASS = 256  # enough to pay for fetching the weights, and few enough for the cache
+
+
+class FrozenEncoder:
+    """Threads may share one. The copy is mapped, so processes share it too."""
+
+    subwords_per_pass = _SUBWORDS_PER_PASS
+
+    def __init__(self, copy: Path, layers: Sequence[int]) -> None:
+        """It runs as far as the last of `layers`, which count from 1."""
+
+        def mapped(name: str) -> np.ndarray:
+            return np.asarray(np.load(copy / f"{name}.npy", "r"))
+
+        self.layers = list(layers)
+        self.architecture = architecture = Architecture.read(copy)
+        tokenizer = (copy / TOKENIZER).read_text("utf-8")
+        self._subwords = Subwords(tokenizer, architecture.positions, as_written=True)
+        self._table, self._positions = mapped("subwords"), mapped("positions")
+        self._first_norm = mapped("first_norm")
+        matrices = Matrices._make([*map(mapped, Matrices._fields[:-1]), True])
+        self._transformer = Transformer(
+            matrices, mapped("balance"), mapped("norms"), architecture.heads, architecture.epsilon
+        )
+
+    def encode(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+        """For each word, and each sentence's end: the layers' vectors, side by side.
+
+        A word's vector is the mean of its first and last subwords'.
+        """
+        windows, places = self._subwords.windows(sentences)
+        shape = (len(places), len(self.layers), self.architecture.width)
+        vectors, passed = np.zeros(shape, np.float32), 0
+        for group in self._passes(windows):
+            found = self.run(group)
+            for column in places.T:  # in rising order
+                first, end = np.searchsorted(column, [passed, passed + len(found)])
+                vectors[first:end] += found[column[first:end] - passed]
+            passed += len(found)
+        vectors /= 2
+        return vectors.reshape(len(places), -1)
+
+    def _passes(self, windows: list[list[int]]) -> Iterator[list[list[int]]]:
+        first = size = 0
+        for index, window in enumerate(windows):
+            if size and size + len(window) > self.subwords_per_pass:
+                yield windows[first:index]
+                first, size = index, 0
+            size += len(window)
+        yield windows[first:]
+
+    def run(self, windows: list[list[int]]) -> np.ndarray:
+        """[subword, layer, column] for the windows, end to end."""
+        starts = np.cumsum([0, *map(len, windows)])
+        scratch = new_scratch(self._transformer, starts[-1])
+        positions = np.vstack([self._positions[: len(window)] for window in windows])
+        embedded = self._table[list(chain(*windows))] + positions
+        scratch.hidden[:] = normalize(embedded, self._first_norm, self.architecture.epsilon)
+        found = np.empty((starts[-1], len(self.layers), self.architecture.width), np.float32)
+        for layer in range(1, self.layers[-1] + 1):
+            run_layer(self._transformer, scratch, layer - 1, starts)
+            if layer in self.layers:
+                found[:, self.layers.index(layer)] = scratch.hidden
+        return found

@@ -1,0 +1,26 @@
+"""A frozen encoder on a GPU: the original weights, run by `transformers`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from gardenpath.pretrained.frozen import FrozenEncoder
+from gardenpath.pretrained.tuned import download, padded_windows
+
+
+class GpuEncoder(FrozenEncoder):
+    subwords_per_pass = 4096
+
+    def __init__(self, copy: Path, layers: Sequence[int], original: Path, device: str) -> None:
+        super().__init__(copy, layers)
+        self._network = download(str(original))[0].eval()
+        del self._network.encoder.layer[self.layers[-1] :]
+        self._network.to(device)
+
+    @torch.inference_mode()
+    def run(self, windows: list[list[int]]) -> np.ndarray:
+        ids, mask = padded_windows(windows, self._network)
+        states = self._network(ids, mask.long(), output_hidden_states=True).hidden_states
+        return torch.stack([states[layer][mask] for layer in self.layers], 1).cpu().numpy()
