@@ -7,6 +7,7 @@ from random_models import TREES, random_model
 from gardenpath.kernels import heap, vectors
 from gardenpath.kernels.compiling import by_reference, entry
 from gardenpath.kernels.matrices import Packer, multiply, new_stage
+from gardenpath.kernels.tiles import run_tile
 from gardenpath.kernels.vectors import LANES, NEVER, aligned, load, padded, store
 from gardenpath.kernels.workspace import HEAP
 from gardenpath.model.network import Network
@@ -82,6 +83,26 @@ def test_an_integer_product_neither_saturates_nor_divides_by_zero():
     inputs = np.float32([[1], [-1], [0]]).repeat(2048, 1)
     found = product(matrix, np.zeros(3, np.float32), inputs, quantized=True)
     np.testing.assert_allclose(found, inputs @ matrix, atol=1e-2)
+
+
+@entry
+def call_tiles(cells, inputs, depth, sums):
+    for rows in range(1, 5):
+        run_tile(cells, inputs, sums[rows - 1], depth, rows, 4)
+
+
+@pytest.mark.parametrize("signs", [(1, 1), (-1, -1), (-1, 1)])
+def test_sums_that_stay_in_16_bits_for_a_run_never_overflow(signs):
+    rng, packer = np.random.default_rng(0), Packer(quantized=True, for_runs=True)
+    packer.add(rng.choice(signs, (64, 64)) * rng.random((64, 64)) ** np.arange(64))
+    cells, inputs = packer.finish().cells, rng.integers(0, 256, (4, 64), np.uint8)
+    inputs[0] = 255
+    sums = np.zeros((4, 256), np.float32)
+    call_tiles(cells, inputs.view(np.int32).ravel(), 16, sums)
+    weights = cells.view(np.int8).reshape(4, 16, 16, 4).transpose(1, 3, 0, 2).reshape(64, 64)
+    for rows in range(1, 5):
+        found = sums[rows - 1].reshape(4, 64)[:rows]
+        np.testing.assert_array_equal(found, inputs[:rows].astype(int) @ weights)
 
 
 @pytest.mark.parametrize("quantized", [False, True])

@@ -126,3 +126,13 @@ def test_a_tag_s_words_sum_to_at_most_one(preset):
             for row[CASING] in range(CASINGS) if features.fold_case else [CASINGS]:
                 total += math.exp(network.word_logprob(step, row, emission))
         assert 0.7 < total <= 1 + 1e-5
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    from gardenpath.training.dropout import dropout
+
+    torch.manual_seed(0)
+    dropped = dropout(torch.ones(50_001, 8), 0.25, training=True)
+    np.testing.assert_allclose((dropped == 0).float().mean(0), 0.25, atol=0.01)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.01)
+    assert dropout(torch.ones(9), 0.25, training=False).tolist() == [1] * 9

@@ -2,13 +2,13 @@
 
 import pickle
 import shutil
-import string
 
 import numpy as np
 import pytest
 import torch
 from conftest import SMALL
 from model_files import opened, rewrite
+from tiny_encoders import PIECES, WHOLE_WORDS, WINDOW, write_encoder
 from toy_treebank import toy_trees
 
 import gardenpath
@@ -18,46 +18,19 @@ from gardenpath.model.storage import load_model
 from gardenpath.training.setup import Sources, prepare
 from gardenpath.trees.scoring import score_trees
 
-tokenizers = pytest.importorskip("tokenizers")
-transformers = pytest.importorskip("transformers")
-
-WINDOW = 12
-WHOLE_WORDS = "the dog cat horse barn of with in past to saw fell old mary john like want chase ."
-PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *WHOLE_WORDS.split(), "##ed", "##ation"]
-PIECES += [prefix + letter for letter in string.ascii_lowercase for prefix in ("", "##")]
 SETTINGS = {**SMALL, "encoder_learning_rate": 0.005, "epochs": 3}
-
-
-def write_bert(folder):
-    vocabulary = {piece: index for index, piece in enumerate(PIECES)}
-    tokenizer = tokenizers.Tokenizer(tokenizers.models.WordPiece(vocabulary, unk_token="[UNK]"))
-    tokenizer.normalizer = tokenizers.normalizers.BertNormalizer()
-    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = tokenizers.processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
-    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
-    torch.manual_seed(0)
-    config = transformers.BertConfig(
-        vocab_size=len(PIECES),
-        hidden_size=24,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=32,
-        max_position_embeddings=WINDOW + 4,
-    )
-    transformers.BertModel(config).save_pretrained(folder)
-    return str(folder)
 
 
 @pytest.fixture(scope="module")
 def bert(tmp_path_factory):
-    return write_bert(tmp_path_factory.mktemp("bert"))
+    return write_encoder(tmp_path_factory.mktemp("bert"))
 
 
 @pytest.fixture(scope="module")
 def trained(toy_files, tmp_path_factory):
     """The encoder's folder is gone by the time that a test sees the model."""
     folder = tmp_path_factory.mktemp("pretrained")
-    encoder = write_bert(folder / "tiny-bert")
+    encoder = write_encoder(folder / "tiny-bert")
     gardenpath.train(*toy_files, folder / "m.gp", encoder=encoder, settings=SETTINGS)
     shutil.rmtree(encoder)
     return folder / "m.gp"

@@ -75,9 +75,9 @@ def test_a_foreign_file(tmp_path, content):
 
 
 def test_a_newer_file_asks_for_an_upgrade(tmp_path, capsys):
-    path = rewrite(tmp_path / "m.gp", {"format": 2}, {})
+    path = rewrite(tmp_path / "m.gp", {"format": 3}, {})
     assert main(["info", str(path)]) == 1
-    assert "format version 2, and this gardenpath reads up to 1: upgrade" in capsys.readouterr().err
+    assert "format version 3, and this gardenpath reads up to 2: upgrade" in capsys.readouterr().err
 
 
 def test_a_setting_that_a_file_lacks_has_its_default_and_a_new_one_asks_for_an_upgrade(tmp_path):
@@ -101,6 +101,18 @@ def test_one_changed_bit_fails_the_checksum(tmp_path):
     content = bytearray(GENERATIVE.read_bytes())
     content[-100] ^= 1
     (tmp_path / "m.gp").write_bytes(content)
+    with pytest.raises(GardenpathError, match="checksum"):
+        load(tmp_path / "m.gp")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(b"NNP", b"NNQ"), (b'beam\\":8', b'beam\\":9'), (b'format\\":2', b'format\\":1')],
+)
+def test_a_changed_header_fails_the_checksum(tmp_path, old, new):
+    content = (FIXTURES / "format-2-frozen.gp").read_bytes()
+    assert old in content
+    (tmp_path / "m.gp").write_bytes(content.replace(old, new))
     with pytest.raises(GardenpathError, match="checksum"):
         load(tmp_path / "m.gp")
 

@@ -23,6 +23,7 @@ COMMANDS = {
     "explore": "write a page that shows the parser reading word by word",
     "train": "train a model on a treebank",
     "eval": "score trees against gold trees",
+    "download": "get a model's pretrained encoder ahead of its first use",
     "info": "describe a model",
 }
 

@@ -64,6 +64,7 @@ def add_parsing_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-m", "--model", default=DEFAULT_MODEL, help="a name or a file (default: %(default)s)")
     add("--threads", type=int, metavar="N", help="default: 1")
+    add("--device", default="cpu", help="for a pretrained encoder: cpu (the default) or cuda")
     add("--strict", action="store_true", help="stop at a sentence that would get a flat tree")
 
     add = parser.add_argument_group("search (the model holds the defaults)").add_argument
@@ -136,7 +137,7 @@ def chosen_parser(arguments: argparse.Namespace) -> tuple[Parser, dict[str, Any]
     from gardenpath.parser import load
 
     parser = load(arguments.model)
-    named = ("beam", "branching", "margin", "slack", "precision", "strict")
+    named = ("beam", "branching", "margin", "slack", "precision", "device", "strict")
     options = {name: getattr(arguments, name) for name in named}
     options["rerank"] = None if arguments.rerank is None else load(arguments.rerank)
     options["threads"] = 1 if arguments.threads is None else arguments.threads

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from gardenpath.model.config import Config
 from gardenpath.model.features import END_OF_SENTENCE
+from gardenpath.training.dropout import dropout
 
 # Adam moves each weight by about the same step, which is too much for a sum of thousands.
 _INPUT_SPREAD = 0.3
@@ -34,7 +34,7 @@ class Projection(nn.Module):
 
     def forward(self, vectors: Tensor, casings: Tensor) -> Tensor:
         standard = (vectors.to(self.gain.dtype) - self.centre).mul_(self.gain)
-        standard = functional.dropout(standard, self._dropout, self.training, inplace=True)
+        standard = dropout(standard, self._dropout, self.training)
         return standard @ self.input + self.casing.index_select(0, casings)
 
     def stored(self) -> Iterator[tuple[str, Tensor]]:

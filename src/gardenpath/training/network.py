@@ -18,6 +18,7 @@ from gardenpath.model.features import CASING, CASINGS, FEATURES
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import PRETRAINED_PREFIX
 from gardenpath.training.batches import Batch, Choices
+from gardenpath.training.dropout import dropout
 from gardenpath.training.head import Projection
 from gardenpath.training.recurrence import Recurrence
 
@@ -116,7 +117,7 @@ class TrainedNetwork(nn.Module):
         return loss, torch.stack([_cross_entropy(*guess) for guess in guesses]).sum()
 
     def _drop(self, vectors: Tensor) -> Tensor:
-        return functional.dropout(vectors, self.config.input_dropout, self.training)
+        return dropout(vectors, self.config.input_dropout, self.training)
 
     def _predict(self, name: str, history: Tensor) -> Tensor:
         return history @ self.weights[f"predict_{name}"] + self.weights[f"predict_{name}_bias"]
@@ -178,7 +179,7 @@ class TrainedNetwork(nn.Module):
             for kind in range(len(wiring.KINDS))
         ]
         ones = inputs.new_ones(len(inputs), config.hidden)
-        mask = functional.dropout(ones, config.dropout, self.training)
+        mask = dropout(ones, config.dropout, self.training)
         return Recurrence.apply(batch.schedule, inputs, mask, *matrices)
 
     def _word_loss(self, batch: Batch, history: Tensor, tables: dict[str, Tensor]) -> Tensor:

@@ -96,9 +96,11 @@ def _run(config: Config, setup: Setup, output: Path, about: dict[str, Any], resu
 def _product_precision(config: Config) -> Iterator[None]:
     before = torch.get_float32_matmul_precision()
     torch.set_float32_matmul_precision("medium" if config.bfloat16 else before)
+    torch.set_flush_denormal(True)  # tiny gradients are otherwise very slow to multiply
     try:
         yield
     finally:
+        torch.set_flush_denormal(False)
         torch.set_float32_matmul_precision(before)
 
 
