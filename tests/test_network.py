@@ -136,3 +136,18 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     np.testing.assert_allclose((dropped == 0).float().mean(0), 0.25, atol=0.01)
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
     assert dropout(torch.ones(9), 0.25, training=False).tolist() == [1] * 9
+
+
+def test_the_lstm_by_hand_has_pytorch_s_outputs_and_gradients():
+    from gardenpath.training import lstm
+
+    torch.manual_seed(0)
+    lstms = [torch.nn.LSTM(5, 3).double() for _ in range(2)]
+    counts = torch.from_numpy(lstm.lstm_orders(np.array([2, 6, 1, 6, 4]))["lstm_counts"])
+    inputs = [torch.randn(19, 5, dtype=torch.double, requires_grad=True) for _ in range(2)]
+    wanted = [*inputs, *lstms[0].parameters(), *lstms[1].parameters()]
+    found = []
+    for run in (lstm.by_hand, lstm.by_pytorch):
+        outputs = torch.cat(list(run(lstms, inputs, counts)))
+        found.append([outputs, *torch.autograd.grad((outputs + 1).pow(3).sum(), wanted)])
+    torch.testing.assert_close(*found)

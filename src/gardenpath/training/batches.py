@@ -20,6 +20,7 @@ from gardenpath.model.emissions import group_starts
 from gardenpath.model.features import CASING, END_OF_SENTENCE, END_ROW, FORM, LISTED, WORD
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.training.corpus import Corpus
+from gardenpath.training.lstm import lstm_orders
 from gardenpath.training.recurrence import Schedule
 from gardenpath.training.vectors import StoredVectors
 
@@ -110,7 +111,7 @@ class Batcher:
                 self._choices(self.entry_start, classes, entries[is_word]),
             ]
         elif self.config.has_lstm:
-            arrays |= _lstm_orders(sizes)
+            arrays |= lstm_orders(sizes)
         texts = list(self.sentences(sentences)) if self.config.has_pretrained else []
         if self.vectors:
             arrays["frozen"] = self.vectors.encode(texts)
@@ -183,17 +184,3 @@ class Batcher:
             [self._tensor(array) for array in kind_sources],
             self._tensor(cells),
         )
-
-
-def _lstm_orders(sizes: np.ndarray) -> dict[str, np.ndarray]:
-    """For each direction, [time, sentence] -> row, and row -> its place in that grid."""
-    starts = np.cumsum(sizes) - sizes
-    time = np.minimum(np.arange(sizes.max())[:, None], sizes - 1)
-    sentence = np.repeat(np.arange(len(sizes)), sizes)
-    position = _ranges(np.zeros_like(sizes), sizes)
-    return {
-        "forward_grid": starts + time,
-        "backward_grid": starts + sizes - 1 - time,
-        "forward_places": position * len(sizes) + sentence,
-        "backward_places": (sizes[sentence] - 1 - position) * len(sizes) + sentence,
-    }

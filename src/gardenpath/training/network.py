@@ -20,6 +20,7 @@ from gardenpath.model.model import PRETRAINED_PREFIX
 from gardenpath.training.batches import Batch, Choices
 from gardenpath.training.dropout import dropout
 from gardenpath.training.head import Projection
+from gardenpath.training.lstm import both_ways
 from gardenpath.training.recurrence import Recurrence
 
 if TYPE_CHECKING:
@@ -150,13 +151,8 @@ class TrainedNetwork(nn.Module):
         if self.config.generative:
             return vectors + weights["embed_tag"].index_select(0, tensors["tags"])
         for layer in range(self.config.encoder_layers):
-            dropped, outputs = self._drop(vectors), []
-            for direction in wiring.DIRECTIONS:
-                grid = tensors[f"{direction}_grid"]
-                inputs = dropped.index_select(0, grid.flatten()).view(*grid.shape, -1)
-                output = self.lstms[f"lstm{layer}_{direction}"](inputs)[0].flatten(0, 1)
-                outputs.append(output.index_select(0, tensors[f"{direction}_places"]))
-            both = torch.cat(outputs, 1)
+            lstms = [self.lstms[f"lstm{layer}_{direction}"] for direction in wiring.DIRECTIONS]
+            both = both_ways(lstms, self._drop(vectors), tensors)
             vectors = both if self.projection is None else vectors + both
         return vectors @ weights["encoder_output"] + weights["encoder_output_bias"]
 
