@@ -1,32 +1,88 @@
-"""Mend the Penn Treebank layer of MASC: python -m recipes.masc RAW_FOLDER OUT_FILE
+"""Mend the Penn Treebank layer of MASC: python -m recipes.masc SOURCE OUT_FILE
 
-The raw files hold transcribers' codes, escaped characters and a few stray labels, all of which
-a parser would otherwise learn.
+The raw files hold transcribers' codes, escaped characters and a few stray labels, and often
+leave the Penn guidelines. A parser would learn all of that. docs/conventions.md lists the rules.
 """
 
 import argparse
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath, atomic_write
+from gardenpath.files import StrPath
 from gardenpath.trees.clean import clean_tree
-from gardenpath.trees.tree import Tree, fold
+from gardenpath.trees.tree import UNKNOWN_TAG, Tree, fold
 from gardenpath.trees.treebank import read_trees
+from recipes.mending import (
+    characters,
+    clauses,
+    complements,
+    pairs,
+    phrases,
+    punctuation,
+    quantities,
+    tags,
+)
+from recipes.mending.junk import fault
+from recipes.mending.labels import LABELS, TAGS
+from recipes.mending.rules import apply_rules, write_trees
 
-_TAGS = """
-    $ `` '' , . : -LRB- -RRB- ADD AFX CC CD DT EX FW GW HYPH IN JJ JJR JJS LS MD NFP NN NNP NNPS
-    NNS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB XX
-"""
-_LABELS = """
-    ADJP ADVP CONJP EDITED FRAG INTJ LST NAC NML NP PP PRN PRT QP REF RRC S SBAR SBARQ SINV SQ
-    TOP UCP VP WHADJP WHADVP WHNP WHPP X
-"""
-TAGS = frozenset(_TAGS.split())
-LABELS = frozenset(_LABELS.split())
-UNKNOWN_TAG = "XX"
+# Each group relies on those before it: tokens, then marks between phrases, phrases, pairs, tags.
+RULES = (
+    characters.escaped_character,
+    characters.lost_apostrophe,
+    characters.broken_ellipsis,
+    characters.debris_after_quote,
+    characters.lost_mark,
+    characters.split_dash,
+    punctuation.quote_direction,
+    characters.lost_dash,
+    punctuation.sentence_end_tag,
+    punctuation.ornament_tag,
+    punctuation.separator_tag,
+    clauses.one_top_phrase,
+    punctuation.mark_at_edge,
+    clauses.speaker_name,
+    clauses.reference,
+    clauses.unlike_clauses,
+    clauses.bare_top_phrase,
+    clauses.labelled_value,
+    clauses.question_tag,
+    tags.number_tag,
+    tags.clock_tag,
+    complements.adjoined_complement,
+    complements.adjoined_noun_complement,
+    complements.make_sure,
+    complements.subordinator_once,
+    complements.preposition_before_gerund,
+    complements.raised_predicate,
+    quantities.partitive,
+    quantities.simple_quantity,
+    quantities.unit_in_quantity,
+    phrases.measure_phrase,
+    phrases.possessed_noun,
+    phrases.title_before_name,
+    phrases.and_then,
+    phrases.stacked_modifiers,
+    phrases.one_word_conjuncts,
+    phrases.lone_reduced_relative,
+    pairs.torn_brackets,
+    pairs.bracketed_aside,
+    pairs.torn_quotes,
+    pairs.aside_after_predicate,
+    punctuation.parenthetical_marks,
+    tags.which_tag,
+    tags.preposition_to,
+    tags.adverb_so,
+    tags.quantifier_most,
+    tags.particle_tag,
+    tags.fixed_phrase_tags,
+    tags.slash_tag,
+    tags.name_tag,
+)
 
 _RETAGGED = {
     "-LSB-": "-LRB-",
@@ -39,15 +95,21 @@ _RETAGGED = {
 _MARKUP = re.compile("</?(?:bracket|curly)>")
 
 
-def mend(tree: Tree) -> Tree:
+def mend(tree: Tree, counts: Counter[str] | None = None) -> Tree:
     """Mend a clean tree. One that held only codes is left without children."""
+    return apply_rules(RULES, without_markup(tree), counts)
+
+
+def without_markup(tree: Tree) -> Tree:
+    """A clean tree without codes and stray labels, but still in MASC's own conventions."""
     quote_tags = cycle(["``", "''"])
 
     def mended(node: Tree, children: list[list[Tree]]) -> list[Tree]:
         if node.is_tag:
             return _mended_leaf(node.label, node.children[0], quote_tags)
         kept = [piece for pieces in children for piece in pieces]
-        return [Tree(node.label, kept)] if kept and node.label in LABELS else kept
+        is_known = node.label in LABELS or node.label == "REF"
+        return [Tree(node.label, kept)] if kept and is_known else kept
 
     return clean_tree(Tree("", fold(tree, mended)))
 
@@ -62,21 +124,27 @@ def _mended_leaf(tag: str, word: str, quote_tags: Iterator[str]) -> list[Tree]:
     return [Tree(tag if tag in TAGS else UNKNOWN_TAG, [word])]
 
 
-def write_mended(raw: StrPath, out: StrPath) -> None:
-    trees = [mend(tree) for tree in read_trees(raw)]
-    lines = [f"{tree}\n".encode() for tree in trees if tree.children]
-    with atomic_write(out) as file:
-        file.writelines(lines)
-    print(f"wrote {len(lines)} trees; {len(trees) - len(lines)} had no word", file=sys.stderr)
+def write_mended(source: StrPath, out: StrPath, *, training: bool = False) -> None:
+    """Mend raw files or clean trees. For `training`, leave out the trees beyond mending."""
+    counts: Counter[str] = Counter()
+    kept = []
+    for tree in read_trees(source):
+        mended = mend(tree, counts)
+        if training and (reason := fault(mended)):
+            counts[f"left out: {reason}"] += 1
+        else:
+            kept.append(mended)
+    write_trees(kept, out, counts)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m recipes.masc", description="Mend raw MASC.")
-    parser.add_argument("raw", metavar="RAW_FOLDER", help="MASC's .mrg files")
+    parser = argparse.ArgumentParser(prog="python -m recipes.masc", description="Mend MASC.")
+    parser.add_argument("source", metavar="SOURCE", help="a folder of .mrg files, or a tree file")
     parser.add_argument("out", metavar="OUT_FILE", help="gets one tree a line")
+    parser.add_argument("--training", action="store_true", help="leave out trees beyond mending")
     arguments = parser.parse_args(argv)
     try:
-        write_mended(arguments.raw, arguments.out)
+        write_mended(arguments.source, arguments.out, training=arguments.training)
     except GardenpathError as error:
         sys.exit(f"error: {error}")
 
