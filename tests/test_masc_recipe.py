@@ -1,7 +1,7 @@
 import pytest
 
 from gardenpath.trees.treebank import parse_tree, read_trees
-from recipes.masc import main, mend
+from recipes.masc import main, mend, without_markup
 
 
 @pytest.mark.parametrize(
@@ -16,8 +16,8 @@ from recipes.masc import main, mend
         ("(ODD (ODD a) (NP-SBJ (NN b)))", "(XX a) (NP (NN b))"),
     ],
 )
-def test_mending(raw, mended):
-    assert str(mend(parse_tree(f"( (S {raw}))"))) == f"(TOP (S {mended}))"
+def test_markup_goes(raw, mended):
+    assert str(without_markup(parse_tree(f"( (S {raw}))"))) == f"(TOP (S {mended}))"
 
 
 def test_the_command_writes_the_trees_with_words_and_counts_the_rest(tmp_path, capsys):
@@ -33,7 +33,26 @@ def test_the_command_names_a_missing_folder(tmp_path):
         main([str(tmp_path / "absent"), str(tmp_path / "out")])
 
 
-def test_mending_comes_near_the_published_trees(shared):
-    mended = set(map(mend, read_trees(shared / "treebanks/masc/raw/dev")))
-    published = set(read_trees(shared / "treebanks/masc/dev.trees"))
-    assert len(published & mended) > 0.99 * len(published)
+@pytest.mark.parametrize(
+    ("junk", "reason"),
+    [
+        ("(FRAG (NN x) (SYM //) (VB end))", "program code"),
+        ("(FRAG " + "(FW lorem) " * 6 + ")", "words without phrases"),
+        ("(SBAR (IN that) (NP (PRP it)) (VP (VBZ is)))", "misbuilt clause"),
+        ("(SBAR (IN of) (S (NP (PRP it)) (VP (VBZ is))))", "misbuilt clause"),
+    ],
+)
+def test_junk_is_left_out_of_training_alone(junk, reason, tmp_path, capsys):
+    source, out = tmp_path / "in.trees", tmp_path / "out"
+    source.write_text(f"(TOP {junk})\n(TOP (NP (NN 1999)))\n", "utf-8")
+    main([str(source), str(out)])
+    assert len(list(read_trees(out))) == 2
+    assert "1 number_tag" in capsys.readouterr().err
+    main([str(source), str(out), "--training"])
+    assert out.read_text("utf-8") == "(TOP (NP (CD 1999)))\n"
+    assert f"1 left out: {reason}" in capsys.readouterr().err
+
+
+def test_raw_files_and_clean_trees_are_mended_alike(shared):
+    from_raw = set(map(mend, read_trees(shared / "treebanks/masc/raw/dev")))
+    assert from_raw >= set(map(mend, read_trees(shared / "treebanks/masc/dev.trees")))

@@ -8,7 +8,8 @@ Pair = tuple[Node, Node]
 
 def find_pairs(root: Node, opening_tag: str, closing_tag: str) -> list[Pair]:
     """The matched marks, inner pairs first."""
-    pairs, unclosed = [], dict[bool, list[Node]]()
+    pairs = []
+    unclosed: dict[bool, list[Node]] = {}  # single quotes are matched apart from double ones
     for leaf in root.leaves():
         if leaf.label in (opening_tag, closing_tag):
             waiting = unclosed.setdefault(leaf.word in ("`", "'", "‘", "’"), [])
@@ -34,18 +35,13 @@ def _pieces(root: Node, pair: Pair) -> list[Node]:
     return [pair[0], *(n for n in nodes if n in inside and n.owner not in inside), pair[1]]
 
 
-def _gather(pieces: list[Node], anchor: Node) -> None:
-    """Make pieces that follow one another in the sentence the sisters of one of them."""
+def _join(pieces: list[Node]) -> None:
+    """Make the pieces sisters, where the first that is no mark stands."""
+    anchor = next((piece for piece in pieces if piece.label not in MARKS), pieces[0])
     for piece in pieces:
         if piece is not anchor:
             piece.remove()
     anchor.replace(*pieces)
-
-
-def _join(root: Node, pair: Pair) -> list[Node]:
-    pieces = _pieces(root, pair)
-    _gather(pieces, next((piece for piece in pieces if piece.label not in MARKS), pair[0]))
-    return pieces
 
 
 def _enclose(pieces: list[Node]) -> bool:
@@ -70,7 +66,7 @@ def torn_brackets(root: Node) -> int:
     """The aside stays where its first word was attached, even if that cuts a phrase short."""
     torn = [pair for pair in find_pairs(root, "-LRB-", "-RRB-") if is_torn(pair)]
     for pair in torn:
-        _join(root, pair)
+        _join(_pieces(root, pair))
     return len(torn)
 
 
@@ -80,7 +76,7 @@ def torn_apposition(root: Node) -> int:
     joined = 0
     for pair in filter(is_torn, find_pairs(root, "-LRB-", "-RRB-")):
         if pair[0].parent.label == "NP" and pair[0].parent.labels[0] == "NP":
-            _join(root, pair)
+            _join(_pieces(root, pair))
             joined += 1
     return joined
 
@@ -97,10 +93,10 @@ def torn_quotes(root: Node) -> int:
     joined = 0
     for pair in filter(is_torn, find_pairs(root, "``", "''")):
         pieces = _pieces(root, pair)
-        if len({piece.owner for piece in pieces if piece.label not in MARKS}) == 1 and not any(
-            piece.label in BRACKETS and piece.parent.label == "PRN" for piece in pieces
-        ):
-            _join(root, pair)
+        owners = {piece.owner for piece in pieces if piece.label not in MARKS}
+        crosses_aside = any(p.label in BRACKETS and p.parent.label == "PRN" for p in pieces)
+        if len(owners) == 1 and not crosses_aside:
+            _join(pieces)
             joined += 1
     return joined
 

@@ -17,11 +17,10 @@ def quote_direction(root: Node) -> int:
     """Straight quotes open and close in turn, but a sentence may begin inside a quotation."""
     leaves = root.leaves()
     double = [leaf for leaf in leaves if leaf.word == '"']
+    if any(leaf.word == "`" for leaf in leaves):  # then every single quote closes
+        return _alternate(double)
     single = [leaf for leaf in leaves if leaf.word == "'" and leaf.label in QUOTES]
-    # A lone apostrophe may close a backtick.
-    return _alternate(double) + (
-        0 if any(leaf.word == "`" for leaf in leaves) else _alternate(single)
-    )
+    return _alternate(double) + _alternate(single)
 
 
 def _alternate(quotes: list[Node]) -> int:
@@ -47,9 +46,8 @@ def _opening_vote(quote: Node) -> int:
     if before.word in (".", "?", "!") or after.word in (",", ".", ";", "?", "!", "-RRB-"):
         return -2
     if before.word == ",":
-        return (
-            1 if before.neighbour(-1).label.startswith("VB") and quote.parent.label == "VP" else -1
-        )
+        follows_verb = before.neighbour(-1).label.startswith("VB") and quote.parent.label == "VP"
+        return 1 if follows_verb else -1
     return 0
 
 
