@@ -185,6 +185,7 @@ def test_a_sheets_sentences_carry_their_rows(parse):
         records = parse(SHEET, *flags, "--input", input).records
         assert [len(record["tokens"]) for record in records] == lengths
         assert [record["Item"] for record in records] == ["1"] * (len(lengths) - 1) + ["2"]
+    assert "line 5: this row has no text" in parse(SHEET, *flags).err
     assert "--delimiter" in parse(SHEET, "--column", "sentence", status=1).err
     assert "--column" in parse(SHEET, "--delimiter", ";", status=1).err
     assert "--column" in parse(SHEET, *flags, "--input", "trees", status=1).err

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator
 
+from gardenpath.errors import warn
 from gardenpath.files import StrPath, read_blocks
 from gardenpath.reading.sheets import read_sheet
 from gardenpath.text.inputs import Reader, Sentence, whole_lines
@@ -33,6 +34,8 @@ class SheetReader(Reader):
     def sentences(self, blocks: Iterable[str], name: str) -> Iterator[Sentence]:
         sheet = read_sheet(whole_lines(blocks, name), name, self.column, self.delimiter)
         for row in sheet.stimuli:
+            if not row.text:
+                warn(f"{row.where}: this row has no text, so its record is empty")
             if self.format == "text":
                 yield from self.of_document(row.text, row.where, row.carried)
             else:
