@@ -3,7 +3,7 @@
     python -m benchmarks.accuracy TREEBANKS MODEL...
 
 TREEBANKS has {masc,craft}/{dev,test}.trees and masc/raw/dev. A model is a name or a path; A+B is A
-reranked by B, and A@10 is A at beam 10.
+reranked by B, and A@10 is A at beam 10. MASC is mended as for training; CRAFT stays as it is.
 """
 
 import argparse
@@ -34,18 +34,26 @@ def column(name: str, treebanks: Path, rows: list[str]) -> Iterator[tuple[str, f
     name, _, beam = name.partition("@")
     name, _, judge = name.partition("+")
     parser = gardenpath.load(name)
+    known: dict[tuple[str, ...], Tree] = {}
 
     def parsed(gold: list[Tree]) -> list[tuple[Tree, Tree]]:
-        sentences = (tree.leaves() for tree in gold)
-        found = parser.parse_many(sentences, beam=int(beam) if beam else None, rerank=judge or None)
-        return list(zip(gold, found, strict=True))
+        new = [words for tree in gold if (words := tuple(tree.leaves())) not in known]
+        found = parser.parse_many(new, beam=int(beam) if beam else None, rerank=judge or None)
+        known.update(zip(new, found, strict=True))
+        return [(tree, known[tuple(tree.leaves())]) for tree in gold]
 
     def f1(pairs: list[tuple[Tree, Tree]]) -> float:
         return score_trees(*zip(*pairs, strict=True)).f1
 
-    gold = list(read_trees(treebanks / "masc" / "dev.trees"))
+    def trees_of(data: str, part: str) -> list[Tree]:
+        trees = read_trees(treebanks / data / f"{part}.trees")
+        return list(map(mend, trees) if data == "masc" else trees)
+
+    gold = trees_of("masc", "dev")
     dev = parsed(gold)
     yield "MASC dev", f1(dev)
+    if "unmended" in rows:
+        yield "MASC dev, unmended", f1(parsed(list(read_trees(treebanks / "masc" / "dev.trees"))))
     if "genres" in rows:
         genres, groups = genres_of_sentences(treebanks / "masc" / "raw" / "dev"), defaultdict(list)
         for pair in dev:
@@ -57,15 +65,14 @@ def column(name: str, treebanks: Path, rows: list[str]) -> Iterator[tuple[str, f
     for row in rows:
         data, _, part = row.partition("-")
         if part:
-            trees = list(read_trees(treebanks / data / f"{part}.trees"))
-            yield f"{data.upper()} {part}", f1(parsed(trees))
+            yield f"{data.upper()} {part}", f1(parsed(trees_of(data, part)))
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     options.add_argument("treebanks", type=Path)
     options.add_argument("models", nargs="+")
-    choices = ("genres", "styles", "craft-dev", "masc-test", "craft-test")
+    choices = ("genres", "styles", "craft-dev", "unmended", "masc-test", "craft-test")
     options.add_argument("--rows", nargs="*", choices=choices, default=choices[:3])
     arguments = options.parse_args()
     columns = [dict(column(name, arguments.treebanks, arguments.rows)) for name in arguments.models]

@@ -3,19 +3,20 @@
 import argparse
 import logging
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gardenpath
 from gardenpath import GardenpathError
 from gardenpath.cli.main import EXIT_INTERRUPTED
+from recipes import craft, masc
 from recipes.labelling import label_text
-from recipes.masc import write_mended
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-SENTENCES = 160_000  # that the teacher parses
+VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
+SENTENCES = 160_000  # that english-large parses
 
-_SMALL = {"bfloat16": True, "word_vectors": ENCODER, "learning_rate": 0.005, "word_dropout": 0.5}
+_SMALL = {"bfloat16": True, "word_vectors": VECTORS, "learning_rate": 0.005, "word_dropout": 0.5}
 # With this much data, a small network needs little to keep it from overfitting.
 _STUDENT = {
     **_SMALL,
@@ -27,28 +28,11 @@ _STUDENT = {
     "input_dropout": 0.15,
 }
 RUNS: dict[str, dict[str, Any]] = {
-    "teacher": {
-        "encoder": ENCODER,
-        "epochs": 6,
-        "settings": {
-            "bfloat16": True,
-            "encoder_dropout": 0,
-            "encoder_learning_rate": 0.0003,
-            "learning_rate": 0.003,
-            "restyled": 0,
-            "averaging": 0.2,
-            "dev_beam": 1,
-        },
-    },
-    "judge": {
-        "epochs": 10,
-        "settings": {
-            **_SMALL,
-            "hidden": 192,
-            "batch_words": 1500,
-            "input_dropout": 0.3,
-            "dev_beam": 3,
-        },
+    # Half of CRAFT an epoch: it teaches conventions, but few users bring its kind of text.
+    "english-large": {
+        "encoder": "FacebookAI/roberta-base",
+        "freeze": True,
+        "settings": {"extra_ratio": 0.5, "gold_epochs": 0, "learning_rate": 0.003},
     },
     "english": {
         "preset": "lookahead",
@@ -56,20 +40,8 @@ RUNS: dict[str, dict[str, Any]] = {
         "settings": {**_STUDENT, "learning_rate": 0.004},
     },
     "english-incremental": {"epochs": 5, "settings": {**_STUDENT, "dropout": 0.1, "dev_beam": 10}},
-    # The teacher goes on with its own reranked trees. It has the gold ones by heart already.
-    "english-pretrained": {
-        "epochs": 1,
-        "settings": {
-            "extra_ratio": 3.5,
-            "gold_epochs": 0,
-            "batch_words": 1500,
-            "encoder_learning_rate": 0.0002,
-            "learning_rate": 0.002,
-            "weight_decay": 0.05,
-        },
-    },
 }
-STEPS = ("teacher", "judge", "silver", "english", "english-incremental", "english-pretrained")
+STEPS = ("english-large", "silver", "english", "english-incremental")
 
 
 def _argument_parser() -> argparse.ArgumentParser:
@@ -79,42 +51,43 @@ def _argument_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--masc", required=True, type=Path, metavar="FOLDER", help="has raw files in train and dev")
-    add("--craft", required=True, type=Path, metavar="FOLDER", help="has raw files in train")
+    add("--masc", required=True, type=Path, metavar="FOLDER", help="has raw/train and dev.trees")
+    add("--craft", required=True, type=Path, metavar="FOLDER", help="has raw/train")
     add("--text", required=True, type=Path, nargs="+", metavar="FILE", help="for the teacher")
     add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="gets all the work")
     add("--only", nargs="+", choices=STEPS, default=STEPS, help="run just these steps")
     add("--device", default="cpu", help="cpu (the default) or cuda")
-    add("--jobs", type=int, default=1, metavar="N", help="processes that parse the text")
+    add("--jobs", type=int, default=1, metavar="N", help="threads that parse the text")
     return parser
 
 
 def run(arguments: argparse.Namespace) -> None:
     folder: Path = arguments.output
-    craft, silver = arguments.craft / "train", folder / "silver"
-    for path in (arguments.masc / "train", arguments.masc / "dev", craft, *arguments.text):
+    originals = (arguments.masc / "raw/train", arguments.masc / "dev.trees")
+    originals += (arguments.craft / "raw/train",)
+    for path in (*originals, *arguments.text):
         if not path.exists():  # now, and not after the teacher's training
             raise GardenpathError(f"there is no {path}: docs/models.md describes the data")
     folder.mkdir(parents=True, exist_ok=True)
-    train, dev = (folder / f"masc-{part}.trees" for part in ("train", "dev"))
-    for part, mended in (("train", train), ("dev", dev)):
-        if not mended.exists():
-            write_mended(arguments.masc / part, mended)
+    mended = [folder / f"{name}.trees" for name in ("masc-train", "masc-dev", "craft-train")]
+    menders = (partial(masc.write_mended, training=True), masc.write_mended, craft.write_mended)
+    for write, original, path in zip(menders, originals, mended, strict=True):
+        if not path.exists():
+            write(original, path)
 
+    (train, dev, biomedical), silver = mended, folder / "silver"
     sources: dict[str, dict[str, Any]] = {
-        "english": {"extra": [silver, craft]},
+        "english-large": {"extra": [biomedical]},
+        "english": {"extra": [silver, biomedical]},
         "english-incremental": {"extra": [silver]},
-        "english-pretrained": {"extra": [silver], "base": folder / "teacher.gp"},
     }
     for step in filter(arguments.only.__contains__, STEPS):
         model = folder / f"{step}.gp"
         if step == "silver":
-            labellers = (folder / "teacher.gp", folder / "judge.gp")
-            label_text(
-                arguments.text, SENTENCES, *labellers, silver, arguments.device, arguments.jobs
-            )
+            teacher = gardenpath.load(folder / "english-large.gp")
+            label_text(arguments.text, SENTENCES, teacher, silver, arguments.device, arguments.jobs)
         elif not model.exists() or model.with_suffix(".gp.checkpoint").exists():
-            options = {"device": arguments.device, **sources.get(step, {}), **RUNS[step]}
+            options = {"device": arguments.device, **sources[step], **RUNS[step]}
             gardenpath.train(train, dev, model, resume=True, **options)
 
 
