@@ -124,9 +124,9 @@ def _tile(quantized: bool, longest_run: int = 1) -> Any:
 
         def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
             features = context.codegen().magic_tuple()[2].split(",")
-            multiply_add = _floats
+            multiply_add: MultiplyAdd = _floats
             if quantized:
-                best = {
+                best: dict[str, MultiplyAdd] = {
                     "+avx512vnni": _bytes_vnni,
                     "+avx512bw": _bytes_avx512,
                     "+avx2": _bytes_avx2,
