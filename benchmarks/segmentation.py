@@ -136,8 +136,8 @@ def recall(documents: list[Document], unit: str, segment: Callable[[str], list[S
 
 
 def reachable_sentences(document: Document) -> int:
-    """How many lie between two stops or blank lines, with no blank line inside."""
-    breaks = r"""[.?!…]["”’')\]]*\s*|\s*\n\s*\n\s*|\A\s*|\s*\Z"""
+    """How many lie between two stops or line ends, with no blank line inside."""
+    breaks = r"""[.?!…]["”’')\]]*\s*|\s*\n\s*|\A\s*|\s*\Z"""
     edges = {i for m in re.finditer(breaks, document.text) for i in range(m.start(), m.end() + 1)}
     return sum(
         start in edges and end in edges and len(paragraphs(document.text[start:end])) == 1

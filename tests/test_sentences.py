@@ -1,4 +1,6 @@
+import json
 from itertools import count, islice, pairwise
+from textwrap import fill
 from unittest import mock
 
 import pytest
@@ -13,6 +15,7 @@ from gardenpath.text.sentences import LONGEST_SENTENCE, Segment, split_sentences
 from gardenpath.text.tokens import tokenize
 
 FRAGMENTS = [*'aI1  \n\r.?"()…\ufeff。', ". ", "\r\n", "\n\n", "The", "Dr", "said", "word " * 30]
+FRAGMENTS += ["\n- ", "\n> ", "[2]", "Notes\n"]
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=60).map("".join)
 
 
@@ -35,15 +38,49 @@ def split(*chunks):
         "We won (at last! hooray) and left.| (It was late.)| Nobody stayed.",
         "1. Boil the water.| 2. Add 2.5 cups.",
         "It was the end.|The file is a.The.b or www.example.org.| Open it.",
-        "a wrapped\nLine goes on\r\nand on|\n \t\nA heading|\r\n\r\nText|\r\rMore",
+        "It is a wrapped\nline that goes on\r\nand on|\n \t\nA heading|\r\n\r\nText|\r\rMore",
         'we met dr. ruiz.| was it late?| "yes!" he said.| fine',
         'WE MET DR. RUIZ.| WAS IT LATE?| "YES!" HE SAID.| FINE',
         "雨だ。|帰ろう。",
+        "Это дом.| Он большой.",
+        "The bridge fell in 1907.[12]| Work resumed.[a][3]| It opened.²| Trains ran.14| Few came.",
+        "Use 3 qts. of water and 2 pkgs. of yeast.| Read Deut. 6:4 and Isa. 40 first.",
+        "See Smith v. Jones, 347 U.S. 483 (9th Cir. 1993).| Id. at 497.| We affirm.",
+        "Mice were fed E. coli (Lee et al. 2004).| S. cerevisiae grew at 30 °C.| Levels fell.",
+        "I tried it.| it broke.| What a waste of money!| never again.",
+        "The soup was cold.|Waiters ignored us.| Open report.PDF or os.path.Name in .NET now.",
+        "We fell back on plan B.| Nobody liked it.| He has hepatitis C.| Doctors are hopeful.",
+        "It was by John F. Kennedy and A. Baker.",
+        "“It is late.” said the guard.| ‘Go home.’ whispered Ann.",
+        "Getting Started|\nInstall the package and\nrun it.",
+        "You need:|\r\n* eggs|\r\n* brown sugar|\r\nMix them well.",
+        "Steps|\n1. Open the lid|\n2. Press the button|\nThat is all.",
+        "From: ann@example.org|\nTo: bo@example.org|\nSubject: Lunch on Friday|\nDate: 3 May",
+        "> We have asked the board to meet with Professor\n> Lindqvist before the season in\n> Oslo.",
     ],
 )
 def test_sentences(marked):
     found = [segment.text for segment in split(marked.replace("|", ""))]
     assert found == [sentence.strip() for sentence in marked.split("|")]
+
+
+@pytest.mark.parametrize("case", [str, str.upper, str.lower])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", " \n    "])
+def test_wrapped_prose_stays_whole(case, line_end):
+    prose = [
+        "In March the Harbour Trust asked Ingrid Solberg of Bergen University to report on 14 "
+        "ferries that Northern Lines had bought from Korea in 2019.",
+        "She told the Minister that I had seen the papers, and that Captain Reyes called the "
+        'engines "a disgrace" when he met the Board in Oslo.',
+    ]
+    for width in range(40, 101, 4):
+        text = case(fill(" ".join(prose), width)).replace("\n", line_end)
+        assert [" ".join(s.text.split()) for s in split(text)] == [*map(case, prose)]
+
+
+def test_the_kinds_of_sentence_that_break_splitters(shared):
+    cases = map(json.loads, (shared / "inputs/sentences.jsonl").read_text("utf-8").splitlines())
+    assert sum([s.text for s in split(c["text"])] == c["sentences"] for c in cases) >= 7
 
 
 def test_offsets_count_the_whole_input():
@@ -106,4 +143,5 @@ def test_accuracy_on_masc_dev(shared):
     documents = list(segmentation.read_documents(shared / "treebanks/masc"))
     edited = [document for document in documents if document.genre in segmentation.EDITED_PROSE]
     assert segmentation.recall(documents, "tokens", segmentation.our_tokens) >= 98
-    assert segmentation.recall(edited, "sentences", segmentation.our_sentences) >= 90
+    assert segmentation.recall(edited, "sentences", segmentation.our_sentences) >= 93
+    assert segmentation.recall(documents, "sentences", segmentation.our_sentences) >= 88

@@ -1,4 +1,7 @@
-"""The English word lists behind the rules for tokens and sentences, all in lower case."""
+"""The English word lists for tokens and sentences, all in lower case.
+
+The lists of abbreviations, openers and speech verbs reach the sentence model through its recipe.
+"""
 
 
 def _words(listing: str) -> tuple[str, ...]:
@@ -15,7 +18,10 @@ NEGATED_STEMS = _words("do does did is are was were has have had could would sho
 FUSED_WORDS = (("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta"), ("out", "ta"))
 
 # Words whose first letters an apostrophe replaces.
-CLIPPED_WORDS = _words("em til till tis twas cause bout n")
+CLIPPED_WORDS = _words("em til till tis twas")
+
+# The same, unless the apostrophe opens a quotation.
+CLIPPED_OR_QUOTED = _words("cause bout n")
 
 # These keep their hyphen even in a treebank that splits hyphenated words.
 BOUND_PREFIXES = _words(

@@ -5,10 +5,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from gardenpath.files import PAUSE, split_lines
+from gardenpath.text.boundaries import load_boundaries
+from gardenpath.text.candidates import CONTEXT
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.sentences import LONGEST_SENTENCE, Segment, split_sentences
-from gardenpath.text.stops import CONTEXT, find_sentence_end
 
 _INVISIBLE = re.compile(
     r"[\s\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]++"
@@ -17,7 +18,7 @@ _INVISIBLE = re.compile(
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f](?:(?<=\x1b)\[[0-9;]{0,40}[mK])?")
 _NOT_SPACE = re.compile(r"\S")
 # A next line that continues an abbreviation or an aside, if anything does.
-_WORST_SEQUEL = "Name)"
+_WORST_SEQUEL = "Quarnby)"
 
 
 def blanked(line: str) -> str:
@@ -71,8 +72,12 @@ class _Lines:
 
 
 def _ends_a_sentence(text: str) -> bool:
+    """Only a stop counts: a line without one waits for the next, which may continue it."""
     text = simplify(text)
-    end: int | None = 0
-    while end is not None and end < len(text.rstrip()):
-        end = find_sentence_end(text + _WORST_SEQUEL, end, len(text))
-    return bool(end) and text[-1] in "\r\n"
+    end, stopped = 0, False
+    while visible := _NOT_SPACE.search(text, end):
+        found = load_boundaries().sentence_end(text + _WORST_SEQUEL, visible.start(), len(text))
+        if found is None:
+            return False
+        end, stopped = found.end, bool(found.marks)
+    return stopped and text[-1] in "\r\n"

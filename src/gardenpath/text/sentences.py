@@ -4,9 +4,10 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
+from gardenpath.text.boundaries import load_boundaries
+from gardenpath.text.candidates import CONTEXT
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.stops import CONTEXT, find_sentence_end
 from gardenpath.text.tokens import Span, token_spans
 
 # In characters. A longer sentence is broken at a space, which is what bounds memory.
@@ -28,14 +29,17 @@ class Segment(NamedTuple):
 def split_sentences(chunks: Iterable[str], conventions: Conventions) -> Iterator[Segment]:
     """The sentences of the text that the chunks add up to, wherever the chunks were cut."""
     held: list[str] = []
-    held_start = held_length = 0
+    held_start = held_length = done = 0
     for piece, ends_paragraph in _paragraph_pieces([chunks] if isinstance(chunks, str) else chunks):
         held.append(piece)
         held_length += len(piece)
         if ends_paragraph or held_length > 2 * LONGEST_SENTENCE:
             text = "".join(held)
-            used = yield from _segments(text, held_start, ends_paragraph, conventions)
-            held, held_start, held_length = [text[used:]], held_start + used, len(text) - used
+            used = yield from _segments(text, held_start, done, ends_paragraph, conventions)
+            # A little of what is done stays, since the next sentence may start in mid-line.
+            done = 0 if ends_paragraph else min(used, CONTEXT)
+            held, held_start = [text[used - done :]], held_start + used - done
+            held_length = len(held[0])
 
 
 def _paragraph_pieces(chunks: Iterable[str]) -> Iterator[tuple[str, bool]]:
@@ -56,18 +60,19 @@ def _paragraph_pieces(chunks: Iterable[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _segments(
-    text: str, text_start: int, ends_paragraph: bool, conventions: Conventions
+    text: str, text_start: int, end: int, ends_paragraph: bool, conventions: Conventions
 ) -> Generator[Segment, None, int]:
-    """Yield the sentences that no later text can change, and return where the rest begins."""
+    """Yield the sentences after `end` that no later text can change; return where the rest is."""
     simple = simplify(text)
     undecided = len(text) if ends_paragraph else len(text) - LONGEST_SENTENCE - CONTEXT
-    end = 0
+    boundaries = load_boundaries()
     while visible := _VISIBLE.search(simple, end):
         start = visible.start()
         if start >= undecided:
             return start
         limit = start + LONGEST_SENTENCE
-        end = find_sentence_end(simple, start, limit) or _last_break(simple, start, limit)
+        found = boundaries.sentence_end(simple, start, limit)
+        end = found.end if found else _last_break(simple, start, limit)
         sentence = simple[start:end].rstrip()
         offsets = token_spans(sentence, text_start + start, conventions)
         yield Segment(text[start : start + len(sentence)], text_start + start, offsets)

@@ -2,14 +2,8 @@
 
 import unicodedata
 
-_BRACKETS = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LSB-": "[",
-    "-RSB-": "]",
-    "-LCB-": "{",
-    "-RCB-": "}",
-}
+from gardenpath.trees.bracket_spellings import PENN_SPELLINGS
+
 _WHOLE_TOKENS = {"``": '"', "''": '"', "`": "'", "---": "--"}
 _CHARACTERS = str.maketrans(
     dict.fromkeys("“”„‟«»", '"')
@@ -26,6 +20,6 @@ def plain(token: str) -> str:
     if not token.isascii():
         token = unicodedata.normalize("NFC", token).translate(_CHARACTERS) or token
     if "B-" in token:
-        for escaped, bracket in _BRACKETS.items():
+        for bracket, escaped in PENN_SPELLINGS.items():
             token = token.replace(escaped, bracket)
     return _WHOLE_TOKENS.get(token, token)

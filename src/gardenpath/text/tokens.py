@@ -10,8 +10,11 @@ from functools import cache
 from itertools import groupby
 
 from gardenpath.text import english
+from gardenpath.text.boundaries import load_boundaries
+from gardenpath.text.candidates import BARE_FOOTNOTE, FOOTNOTE
 from gardenpath.text.characters import JOINER, MARK, simplify
 from gardenpath.text.conventions import Conventions
+from gardenpath.text.plain_cases import may_be_abbreviation
 
 Span = tuple[int, int]
 
@@ -24,8 +27,23 @@ def tokenize(text: str, conventions: Conventions) -> list[Span]:
 
 def token_spans(sentence: str, start: int, conventions: Conventions) -> list[Span]:
     """The same for a sentence that is simplified and stripped, and that begins at `start`."""
-    spans = map(re.Match.span, _token_pattern(conventions).finditer(sentence))
+    spans: Iterable[Span] = map(re.Match.span, _token_pattern(conventions).finditer(sentence))
+    if _STOP_IN_CLAUSE.search(sentence):
+        spans = _with_unlisted_abbreviations(sentence, spans)
     return [(first + start, last + start) for first, last in spans]
+
+
+def _with_unlisted_abbreviations(sentence: str, spans: Iterable[Span]) -> list[Span]:
+    """A short, rare word keeps a full stop that a small letter, a digit or a comma follows."""
+    joined: list[Span] = []
+    for first, last in spans:
+        if joined and joined[-1][1] == first and _STOP_IN_CLAUSE.match(sentence, first):
+            start = joined[-1][0]
+            if may_be_abbreviation(sentence[start:first], load_boundaries().usages):
+                joined[-1] = (start, last)
+                continue
+        joined.append((first, last))
+    return joined
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -42,6 +60,11 @@ _WORD_CHARACTER = r"[^\W_]"
 _WORD_END = f"(?!{_WORD_CHARACTER})"
 _CLITIC = f"'{any_of(english.CLITICS)}{_WORD_END}"
 
+_STOP_IN_CLAUSE = re.compile(r"\.(?=[,;]|\s{1,80}[a-z\d])")
+# An apostrophe that starts a word opens a quotation if this follows: 'cause of death', 're-entry'.
+_TO_CLOSING_QUOTE = r"""[^'".,;!?]{0,40}\w(?<!in)'(?!\w)"""
+_REST_OF_QUOTATION = rf"-\w|{_TO_CLOSING_QUOTE}"
+
 _URL_CHARACTER = r"""[^\s<>"()\[\]{}—…。，、]"""
 _URL = (
     r"(?i:[a-z]{2,8}://|www\.|mailto:|(?:[a-z\d-]{1,63}\.){1,4}(?:com|org|net|edu|gov|io)/)"
@@ -51,7 +74,7 @@ _EMAIL = r"\w[\w.+%'-]{0,63}@\w+(?:[.-]\w+){0,20}"
 _HANDLE = r"(?<!\w)[@#][^\W\d]\w*"
 
 # A sentence's last full stop is a token even when it also closes an abbreviation.
-_INNER_STOP = r"""\.(?!\.\.|[\s"')\]}]{0,20}$)"""
+_INNER_STOP = rf"""\.(?!\.\.|[\s"')\]}}]{{0,20}}(?:{FOOTNOTE}){{0,12}}$)"""
 _ABBREVIATION = (
     r"(?=[^\W\d]{1,6}\.)(?:"
     rf"(?:[^\W\d_]\.){{1,8}}[^\W\d_](?:{_INNER_STOP}|(?!\w))"
@@ -62,6 +85,7 @@ _ABBREVIATION = (
 )
 # Dates, telephone numbers and postcodes keep the hyphens that a range of numbers loses.
 _CODE_NUMBER = r"(?:\+?(?:\d{1,4}-){2,4}\d{1,8}|(?:\d{3}/|\(\d{3}\))?\d{3}-\d{4}|\d{5}-\d{4})\b"
+_EXTENSION = r"""(?<![^\s"'(\[/*])\.(?:[a-z][a-z\d]{0,9}|[A-Z][A-Z\d]{1,4})\b"""
 _LIST_NUMBER = rf"\A\d{{1,2}}{_INNER_STOP}(?=\s)"
 
 _PUNCTUATION = (
@@ -88,7 +112,9 @@ def _token_pattern(conventions: Conventions) -> re.Pattern[str]:
         _HANDLE,
         _ABBREVIATION,
         *(_clitic_rules() if conventions.split_clitics else ()),
-        rf"(?<!\w)'(?:{any_of(english.CLIPPED_WORDS)}|\d\ds?)(?![\w'])",
+        rf"(?<!\w)'{any_of(english.CLIPPED_WORDS)}(?![\w'])",
+        rf"(?<!\w)'(?:{any_of(english.CLIPPED_OR_QUOTED)}|\d\ds?)(?![\w']|{_REST_OF_QUOTATION})",
+        _EXTENSION,
         r"[A-Z]{1,2}\$",
         _CODE_NUMBER,
         r"(?<![^\s(\[=<>])(?:[-+]\.?|\.)\d+(?:[.,]\d+){0,9}(?!\w)",
@@ -112,20 +138,22 @@ def _clitic_rules() -> list[str]:
         f"(?i:{fused})",
         f"{any_of(english.NEGATED_STEMS)}(?=[nN][tT]{_WORD_END})",
         f"[A-Za-z]{{1,20}}(?=[nN]'[tT]{_WORD_END})",
-        f"{_CLITIC}(?!'(?!\\w))",
+        rf"(?<=\S)(?<![(\[\"]){_CLITIC}(?!'(?!\w))",
+        rf"(?='[a-z]|'[A-Z]+\s[^a-z]{{2}}){_CLITIC}(?!'|{_REST_OF_QUOTATION})",  # already cut off
     ]
 
 
 def _word(conventions: Conventions) -> str:
     """Letters and digits, with the punctuation that may stand inside a word or a number."""
+    apostrophe = f"'(?!(?<=[a-z]{{3}}')[A-Za-z]{{3}}{_TO_CLOSING_QUOTE})"  # not: said'come in'
     inner = [
         r"(?<=\d)[.:/](?=\d)",
         r"(?<=\d),(?=\d{3}(?!\d))",
-        r"\.(?=[a-z\d])(?!https?:)",
+        rf"\.(?=[a-z\d])(?!https?:|{BARE_FOOTNOTE}\Z)",
         "_{1,2}",
         r"(?<=[A-Z\d])\.(?=[A-Z]{2})",
         r"(?<=[A-Z])&(?=[A-Z])",
-        f"(?!{_CLITIC})'" if conventions.split_clitics else "'",
+        f"(?!{_CLITIC}){apostrophe}" if conventions.split_clitics else apostrophe,
         r"(?<=\d)'(?=s\b)",
     ]
     if not conventions.split_hyphens:

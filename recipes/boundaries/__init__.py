@@ -1,0 +1,1 @@
+"""Learn where sentences end."""

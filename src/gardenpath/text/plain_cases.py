@@ -1,0 +1,103 @@
+"""The candidates that a word's usage settles. Sparing them the network keeps splitting fast."""
+
+from collections.abc import Mapping
+
+from gardenpath.text.candidates import Candidate
+from gardenpath.text.clues import (
+    BEFORE_NUMBER,
+    LEADING,
+    OPENER,
+    UNLISTED,
+    Usage,
+    first_word,
+    last_word,
+)
+
+# Grades of a `Usage`.
+OFTEN_STOPPED = 5  # half of its uses
+OFTEN_CAPITAL = 2  # a fifth of those inside a sentence
+FREQUENT, VERY_FREQUENT = 2, 3  # 20 and 200 in a million words
+
+LONGEST_ABBREVIATION = 5  # letters, of one that is on no list
+
+
+def plain_verdict(candidate: Candidate, usages: Mapping[str, Usage]) -> bool | None:
+    """Whether the sentence ends here, or None if that is for the network to say."""
+    _, before, marks, closers, _, gap, after, _ = candidate
+    if not after or marks.startswith(("。", "！", "？")):
+        return True
+    word = before.rsplit(None, 1)[-1] if before[-1:].strip() else ""
+    if not marks:
+        return False if word.endswith(",") or _needs_a_sequel(usages.get(word)) else None
+    if not gap:
+        return None
+    capital = after.lstrip("\"'")[:1].isupper()
+    if marks == ".":
+        ends = capital and (
+            _is_whole_word(word, usages)
+            or _opens_sentence(after, word, usages)
+            or _is_unit_spelt_as_title(before, word, usages)
+        )
+    elif marks[-1] in "!?" and not closers:
+        ends = capital or (after[0].islower() and before.islower())
+    else:
+        ends = is_capitalised_to_open(first_word(after)[1], usages)
+    return ends or None
+
+
+def is_everyday(usage: Usage | None) -> bool:
+    """Whether a word is known, and shows no sign of being an abbreviation."""
+    if usage is None or LEADING <= usage.listed < OPENER:
+        return False
+    return usage.stopped < OFTEN_STOPPED and usage.inner == 0
+
+
+def is_capitalised_to_open(word: str, usages: Mapping[str, Usage]) -> bool:
+    """Whether the word has a capital that it seldom has inside a sentence."""
+    usage = usages.get(word.lower())
+    return word.istitle() and usage is not None and usage.capital < OFTEN_CAPITAL
+
+
+def may_be_abbreviation(word: str, usages: Mapping[str, Usage]) -> bool:
+    if len(word) > LONGEST_ABBREVIATION or not word.isalpha():
+        return False
+    usage = usages.get(word.lower())
+    return usage is None or usage.frequency < FREQUENT or usage.inner > 0
+
+
+def _is_whole_word(word: str, usages: Mapping[str, Usage]) -> bool:
+    """Before a capital, that is. A short word with its own capital may be a title."""
+    if len(word) == 1 or (len(word) <= LONGEST_ABBREVIATION and word[:1].isupper()):
+        return False
+    usage = usages.get(word.lower())
+    if usage is None:
+        return word.replace("'", "").isalpha() or word.endswith((")", "]"))
+    return is_everyday(usage)
+
+
+def _opens_sentence(after: str, word: str, usages: Mapping[str, Usage]) -> bool:
+    """Whether what follows an abbreviation cannot be the rest of a name or of a reference."""
+    _, following, next_mark = first_word(after)
+    if next_mark == "." or not following.istitle() or not following.isalpha():
+        return False
+    listed = _listed(last_word(word), usages)
+    if listed == BEFORE_NUMBER and word.islower():
+        return True
+    return listed != LEADING and word[-1:].isalpha() and _listed(following, usages) == OPENER
+
+
+def _is_unit_spelt_as_title(before: str, word: str, usages: Mapping[str, Usage]) -> bool:
+    """As in "20 ms", where the title would have a capital."""
+    usage = usages.get(word)
+    is_title = usage is not None and usage.listed == LEADING and usage.capital >= OFTEN_CAPITAL
+    return is_title and before.removesuffix(word).rstrip()[-1:].isdecimal()
+
+
+def _listed(word: str, usages: Mapping[str, Usage]) -> int:
+    usage = usages.get(word.lower())
+    return usage.listed if usage else UNLISTED
+
+
+def _needs_a_sequel(usage: Usage | None) -> bool:
+    """As "the" and "of" do."""
+    return usage is not None and usage.frequency == VERY_FREQUENT and usage.stopped == 0
