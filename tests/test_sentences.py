@@ -56,7 +56,7 @@ def split(*chunks):
         "You need:|\r\n* eggs|\r\n* brown sugar|\r\nMix them well.",
         "Steps|\n1. Open the lid|\n2. Press the button|\nThat is all.",
         "From: ann@example.org|\nTo: bo@example.org|\nSubject: Lunch on Friday|\nDate: 3 May",
-        "> We have asked the board to meet with Professor\n> Lindqvist before the season in\n> Oslo.",
+        "> We have asked the board to meet with Professor\n> Lindqvist before the fair in\n> Oslo.",
     ],
 )
 def test_sentences(marked):

@@ -67,9 +67,11 @@ def may_be_abbreviation(word: str, usages: Mapping[str, Usage]) -> bool:
 
 def _is_whole_word(word: str, usages: Mapping[str, Usage]) -> bool:
     """Before a capital, that is. A short word with its own capital may be a title."""
-    if len(word) == 1 or (len(word) <= LONGEST_ABBREVIATION and word[:1].isupper()):
-        return False
     usage = usages.get(word.lower())
+    is_common = usage is not None and usage.frequency == VERY_FREQUENT
+    may_be_title = len(word) <= LONGEST_ABBREVIATION and word[:1].isupper() and not is_common
+    if len(word) == 1 or may_be_title:
+        return False
     if usage is None:
         return word.replace("'", "").isalpha() or word.endswith((")", "]"))
     return is_everyday(usage)

@@ -62,7 +62,7 @@ _CLITIC = f"'{any_of(english.CLITICS)}{_WORD_END}"
 
 _STOP_IN_CLAUSE = re.compile(r"\.(?=[,;]|\s{1,80}[a-z\d])")
 # An apostrophe that starts a word opens a quotation if this follows: 'cause of death', 're-entry'.
-_TO_CLOSING_QUOTE = r"""[^'".,;!?]{0,40}\w(?<!in)'(?!\w)"""
+_TO_CLOSING_QUOTE = r"""[^'".,;!?]{0,40}\w(?<![a-z]in)'(?!\w)"""
 _REST_OF_QUOTATION = rf"-\w|{_TO_CLOSING_QUOTE}"
 
 _URL_CHARACTER = r"""[^\s<>"()\[\]{}—…。，、]"""
