@@ -4,7 +4,7 @@ from textwrap import fill
 from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from tree_strategies import seeded
 
@@ -133,6 +133,7 @@ def test_segments_agree_with_the_input_and_the_tokeniser(text):
 
 @seeded
 @given(texts, st.lists(st.integers(0, 300)), st.sampled_from([20, LONGEST_SENTENCE]))
+@example("\n\n …\r\nI", [], 20)  # the indent after a blank line is a clue
 def test_where_chunks_are_cut_does_not_matter(text, cuts, longest):
     chunks = [text[start:end] for start, end in pairwise([0, *sorted(cuts), None])]
     with mock.patch.object(sentences, "LONGEST_SENTENCE", longest):

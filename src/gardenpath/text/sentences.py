@@ -44,18 +44,18 @@ def split_sentences(chunks: Iterable[str], conventions: Conventions) -> Iterator
 
 def _paragraph_pieces(chunks: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """The text again, in pieces of bounded size, each with whether a paragraph ends there."""
-    line_ends = ""  # Those since the last visible character: a blank line may span two chunks.
+    line_ends = ""  # Those not yet in a blank line, which may span two chunks.
     for chunk in chunks:
         for position in range(0, len(chunk), LONGEST_SENTENCE):
             piece = chunk[position : position + LONGEST_SENTENCE]
             simple = line_ends + simplify(piece)
-            start = 0
+            start, tail = 0, len(simple.rstrip())
             for blank in _BLANK_LINE.finditer(simple):
                 end = max(blank.end() - len(line_ends), 0)
                 yield piece[start:end], True
-                start = end
+                start, tail = end, max(tail, blank.end())
             yield piece[start:], False
-            line_ends = "".join(filter("\r\n".__contains__, simple[len(simple.rstrip()) :]))[-2:]
+            line_ends = "".join(filter("\r\n".__contains__, simple[tail:]))[-2:]
     yield "", True
 
 
