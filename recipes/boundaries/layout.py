@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gardenpath.text.tokens import Span
 from recipes.boundaries import habits
@@ -29,7 +29,8 @@ class Page:
         self._footnotes = draw.choice([0] * 9 + [0.4])
         self._shortened = draw.choice([0, 0, 0, 0.7]) if self._case is str else 0
         # Verse breaks lines at commas, and mail that is wrapped twice breaks them anywhere.
-        self._clause_breaks, self._stray_breaks = draw.choice([(0, 0)] * 8 + [(0.6, 0), (0, 0.02)])
+        breaks = [(0.0, 0.0)] * 8 + [(0.6, 0.0), (0.0, 0.02)]
+        self._clause_breaks, self._stray_breaks = draw.choice(breaks)
         self._room = 0
         self._must_break = True
 
@@ -61,7 +62,7 @@ class Page:
     def add_list(self) -> None:
         choice = self._draw.choice
         bullet = choice(_BULLETS)
-        case = choice([str, _capitalised]) if bullet else _capitalised
+        case = choice(_ITEM_CASES) if bullet else _capitalised
         ending = choice(["", "", "", ".", ";"]) if bullet else ""
         if self._draw.random() < 0.6:
             self._add_line(f"{_capitalised(choice(self._phrases))}:")
@@ -125,3 +126,6 @@ def _ends_in_word(text: str) -> bool:
 
 def _capitalised(phrase: str) -> str:
     return phrase[0].upper() + phrase[1:]
+
+
+_ITEM_CASES: tuple[Callable[[str], str], ...] = (str, _capitalised)
