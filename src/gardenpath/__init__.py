@@ -11,6 +11,7 @@ from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
     from gardenpath.parser import Parser, load
+    from gardenpath.queries.pattern import Pattern
     from gardenpath.reading.state import State
     from gardenpath.training import train
     from gardenpath.trees.treebank import read_trees
@@ -20,6 +21,7 @@ __version__ = "0.1.0"
 # Imported on first use, so that the commands that do not parse start without NumPy and Numba.
 _HOMES = {
     "Parser": "parser",
+    "Pattern": "queries.pattern",
     "State": "reading.state",
     "load": "parser",
     "train": "training",
@@ -31,6 +33,7 @@ __all__ = [
     "GardenpathWarning",
     "Parse",
     "Parser",
+    "Pattern",
     "State",
     "Tree",
     "load",

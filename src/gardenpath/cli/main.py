@@ -17,6 +17,8 @@ from gardenpath.errors import GardenpathError, GardenpathWarning
 # Each is a module here with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
     "parse": "give sentences their trees",
+    "search": "find a Tregex pattern in trees, or in text",
+    "complexity": "write measures of syntactic complexity for each document",
     "convert": "clean a treebank, and write it in another format",
     "surprisal": "write surprisal and other word-by-word measures as a table",
     "syntaxgym": "run SyntaxGym test suites",
@@ -44,6 +46,17 @@ def _argument_parser(chosen: str | None) -> argparse.ArgumentParser:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
+
+
+def _arguments(argv: Sequence[str]) -> argparse.Namespace:
+    """Files may follow flags that follow a pattern, which argparse alone does not allow."""
+    parser = _argument_parser(argv[0] if argv else None)
+    arguments, rest = parser.parse_known_args(argv)
+    if rest:
+        if "files" not in arguments or any(word[:1] == "-" and word != "-" for word in rest):
+            parser.error(f"unrecognized arguments: {' '.join(rest)}")
+        arguments.files = [*arguments.files, *rest]
+    return arguments
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
@@ -92,7 +105,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str]) -> int:
     try:
-        arguments = _argument_parser(argv[0] if argv else None).parse_args(argv)
+        arguments = _arguments(argv)
         with warnings.catch_warnings():
             warnings.simplefilter("always", GardenpathWarning)
             warnings.showwarning = _show_warning

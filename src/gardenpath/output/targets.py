@@ -11,6 +11,7 @@ from typing import Any
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import ARCHIVES, STANDARD_INPUT, StrPath, atomic_write, display_name
+from gardenpath.output.formats import FORMATS
 
 STANDARD_OUTPUT = "-"
 
@@ -22,10 +23,8 @@ def open_output(path: StrPath, format: str) -> Iterator[Write]:
     """What takes the text of whole records."""
     with ExitStack() as cleanup:
         write = _print if path == STANDARD_OUTPUT else cleanup.enter_context(_file(path))
-        if format == "svg":
-            from gardenpath.output.pictures import stacked
-
-            write = cleanup.enter_context(stacked(write))
+        if format in FORMATS and (whole := FORMATS[format].whole):
+            write = cleanup.enter_context(whole(write))
         yield write
 
 

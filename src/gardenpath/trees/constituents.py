@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
 from gardenpath.trees.brackets import is_wrapper
-from gardenpath.trees.heads import HeadRules, lexical_head
+from gardenpath.trees.heads import HeadRules, lexical_head, rules_at
 from gardenpath.trees.parse import Parse
 from gardenpath.trees.tree import Tree, walk
-
-_penn_rules = cache(HeadRules.default)
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Constituent:
 
 
 def head_word(tree: Tree, head_rules: StrPath | None) -> str:
-    position = lexical_head(tree, _rules(head_rules))
+    position = lexical_head(tree, rules_at(head_rules))
     return tree.leaves()[position]
 
 
@@ -43,7 +40,7 @@ def find_constituents(
         raise GardenpathError('give each label as a string, as in constituents("NP", "PP")')
     words = tree.leaves()
     found = []
-    for node, start, end, head in _placed_nodes(tree, _rules(head_rules)):
+    for node, start, end, head in _placed_nodes(tree, rules_at(head_rules)):
         if labels:
             wanted = any(_has_label(node, label) for label in labels)
         else:
@@ -54,10 +51,6 @@ def find_constituents(
                 Constituent(node.label, text, start, end, first, last, words[head], head, node)
             )
     return found
-
-
-def _rules(path: StrPath | None) -> HeadRules:
-    return _penn_rules() if path is None else HeadRules.from_file(path)
 
 
 def _has_label(node: Tree, label: str) -> bool:

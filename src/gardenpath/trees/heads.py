@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 from itertools import count, takewhile
 from typing import NamedTuple
@@ -31,6 +32,7 @@ class HeadRules:
         self.text = text
         self._rules: dict[str, list[_Rule]] = {}
         self._punctuation: set[str] = set()
+        self._conjunctions: set[str] = set()
         lines = io.StringIO(text.removeprefix(BYTE_ORDER_MARK), newline="")
         for number, line in enumerate(lines, 1):
             if fields := list(takewhile(lambda field: field[0] != "#", line.split())):
@@ -55,6 +57,9 @@ class HeadRules:
         if label.lower() == "punctuation":
             self._punctuation.update(rest)
             return
+        if label.lower() == "conjunctions":
+            self._conjunctions.update(rest)
+            return
         side = rest[0].lower() if rest else ""
         if side not in ("left", "right"):
             raise GardenpathError(
@@ -65,9 +70,16 @@ class HeadRules:
 
     def head_index(self, label: str, child_labels: Sequence[str]) -> int:
         """Which of a phrase's children is its head."""
-        rules = self._rules.get(category(label)) or self._rules[_OTHER_LABELS]
         # A wanted label may be a whole tag with a hyphen in it, such as VB-P.
         children = [{child, category(child)} for child in child_labels]
+        head = self._by_rules(label, children)
+        if head > 1 and children[head - 1] & self._conjunctions:
+            earlier = range(head - 2, -1, -1)
+            return next((i for i in earlier if not children[i] & self._punctuation), head)
+        return head
+
+    def _by_rules(self, label: str, children: list[set[str]]) -> int:
+        rules = self._rules.get(category(label)) or self._rules[_OTHER_LABELS]
         for rule in rules:
             for wanted in rule.wanted:
                 for index in rule.order(len(children)):
@@ -75,6 +87,14 @@ class HeadRules:
                         return index
         order = rules[0].order(len(children))
         return next((index for index in order if not children[index] & self._punctuation), order[0])
+
+
+_penn_rules = cache(HeadRules.default)
+
+
+def rules_at(path: StrPath | None) -> HeadRules:
+    """The rules in a file, or else those for Penn Treebank labels."""
+    return _penn_rules() if path is None else HeadRules.from_file(path)
 
 
 def lexical_head(tree: Tree, rules: HeadRules) -> int:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import nltk
 
     from gardenpath.files import StrPath
+    from gardenpath.queries.pattern import Match, Pattern
     from gardenpath.trees.constituents import Constituent
 
 ROOT_LABEL = "TOP"
@@ -104,6 +105,12 @@ class Tree:
         from gardenpath.trees.constituents import head_word
 
         return head_word(self, head_rules)
+
+    def search(self, pattern: str | Pattern, *, every: bool = False) -> list[Match]:
+        """The nodes that match a Tregex pattern, parents before their children."""
+        from gardenpath.queries.pattern import as_pattern
+
+        return as_pattern(pattern).search(self, every=every)
 
     def _repr_svg_(self) -> str:
         """What Jupyter shows."""

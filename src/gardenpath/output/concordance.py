@@ -1,0 +1,43 @@
+"""What a search found, for people to read: one line for each hit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from gardenpath.output.records import lines
+from gardenpath.trees.render.characters import columns, visible
+
+if TYPE_CHECKING:
+    from gardenpath.queries.hits import Hit
+
+KWIC_CONTEXT = 40  # characters on each side
+
+_SPACES = re.compile(r"\s+")
+
+
+def subtrees(hits: Iterable[Hit]) -> str:
+    return lines(
+        f"{hit.pattern}\t{hit.brackets()}" if hit.pattern else hit.brackets() for hit in hits
+    )
+
+
+def kwic(hits: Iterable[Hit]) -> str:
+    return lines(map(_kwic_line, hits))
+
+
+def _kwic_line(hit: Hit) -> str:
+    """The place comes last, where its length does not shift the column of hits."""
+    place = hit.wording.place(hit.node)
+    left, right = hit.wording.context(hit.node, hit.context)
+    start, end = place[1:3] if place.start_char is None else place[3:5]
+    notes = [f"{hit.file}:{hit.sentence}:{start}-{end}", *filter(None, [hit.pattern])]
+    notes += [f"{name}={hit.wording.place(node).text}" for name, node in hit.named.items()]
+    margin = " " * (hit.context - columns(_shown(left)))
+    cells = [f"{left}[{place.text}]{right}", *notes]
+    return margin + "\t".join(map(_shown, cells))
+
+
+def _shown(text: str) -> str:
+    return visible(_SPACES.sub(" ", text))

@@ -1,0 +1,153 @@
+"""A record for each sentence, as brackets, as JSON or as a picture. Each has its line end."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from gardenpath.output.shares import span_shares
+from gardenpath.trees.parse import EMPTY, OK
+from gardenpath.trees.tree import ROOT_LABEL, UNKNOWN_TAG, Tree, escape
+
+if TYPE_CHECKING:
+    from gardenpath.search.outcomes import Outcomes
+
+KEYS = frozenset(
+    {"tokens", "tags", "tree", "spans", "logprob", "status"}
+    | {"offsets", "span_shares", "alternatives"}
+)
+_RENAMED_PREFIX = "input_"
+_SHARE_DIGITS = 6
+# What some readers of lines take for a line end. Only a treebank's words, and JSON, can hold one.
+_LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_LINE_END = re.compile(f"[{_LINE_ENDS}]")
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def lines(records: Iterable[str], stand_in: str | Callable[[re.Match[str]], str] = " ") -> str:
+    texts = [*records, ""]
+    if any(map("".join(texts).__contains__, _LINE_ENDS)):
+        texts = [_LINE_END.sub(stand_in, text) for text in texts]
+    return "\n".join(texts)
+
+
+def json_lines(records: Iterable[Mapping[str, Any]]) -> str:
+    return lines(map(_encode, records), lambda end: json.dumps(end[0])[1:-1])
+
+
+def tree_brackets(tree: Tree) -> str:
+    return lines([str(tree) if tree.children else ""])
+
+
+def tree_json(tree: Tree) -> str:
+    pairs = tree.pos()
+    record = {
+        "tokens": [word for word, _ in pairs],
+        "tags": [tag for _, tag in pairs],
+        "tree": str(tree) if pairs else None,
+        "spans": tree.spans() if pairs else [],
+        "logprob": None,
+        "status": OK if pairs else EMPTY,
+    }
+    return json_lines([record])
+
+
+def rendered(module: str, *trees: Tree) -> str:
+    """By a module of trees/render. A blank line follows each tree, or stands for an empty one."""
+    render = getattr(
+        importlib.import_module(f"gardenpath.trees.render.{module}"), f"render_{module}"
+    )
+    return "".join(f"{render(tree)}\n\n" for tree in trees if tree.children) or "\n"
+
+
+def batch_rendered(module: str, outcomes: Outcomes, root: str, alternatives: bool) -> str:
+    sentences = map(outcomes.parses, range(len(outcomes.sentences)))
+    return "".join(
+        rendered(module, *[Tree(root, parse.children) for parse in parses]) for parses in sentences
+    )
+
+
+def batch_brackets(outcomes: Outcomes, root: str, alternatives: bool) -> str:
+    return lines(_brackets(outcomes, root, alternatives))
+
+
+def batch_json(outcomes: Outcomes, root: str, alternatives: bool) -> str:
+    return json_lines(_json(outcomes, root, alternatives))
+
+
+def _all_brackets(outcomes: Outcomes, root: str) -> list[str]:
+    brackets = outcomes.results.brackets()
+    if root == ROOT_LABEL:
+        return brackets
+    return [f"({root}{tree[len(ROOT_LABEL) + 1 :]}" for tree in brackets]
+
+
+def _flat(tokens: Sequence[str], root: str) -> str:
+    """The brackets of `flat_tree`, which may have millions of tokens."""
+    words = f") ({UNKNOWN_TAG} ".join(map(escape, tokens))
+    return f"({root} ({UNKNOWN_TAG} {words}))"
+
+
+def _brackets(outcomes: Outcomes, root: str, alternatives: bool) -> Iterator[str]:
+    """The k best trees of a sentence stand one a line, and a blank line ends them."""
+    brackets = _all_brackets(outcomes, root)
+    for sentence, numbers in zip(outcomes.sentences, outcomes.ranked, strict=True):
+        for number in numbers:
+            yield brackets[number]
+        if sentence.tokens and not numbers:
+            yield _flat(sentence.tokens, root)
+        if alternatives or not sentence.tokens:
+            yield ""
+
+
+def _json(outcomes: Outcomes, root: str, alternatives: bool) -> Iterator[dict[str, Any]]:
+    results, brackets = outcomes.results, _all_brackets(outcomes, root)
+    for index, sentence in enumerate(outcomes.sentences):
+        tokens, numbers = sentence.tokens, outcomes.ranked[index]
+        record = renamed(sentence.carried, KEYS) if sentence.carried else {}
+        record["tokens"] = tokens
+        record["tags"] = results.tags(numbers[0]) if numbers else [UNKNOWN_TAG] * len(tokens)
+        if numbers:
+            record["tree"] = brackets[numbers[0]]
+        else:
+            record["tree"] = _flat(tokens, root) if tokens else None
+        record["spans"] = results.spans(numbers[0]) if numbers else []
+        if tokens:
+            record["spans"][:1] = [(root, 0, len(tokens))]
+        record["logprob"] = results.logprobs[numbers[0]] if numbers else None
+        record["status"] = outcomes.status(index)
+        if sentence.offsets is not None:
+            record["offsets"] = sentence.offsets
+        if alternatives:
+            record["span_shares"] = _shares(outcomes, index)
+            record["alternatives"] = [
+                {"tree": brackets[number], "logprob": results.logprobs[number]}
+                for number in numbers
+            ]
+        yield record
+
+
+def _shares(outcomes: Outcomes, index: int) -> Sequence[float | None]:
+    results, numbers = outcomes.results, outcomes.ranked[index]
+    if not numbers:
+        return [None] if index in outcomes.failures else []
+    trees = [results.spans(number) for number in numbers]
+    shares = span_shares(trees, [results.logprobs[number] for number in numbers])
+    return [round(share, _SHARE_DIGITS) for share in shares]
+
+
+def renamed(fields: Mapping[str, Any], ours: frozenset[str]) -> dict[str, Any]:
+    """A document's fields, renamed where they would take the place of ours."""
+    if ours.isdisjoint(fields):
+        return dict(fields)
+
+    def free_name(name: str) -> str:
+        while name in ours or name in fields:
+            name = _RENAMED_PREFIX + name
+        return name
+
+    return {free_name(name) if name in ours else name: value for name, value in fields.items()}

@@ -1,0 +1,1 @@
+"""Questions about trees: Tregex patterns, and measures of syntactic complexity."""

@@ -1,0 +1,54 @@
+"""Syntactic complexity: the counts and ratios of Lu (2010), and the depth of trees."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from gardenpath.output.tables import Row
+from gardenpath.queries.batches import Batch
+from gardenpath.queries.documents import totals
+from gardenpath.queries.forest import Forest, count_before
+from gardenpath.queries.pattern_sets import PatternSet
+from gardenpath.queries.syntax import Labels
+from gardenpath.queries.wording import is_spoken
+
+_LENGTHS = {"MLS": ("W", "S"), "MLT": ("W", "T"), "MLC": ("W", "C")}
+_SHARES = ("C/S", "VP/T", "C/T", "DC/C", "DC/T", "T/S", "CT/T", "CP/T", "CP/C", "CN/T", "CN/C")
+RATIOS = _LENGTHS | {name: (name.split("/")[0], name.split("/")[1]) for name in _SHARES}
+DEPTHS = ("yngve", "frazier", "height")
+
+_CLAUSES = Labels(frozenset({"S", "SBAR", "SBARQ", "SINV", "SQ"}), basic=True)
+
+
+def columns(patterns: PatternSet) -> list[str]:
+    return ["file", "row", *patterns.patterns, *RATIOS, *DEPTHS]
+
+
+def rows(batches: Iterable[Batch], patterns: PatternSet, by_row: bool) -> Iterator[Row]:
+    def figures(batch: Batch) -> np.ndarray:
+        return np.column_stack([*_depths(batch.forest), patterns.counts(batch)])
+
+    for document, sums in totals(batches, figures, by_row):
+        words, sentences, yngve, frazier_halves, height, *found = sums
+        counts = dict(zip(patterns.patterns, found, strict=True))
+        fractions = [(counts[above], counts[below]) for above, below in RATIOS.values()]
+        fractions += [(yngve, words), (frazier_halves, 2 * words), (height, sentences)]
+        ratios = [above / below if below else None for above, below in fractions]
+        yield Row([document.name, document.row, *found, *ratios], document.fields)
+
+
+def _depths(forest: Forest) -> list[np.ndarray]:
+    """Sums for each tree, taken without its punctuation."""
+    spoken = is_spoken(forest)
+    before = count_before(spoken)
+    words = before[forest.end] - before[:-1]  # under each node
+    kept = np.flatnonzero((words > 0) & (forest.depth > 0))
+    # A node waits on the stack during the words of its left sisters: Yngve's sum, turned round.
+    waiting = np.zeros(forest.size, np.intp)
+    waiting[kept] = before[kept] - before[forest.parent[kept]]
+    # Frazier charges each phrase once, at its first word.
+    halves = np.zeros(forest.size, np.intp)
+    halves[kept] = 2 + forest.described(_CLAUSES)[kept]
+    halves[forest.word_nodes] = halves[forest.word_nodes - 1] = 0
+    heights = np.maximum.reduceat(np.where(spoken, forest.depth, 0), forest.roots)
+    return [forest.total(spoken), heights > 0, forest.total(waiting), forest.total(halves), heights]

@@ -1,0 +1,85 @@
+"""Reading brackets straight into forests. `trees.brackets` is the plain twin."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
+
+import numpy as np
+
+from gardenpath.errors import GardenpathError
+from gardenpath.files import PAUSE, split_lines
+from gardenpath.queries.forest import Forest
+from gardenpath.queries.syntax import Labels
+from gardenpath.queries.vocabulary import NONE, Vocabulary
+from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.treebank import located_trees
+
+BATCH_CHARACTERS = 1 << 17
+BATCH_TREES = 300
+_WRAPPERS = Labels(frozenset({"", ROOT_LABEL, "ROOT"}))
+
+
+def read_forests(blocks: Iterable[str], name: str, vocabulary: Vocabulary) -> Iterator[Forest]:
+    """The trees as written. From a comment or a fault on, the plain reader takes over."""
+    blocks = iter(blocks)
+    unread, lines, ended = "", 0, False
+    while not ended:
+        # A tree that is longer than a batch is tried again only when the text has doubled.
+        more, ended = _gather(blocks, max(BATCH_CHARACTERS, len(unread)))
+        text = unread + more
+        whole = len(text) if ended else text.rfind("\n") + 1 or max(0, text.rfind("("))
+        vocabulary = vocabulary.renewed()
+        forest, length = plain_trees(text[:whole], vocabulary)
+        if forest is None or (ended and length < len(text)):
+            rest = split_lines(filter(None, chain([text], blocks)))
+            yield from cleaned_forests(chain(repeat("\n", lines), rest), name, vocabulary, False)
+            return
+        done, unread = text[:length], text[length:]
+        lines += done.count("\n") + (done.count("\r") - done.count("\r\n") if "\r" in done else 0)
+        if len(forest):
+            yield forest
+
+
+def _gather(blocks: Iterator[str], size: int) -> tuple[str, bool]:
+    """Some text, and whether the input has ended."""
+    gathered = []
+    for block in blocks:
+        gathered.append(block)
+        size -= len(block)
+        if size <= 0 or block == PAUSE:
+            return "".join(gathered), False
+    return "".join(gathered), True
+
+
+def plain_trees(text: str, vocabulary: Vocabulary) -> tuple[Forest | None, int]:
+    """The whole trees at the start of a text and their length, or None if it holds anything odd."""
+    before, *texts = text.split("(")
+    pieces = vocabulary.of_texts(texts)
+    labels, _, closings = vocabulary.columns(pieces)
+    if before.strip() or closings.min(initial=0) == NONE:
+        return None, 0
+    depths = np.cumsum(1 - closings)  # after each piece
+    # A root that starts a line within a tree means that a bracket is missing.
+    before_roots = np.flatnonzero(vocabulary.listed(_WRAPPERS)[labels[1:]] & (depths[:-1] > 0))
+    if depths.min(initial=0) < 0 or any(texts[i].endswith(("\r", "\n")) for i in before_roots):
+        return None, 0
+    count = np.flatnonzero(depths == 0).max(initial=-1) + 1
+    unfinished = texts[count:]
+    length = len(text) - len(unfinished) - sum(map(len, unfinished))
+    return Forest(vocabulary, pieces[:count]), length
+
+
+def cleaned_forests(
+    lines: Iterable[str], name: str, vocabulary: Vocabulary, clean: bool = True
+) -> Iterator[Forest]:
+    """By the plain reader."""
+    trees: list[Tree] = []
+    try:
+        for tree, _ in located_trees(lines, name, clean=clean):
+            trees.append(tree)
+            if len(trees) == BATCH_TREES:
+                yield Forest.of_trees(trees, vocabulary := vocabulary.renewed())
+                trees = []
+    except GardenpathError:
+        yield Forest.of_trees(trees, vocabulary)  # what came before the fault is not lost
+        raise
+    yield Forest.of_trees(trees, vocabulary)

@@ -1,0 +1,136 @@
+"""What a search finds in a batch, and its rows in a table."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gardenpath.output.tables import Row
+from gardenpath.queries.batches import Batch
+from gardenpath.queries.documents import totals
+from gardenpath.queries.pattern_sets import PatternSet
+from gardenpath.queries.wording import Wording, is_spoken
+
+_COLUMNS = ("start", "end", "start_char", "end_char", "label", "left", "text", "right", "tree")
+_OF_NAMED = ("", "_label", "_start", "_end")
+
+
+class Hit(NamedTuple):
+    node: int
+    pattern: str  # its name
+    named: Mapping[str, int]
+    view: _View
+
+    @property
+    def file(self) -> str:
+        return self.view.batch.file
+
+    @property
+    def tree(self) -> int:
+        return self.view.batch.forest.tree.item(self.node)
+
+    @property
+    def sentence(self) -> int:
+        return self.view.batch.before + self.tree + 1
+
+    @property
+    def wording(self) -> Wording:
+        return self.view.wording(self.tree)
+
+    @property
+    def context(self) -> int:
+        return self.view.context
+
+    def brackets(self) -> str:
+        return self.view.batch.forest.brackets(self.node)
+
+
+class _View:
+    """What the hits of a batch share."""
+
+    def __init__(self, batch: Batch, context: int) -> None:
+        self.batch, self.context = batch, context
+        self.wording = lru_cache(maxsize=1)(partial(_wording, batch))
+
+
+def _wording(batch: Batch, tree: int) -> Wording:
+    if batch.sentences is None:
+        return Wording(batch.forest, tree)
+    sentence = batch.sentences[tree]
+    return Wording(batch.forest, tree, None, sentence.text, sentence.offsets)
+
+
+@dataclass(frozen=True)
+class Search:
+    patterns: PatternSet
+    context: int  # characters on each side of a hit
+    every: bool = False  # a hit for each choice of named nodes
+    shown: str | None = None  # the named node that stands for a match
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the named nodes."""
+        nodes = (node for pattern in self.patterns.patterns.values() for node in pattern.nodes())
+        return list(dict.fromkeys(node.name for node in nodes if node.name))
+
+    def hits(self, batch: Batch, with_names: bool = True) -> Iterator[Hit]:
+        """In the order of the nodes that match."""
+        view = _View(batch, self.context)
+
+        def of_pattern(name: str) -> Iterator[Hit]:
+            found = self.patterns.matches(name, batch, self.every, with_names or bool(self.shown))
+            return (Hit(node, name, named, view) for node, named in found)
+
+        hits = heapq.merge(*map(of_pattern, self.patterns.patterns), key=lambda hit: hit.node)
+        if self.shown:
+            shown = self.shown
+            return (hit._replace(node=hit.named[shown]) for hit in hits if shown in hit.named)
+        return iter(hits)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        columns = ["file", "sentence", *["pattern"] * ("" not in self.patterns.patterns), *_COLUMNS]
+        for name in self.names:
+            while any(name + ending in columns for ending in _OF_NAMED):
+                name = f"named_{name}"
+            columns += [name + ending for ending in _OF_NAMED]
+        return columns
+
+    def row(self, hit: Hit) -> Row:
+        batch, wording = hit.view.batch, hit.wording
+        text, *bounds = wording.place(hit.node)
+        left, right = wording.context(hit.node, self.context)
+        cells: list[Any] = [batch.file, hit.sentence, *filter(None, [hit.pattern]), *bounds]
+        cells += [batch.forest.spelling(hit.node), left, text, right, hit.brackets()]
+        for node in map(hit.named.get, self.names):
+            if node is None:
+                cells += [None] * len(_OF_NAMED)
+            else:
+                place = wording.place(node)
+                cells += [place.text, batch.forest.spelling(node), place.start, place.end]
+        return Row(cells, batch.sentences[hit.tree].carried if batch.sentences else None)
+
+    @cached_property
+    def count_columns(self) -> list[str]:
+        columns = ["file", "sentences", "words"]
+        for name in self.patterns.patterns:
+            while name in columns or f"{name}_per_1000" in columns:
+                name = f"pattern_{name}"
+            columns += [name, f"{name}_per_1000"] if name else ["matches", "per_1000"]
+        return columns
+
+    def count_rows(self, batches: Iterable[Batch]) -> Iterator[Row]:
+        for file, (sentences, words, *counts) in totals(batches, self._counts, by_row=False):
+            rates = [1000 * count / words if words else None for count in counts]
+            paired = (cell for pair in zip(counts, rates, strict=True) for cell in pair)
+            yield Row([file.name, sentences, words, *paired])
+
+    def _counts(self, batch: Batch) -> np.ndarray:
+        forest = batch.forest
+        sentences, words = ~forest.is_leaf[forest.roots], forest.total(is_spoken(forest))
+        return np.column_stack([sentences, words, self.patterns.counts(batch, self.every)])

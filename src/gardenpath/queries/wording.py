@@ -1,0 +1,81 @@
+"""The text of a node, and its place in its sentence."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from gardenpath.queries.forest import Forest
+from gardenpath.queries.syntax import Labels
+from gardenpath.trees.clean import EMPTY_TAG
+
+_SPOKEN = Labels(regexes=(re.compile(r"^(?!-[LR][RSC]B-$)[\W_]*+[^\W_]"),))
+_EMPTY = Labels(frozenset({EMPTY_TAG}), basic=True)
+
+
+class Place(NamedTuple):
+    text: str
+    start: int
+    end: int
+    start_char: int | None
+    end_char: int | None
+
+
+class Wording:
+    """One tree's sentence: as it was typed, or else its words, without empty elements."""
+
+    def __init__(
+        self,
+        forest: Forest,
+        tree: int,
+        words: Sequence[str] | None = None,
+        text: str | None = None,
+        offsets: Sequence[Sequence[int]] | None = None,
+    ) -> None:
+        root = forest.roots.item(tree)
+        self._forest, self._first = forest, forest.words_before.item(root)
+        self._origin = None
+        if text is not None and offsets:
+            self.text, self._origin = text, offsets[0][0]
+            self._starts = [start - self._origin for start, _ in offsets]
+            self._ends = [end - self._origin for _, end in offsets]
+            return
+        nodes = forest.word_nodes[self._first : forest.words_before[forest.end[root]]]
+        spelled = forest.vocabulary.spellings.__getitem__
+        tags = map(spelled, forest.label[nodes - 1].tolist())
+        words = words or list(map(spelled, forest.label[nodes].tolist()))
+        spaced = [
+            "" if tag.startswith(EMPTY_TAG) else f"{word} "
+            for word, tag in zip(words, tags, strict=True)
+        ]
+        self.text = "".join(spaced)[:-1]
+        self._starts = list(accumulate(map(len, spaced), initial=0))
+        self._ends = [start - 1 for start in self._starts[1:]]
+
+    def place(self, node: int) -> Place:
+        start, end, first, last = self._bounds(node)
+        if self._origin is None:
+            return Place(self.text[first:last], start, end, None, None)
+        return Place(self.text[first:last], start, end, self._origin + first, self._origin + last)
+
+    def context(self, node: int, width: int) -> tuple[str, str]:
+        """Up to so many characters on each side."""
+        _, _, first, last = self._bounds(node)
+        return self.text[max(0, first - width) : first], self.text[last : last + width]
+
+    def _bounds(self, node: int) -> tuple[int, int, int, int]:
+        """In tokens, and in characters of `text`."""
+        before = self._forest.words_before
+        start = before.item(node) - self._first
+        end = before.item(self._forest.end[node]) - self._first
+        first = self._starts[start]
+        return start, end, first, max(first, self._ends[end - 1]) if end > start else first
+
+
+def is_spoken(forest: Forest) -> np.ndarray:
+    """Whether each node is a word with a letter or a digit, and neither empty nor a bracket."""
+    spoken = forest.described(_SPOKEN) & forest.is_word
+    spoken[1:] &= ~forest.described(_EMPTY)[:-1]  # a word's tag is the node before it
+    return spoken
