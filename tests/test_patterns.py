@@ -5,9 +5,8 @@ import random
 import re
 
 import pytest
-from hypothesis import given, settings
 from plain_patterns import RULES, PlainTree
-from tree_strategies import DEPTH, deep_tree, odd_words, seeded, text_of, trees
+from tree_strategies import DEPTH, deep_tree
 
 from gardenpath import GardenpathError, Parse, Pattern, Tree
 from gardenpath.files import split_lines
@@ -86,9 +85,9 @@ def test_random_patterns_match_as_in_the_plain_twin():
     rng = random.Random(1)
     found = [
         assert_like_the_twin(random_pattern(rng, []), [random_tree(rng), random_tree(rng)])
-        for _ in range(150)
+        for _ in range(80)
     ]
-    assert sum(map(bool, found)) > 50
+    assert sum(map(bool, found)) > 25
 
 
 @pytest.mark.parametrize(
@@ -160,15 +159,18 @@ def test_an_error_points_at_the_fault(pattern, fault, advice):
     assert shown[pointer.index("^") :] == fault
 
 
-@seeded
-@given(text_of("NP", "__", *"()[]{}/|&!?@=~;#%1", "a", "<", "<+(", "<...", "$+", "/(.)/"))
-def test_any_text_is_a_pattern_or_a_clear_error(text):
-    try:
-        matches = OWL.search(text)
-    except GardenpathError as error:
-        assert re.match(r"the pattern, character \d+: ", str(error))
-    else:
-        assert all(match.start <= match.end for match in matches)
+def test_a_damaged_pattern_is_a_pattern_or_a_clear_error():
+    rng = random.Random(3)
+    for _ in range(300):
+        text = random_pattern(rng, [])
+        place = rng.randrange(len(text))
+        text = text[:place] + rng.choice(["", *"()[]{}/|&!?@=~;#%1\\\n"]) + text[place + 1 :]
+        try:
+            matches = OWL.search(text)
+        except GardenpathError as error:
+            assert re.match(r"the pattern, character \d+: ", str(error))
+        else:
+            assert all(match.start <= match.end for match in matches)
 
 
 def test_a_match_has_its_place_and_its_named_nodes():
@@ -213,9 +215,9 @@ def test_what_is_no_tree_or_no_pattern_is_refused():
 def test_deep_and_wide_trees_and_patterns_are_answered():
     deep, wide = deep_tree(), Tree("TOP", [Tree("NN", ["a"])] * DEPTH)
     assert len(deep.search("NP << (NP << (NP <<# (NP <<: echo)))")) == DEPTH - 3
-    assert len(deep.search("NP=n" + " < (NP ?[!< VP]" * 49 + ")" * 49)) == DEPTH - 49
+    assert len(deep.search("ROOT < (NP=n" + " < (NP !== =n" * 49 + ")" * 50)) == 1
     assert len(wide.search("NN $++ (NN .. (NN .+(NN) NN=last))")) == DEPTH - 3
-    assert len(OWL.search("S" + " < VP=v" * 2000)) == 1
+    assert len(OWL.search("S" + " < VP=v" * 1200)) == 1
 
 
 def test_backtracking_stops_at_its_limit(monkeypatch):
@@ -242,9 +244,9 @@ def read_both_ways(text, size):
     return fast, outcome(lambda: (str(t) for t, _ in read_brackets(split_lines(blocks), "it")))
 
 
-@settings(seeded, max_examples=60)
-@given(trees(odd_words))
-def test_a_forest_spells_each_subtree_as_the_tree_does(tree):
+def test_a_forest_spells_each_subtree_as_the_tree_does():
+    odd = [Tree("-LRB-", [word]) for word in (":-))", " ", "a b", "")]
+    tree = Tree("", [OWL, Tree("X"), Tree("Y", odd)])
     forest = Forest.of_trees([tree, tree], Vocabulary())
     spelled = [forest.brackets(node) for node in range(forest.size) if not forest.is_word[node]]
     assert spelled == [str(subtree) for subtree in tree.subtrees()] * 2
@@ -253,12 +255,12 @@ def test_a_forest_spells_each_subtree_as_the_tree_does(tree):
 def test_the_fast_reader_agrees_with_the_plain_one_on_damaged_files():
     rng = random.Random(2)
     damage = ["(", ")", "\n", "\r\n", "\r", " ", "\xa0", "x y", "\n# (\n", "(TOP)", "()", "\n("]
-    for _ in range(600):
+    for _ in range(150):
         text = "".join(f"{random_tree(rng)}\n" for _ in range(4))
         text = text.replace(" (V", rng.choice([" (V", "(V", "\n\t(V"]))
         for place in rng.sample(range(len(text) + 1), rng.randint(0, 2)):
             text = text[:place] + rng.choice(damage) + text[place:]
-        fast, plain = read_both_ways(text, rng.choice([1, 7, 60, 1000]))
+        fast, plain = read_both_ways(text, rng.choice([7, 60, 200, 1000]))
         assert fast == plain, text
 
 

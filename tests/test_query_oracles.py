@@ -75,7 +75,9 @@ def test_the_same_nodes_match_as_in_tregex(name, raw_dev):
     path, forest = raw_dev
     jar = Path(needed("GARDENPATH_TREGEX")) / "stanford-tregex.jar"
     java = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", jar]
-    codes = output_of(*java, "edu.stanford.nlp.trees.tregex.TregexPattern", "-x", "-o", PATTERNS[name], path)
+    codes = output_of(
+        *java, "edu.stanford.nlp.trees.tregex.TregexPattern", "-x", "-o", PATTERNS[name], path
+    )
     places = re.findall(r"^(\d+):(\d+)$", codes, re.MULTILINE)
     theirs = [forest.roots.item(int(tree) - 1) + int(node) - 1 for tree, node in places]
     assert theirs
@@ -86,7 +88,9 @@ def test_the_same_nodes_match_as_in_tregex(name, raw_dev):
 def test_the_same_subtrees_match_as_in_pytregex(name, raw_dev):
     """It prints a subtree for each way of matching, and not its place."""
     path, forest = raw_dev
-    printed = output_of(needed("GARDENPATH_ORACLES"), "-m", "pytregex", "pattern", PATTERNS[name], path)
+    printed = output_of(
+        needed("GARDENPATH_ORACLES"), "-m", "pytregex", "pattern", PATTERNS[name], path
+    )
     theirs = {line for line in printed.splitlines() if line.startswith("(")}
     assert theirs
     assert set(map(forest.brackets, our_nodes(name, forest))) == theirs

@@ -1,20 +1,13 @@
 """What `search` and `complexity` share: they read trees as they are, and parse any other input."""
 
 import argparse
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from gardenpath.cli import parsing_options
-from gardenpath.errors import warn
 from gardenpath.files import StrPath
 from gardenpath.output.targets import STANDARD_OUTPUT, check_paths
 from gardenpath.queries.batches import Batch, parsed_batches, tree_batches
 from gardenpath.queries.pattern_sets import BUILT_IN
-
-_LOOKS_LIKE = {
-    "trees": re.compile(r"\(\s*[A-Z]*\s*\([A-Z][^\s()]*\s+[^\s)]"),
-    "jsonl": re.compile(r'\{\s*"[^"]*"\s*:'),
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +26,7 @@ def chosen_paths(arguments: argparse.Namespace) -> list[StrPath]:
 
 def has_rows(arguments: argparse.Namespace) -> bool:
     """Whether a file may hold many documents, each with its fields."""
-    return arguments.input == "jsonl"
+    return arguments.input == "jsonl" or arguments.column is not None
 
 
 def chosen_batches(
@@ -43,16 +36,4 @@ def chosen_batches(
         return tree_batches(paths, arguments.encoding, clean)
     pipeline = parsing_options.chosen_pipeline(arguments)
     reader = parsing_options.chosen_reader(arguments, pipeline)
-    return _warning_of_markup(parsed_batches(paths, arguments.encoding, reader, pipeline))
-
-
-def _warning_of_markup(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Figures for brackets that were parsed as English would look like any others."""
-    warned = False
-    for batch in batches:
-        if batch.sentences and not batch.before and not warned:
-            for format, start in _LOOKS_LIKE.items():
-                if start.match(batch.sentences[0].text or ""):
-                    warn(f"{batch.file} is parsed as text; if that is wrong, give --input {format}")
-                    warned = True
-        yield batch
+    return parsed_batches(paths, arguments.encoding, reader, pipeline)

@@ -41,6 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.patterns and arguments.pattern is not None:
         arguments.files = [arguments.pattern, *arguments.files]
+    if arguments.column is not None and not arguments.input_is_named:
+        arguments.input = "text"
     format = arguments.format or ("tsv" if arguments.count else "brackets")
     if arguments.count and format not in TABLE_FORMATS:
         raise GardenpathError(

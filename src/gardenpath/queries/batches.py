@@ -52,9 +52,14 @@ def tree_batches(paths: Iterable[StrPath], encoding: str, clean: bool) -> Iterat
             start.append(block)
             if block.strip():
                 break
-        blocks = chain(start, blocks)
+        blocks, opening = chain(start, blocks), "".join(start).lstrip()[:1]
+        if opening.isalnum():
+            raise GardenpathError(
+                f"{name} does not start with a tree such as (NP (NN tea)); "
+                "to parse it first, give --input text"
+            )
         parts: Iterable[tuple[Forest, Sequence[Sentence] | None]]
-        if start and start[-1].lstrip().startswith("{"):
+        if opening == "{":
             parts = _of_records(whole_lines(blocks, name), name, vocabulary, clean)
         elif clean:
             parts = (
@@ -76,7 +81,7 @@ def parsed_batches(
     def items() -> Iterator[Sentence | str]:
         for path in paths:
             yield (name := display_name(path))
-            yield from reader.sentences(read_blocks(path, encoding), name)
+            yield from reader.sentences(reader.blocks(path, encoding), name)
 
     file, before, vocabulary = "", 0, Vocabulary()
     with closing(Flow[str](pipeline).run(items())) as done:

@@ -82,10 +82,10 @@ class Forest:
         """A subtree on one line."""
         if self.is_word[node]:
             return self.spelling(node)
-        end, words = self.end[node], self.words_before
-        pieces = self._pieces[node - words[node] : end - words[end]].tolist()
+        end, words, depth = self.end.item(node), self.words_before.item, self.depth.item
+        pieces = self._pieces[node - words(node) : end - words(end)].tolist()
         text = "".join(map(self.vocabulary.brackets.__getitem__, pieces))
-        outer = self.depth[node] - (self.depth[end] if end < self.size else 0)
+        outer = depth(node) - (depth(end) if end < self.size else 0)
         return text[: -1 - outer]  # the last piece may close the node's ancestors too
 
     def total(self, values: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from gardenpath.trees.treebank import located_trees
 
 BATCH_CHARACTERS = 1 << 17
 BATCH_TREES = 300
-_WRAPPERS = Labels(frozenset({"", ROOT_LABEL, "ROOT"}))
+_WRAPPERS = Labels(frozenset({"", ROOT_LABEL, "ROOT", "VROOT"}))
 
 
 def read_forests(blocks: Iterable[str], name: str, vocabulary: Vocabulary) -> Iterator[Forest]:
