@@ -4,8 +4,8 @@
 
 MASC holds the documents' text in text/dev and their trees in raw/dev. The flags go to
 `gardenpath complexity`, as in --beam 10. The text is read whole, with the mail headers and other
-passages that have no gold tree. The last column parses the gold sentences and tokens instead, which
-shows how much of a loss is the parser's.
+passages that have no gold tree. The last columns show where a loss comes from: one leaves out the
+short documents, and one parses the gold sentences and tokens.
 """
 
 import json
@@ -20,6 +20,7 @@ from gardenpath.queries.complexity import DEPTHS, RATIOS
 from gardenpath.trees.tree import Tree, fold
 
 TRANSCRIBERS_TAGS = ("CODE", "SU")
+LONG = 200  # words in the gold trees
 
 
 def without_notes(node: Tree, children: list[Tree | None]) -> Tree | None:
@@ -50,16 +51,19 @@ def main() -> None:
     of_text = measures(masc / "text" / "dev", *flags)
 
     def columns(name: str, ours: dict[str, dict]) -> list[tuple[float, ...]]:
-        pairs = [(gold[document][name], ours[document][name]) for document in gold]
+        pairs = [(gold[document][name], row[name]) for document, row in ours.items()]
         return list(zip(*(pair for pair in pairs if None not in pair), strict=True))
 
-    print("| Measure | Documents | Gold mean | Mean from text | r from text | r from gold tokens |")
+    long = {document: row for document, row in of_text.items() if gold[document]["W"] >= LONG}
+    samples = of_text, long, of_tokens
+    print(f"{len(gold)} documents, of which {len(long)} have at least {LONG} words\n")
+    print("| Measure | Gold mean | Mean from text | r | r, long documents | r, gold tokens |")
     print("| --- | ---: | ---: | ---: | ---: | ---: |")
     for name in [*RATIOS, *DEPTHS]:
         right, found = columns(name, of_text)
         figures = [statistics.mean(right), statistics.mean(found)]
-        figures += [statistics.correlation(*columns(name, ours)) for ours in (of_text, of_tokens)]
-        print(f"| `{name}` | {len(right)} |", " | ".join(f"{x:.2f}" for x in figures), "|")
+        figures += [statistics.correlation(*columns(name, ours)) for ours in samples]
+        print(f"| `{name}` |", " | ".join(f"{x:.2f}" for x in figures), "|")
 
 
 if __name__ == "__main__":
