@@ -3,7 +3,7 @@
     python benchmarks/search_speed.py trees TREES [--pytregex PYTHON] [--tgrep]
     python benchmarks/search_speed.py text TEXT...
 
-On trees, one a line, it is set beside pytregex, in the environment of PYTHON, and NLTK's tgrep. Each
+On trees, one a line, it is set beside pytregex, which PYTHON must have, and NLTK's tgrep. Each
 prints its matches. On text it is set beside `gardenpath parse`.
 """
 

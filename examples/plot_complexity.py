@@ -1,6 +1,6 @@
 """Plot measures from a table that `gardenpath complexity` wrote, with a point for each document.
 
-    python examples/plot_complexity.py TABLE PICTURE [MEASURE...]
+python examples/plot_complexity.py TABLE PICTURE [MEASURE...]
 """
 
 import argparse
