@@ -31,6 +31,12 @@ PATTERNS = dict(re.findall(r"^(\w+): (.*)", LINES, re.MULTILINE))
 NEWER = [name for name in PATTERNS if name.startswith("newer_")]
 # Tregex leaves heads to a head finder, and its own prefers the first of two conjuncts.
 RULES = HeadRules(HeadRules.default().text + "conjunctions CC CONJP\n")
+# Tregex 3.3 is given these in other words: it departs from its manual in the first, and does not
+# finish the second.
+REWORDED = {
+    "chain_backward": "NN " + "[, DT | , (JJ|NN " * 8 + ", DT" + ")]" * 8,
+    "negated_group": "@NP !< DT !< PRP",
+}
 COUNTS = ["W", "S", "VP", "C", "T", "DC", "CT", "CP", "CN"]
 
 
@@ -76,7 +82,12 @@ def test_the_same_nodes_match_as_in_tregex(name, raw_dev):
     jar = Path(needed("GARDENPATH_TREGEX")) / "stanford-tregex.jar"
     java = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", jar]
     codes = output_of(
-        *java, "edu.stanford.nlp.trees.tregex.TregexPattern", "-x", "-o", PATTERNS[name], path
+        *java,
+        "edu.stanford.nlp.trees.tregex.TregexPattern",
+        "-x",
+        "-o",
+        REWORDED.get(name, PATTERNS[name]),
+        path,
     )
     places = re.findall(r"^(\d+):(\d+)$", codes, re.MULTILINE)
     theirs = [forest.roots.item(int(tree) - 1) + int(node) - 1 for tree, node in places]
@@ -113,4 +124,5 @@ def test_the_nine_counts_equal_those_of_neosca(source, shared, tmp_path):
     ours = run("complexity", "--input", "trees", "--format", "json", given).records
     assert len(ours) == len(theirs) == len(files)
     for file, row in zip(files, ours, strict=True):
-        assert {n: row[n] for n in COUNTS} == {n: int(theirs[file.name][n]) for n in COUNTS}
+        expected = {name: int(theirs[file.name][name]) for name in COUNTS}
+        assert {name: row[name] for name in COUNTS} == expected, row["file"]

@@ -73,10 +73,8 @@ class HeadRules:
         # A wanted label may be a whole tag with a hyphen in it, such as VB-P.
         children = [{child, category(child)} for child in child_labels]
         head = self._by_rules(label, children)
-        if head > 1 and children[head - 1] & self._conjunctions:
-            earlier = range(head - 2, -1, -1)
-            return next((i for i in earlier if not children[i] & self._punctuation), head)
-        return head
+        is_conjunct = head > 1 and children[head - 1] & self._conjunctions
+        return head - 2 if is_conjunct and not children[head - 2] & self._punctuation else head
 
     def _by_rules(self, label: str, children: list[set[str]]) -> int:
         rules = self._rules.get(category(label)) or self._rules[_OTHER_LABELS]
