@@ -99,13 +99,16 @@ def test_the_report(toy_model, tmp_path, capsys):
     argv = ["syntaxgym", str(tmp_path), str(tmp_path / "0.json"), "-m", str(toy_model())]
     assert main([*argv, "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
-    expected = {"number_x": 0.75, "number_y": 0, "sums": 1, "means": 1, "fgd-embed3": 1}
+    expected = {"number_x": 0.75, "number_y": 1, "sums": 1, "means": 1, "fgd-embed3": 1}
     assert report["suites"] == expected
-    assert report["circuits"] == {"agreement": 0.375}
-    assert report["score"] == 2.75 / 4
+    assert report["circuits"] == {"agreement": 0.875}
+    assert report["predictions"]["number_y"] == [1, 0]
+    assert report["score"] == 3.75 / 4
     assert report["unknown"]["number_x"] == 0.25
     assert main(argv) == 0
-    assert "score 0.688 over 4 suites; 14% of items" in capsys.readouterr().out
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "score 0.938 over 4 suites; 14% of items" in printed
+    assert "prediction 2 0.000 (not in the score)" in printed
 
 
 @pytest.mark.parametrize(

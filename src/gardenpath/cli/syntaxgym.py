@@ -37,12 +37,15 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _lines(report: dict[str, Any], scored: list[str]) -> Iterator[str]:
     suites, items, unknown = report["suites"], report["items"], report["unknown"]
-    width = max(len(visible(name)) for name in ("circuit", *suites, *report["circuits"]))
+    names = ("  prediction 10", *suites, *report["circuits"])
+    width = max(len(visible(name)) for name in names)
     yield f"{'suite':{width}}  accuracy  items  with unknown words"
     for name, accuracy in suites.items():
         note = "" if name in scored else "  (not in the score)"
         figures = f"{accuracy:8.3f}  {items[name]:5}  {unknown[name]:18.0%}"
         yield f"{visible(name):{width}}  {figures}{note}"
+        for number, later in enumerate(report["predictions"][name][1:], 2):
+            yield f"{f'  prediction {number}':{width}}  {later:8.3f}  (not in the score)"
     if report["circuits"]:
         yield f"\n{'circuit':{width}}  accuracy"
     for circuit, accuracy in report["circuits"].items():

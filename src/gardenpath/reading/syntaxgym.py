@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate, chain
 from statistics import fmean
-from typing import Any
+from typing import Any, Protocol
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.reading.formulas import Region
@@ -29,6 +29,18 @@ CIRCUITS = {
     "long-distance dependencies": ("cleft", "fgd_"),
 }
 NOT_IN_SCORE = ("fgd-embed3", "fgd-embed4", "nn-nv-rpl")
+
+
+class Scored(Protocol):
+    """A token that a language model has read."""
+
+    @property
+    def surprisal(self) -> float: ...
+    @property
+    def unknown(self) -> bool: ...
+
+
+Reading = Mapping[Region, Sequence[Scored]]  # of one item
 
 
 def region_tokens(regions: Regions, conventions: Conventions) -> list[tuple[int, str]]:
@@ -60,29 +72,39 @@ def read_item(
     return states
 
 
-def _judge(start: State, suite: Suite, number: int, conventions: Conventions) -> tuple[bool, bool]:
-    """Whether an item is right, and whether it holds an unknown word."""
-    where = f"{suite.file}, item {number + 1}"
-    states = read_item(start, suite.items[number], conventions, where)
-    every = [state for region in states.values() for state in region]
+def _verdicts(suite: Suite, reading: Reading, where: str) -> list[bool]:
+    """Whether each prediction holds of an item."""
 
     def value_of(region: Region) -> float:
-        values = [state.surprisal for state in states[region]]
+        values = [token.surprisal for token in reading.get(region, ())]
         return fmean(values) if suite.metric == "mean" and values else math.fsum(values)
 
-    if not (computed := all(math.isfinite(state.surprisal) for state in every)):
+    computed = all(math.isfinite(token.surprisal) for token in chain(*reading.values()))
+    if not computed:
         warn(f"{where}: no analysis is left, so it counts as wrong; try a wider --beam")
-    right = computed and all(formula.holds(value_of) for formula in suite.predictions)
-    return right, any(state.unknown for state in every)
+    return [computed and formula.holds(value_of) for formula in suite.predictions]
 
 
 def run_suites(start: State, suites: Iterable[Suite], conventions: Conventions) -> dict[str, Any]:
     """The report that `gardenpath syntaxgym --json` prints."""
-    accuracy, unknown, items = {}, {}, {}
+    return evaluate(suites, lambda suite, item, where: read_item(start, item, conventions, where))
+
+
+def evaluate(
+    suites: Iterable[Suite], read: Callable[[Suite, Item, str], Reading]
+) -> dict[str, Any]:
+    """The report for any language model. A suite's accuracy is that of its first prediction."""
+    predictions, unknown, items = {}, {}, {}
     for suite in suites:
-        items[suite.name] = count = len(suite.items)
-        verdicts = [_judge(start, suite, number, conventions) for number in range(count)]
-        accuracy[suite.name], unknown[suite.name] = map(fmean, zip(*verdicts, strict=True))
+        verdicts, has_unknown = [], []
+        for number, item in enumerate(suite.items, 1):
+            where = f"{suite.file}, item {number}"
+            reading = read(suite, item, where)
+            verdicts.append(_verdicts(suite, reading, where))
+            has_unknown.append(any(token.unknown for token in chain(*reading.values())))
+        predictions[suite.name] = list(map(fmean, zip(*verdicts, strict=True)))
+        unknown[suite.name], items[suite.name] = fmean(has_unknown), len(suite.items)
+    accuracy = {name: each[0] for name, each in predictions.items()}
     circuits = {
         circuit: fmean(members)
         for circuit, prefixes in CIRCUITS.items()
@@ -92,6 +114,7 @@ def run_suites(start: State, suites: Iterable[Suite], conventions: Conventions) 
         "score": fmean(accuracy[name] for name in scored_suites(accuracy)),
         "circuits": circuits,
         "suites": accuracy,
+        "predictions": predictions,
         "items": items,
         "unknown": unknown,
     }
