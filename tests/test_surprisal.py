@@ -93,7 +93,8 @@ def entropy(shares):
 
 def test_each_measure_equals_its_formula_over_the_reference_search(parser):
     model, tokens = model_of(parser), ["the", "saw", "saw", "a", "duck", "with", "Mary", "."]
-    rows = parser.surprisal(tokens, measures="all", end=True, beam=12, precision="float32")
+    exact = {"precision": "float32", "slack": 0}
+    rows = parser.surprisal(tokens, measures="all", end=True, beam=12, **exact)
     search, grammar = ReferenceSearch(model), model.grammar
     beam, before = [Derivation(0.0)], {(): 1.0}
     for row, position in zip(rows, search.positions(tokens, None), strict=True):
@@ -109,10 +110,11 @@ def test_each_measure_equals_its_formula_over_the_reference_search(parser):
             for each in beam
             if emissions
         )
-        moved, counts = Counter(), []
+        moved, counts, steps = Counter(), [], set()
         for decisions, probability in after.items():
             [origin] = [start for start in before if decisions[: len(start)] == start]
             moved[origin] += probability / new
+            steps.update(decisions[: end + 1] for end in range(len(origin), len(decisions)))
             stack, opened, closed = [], 0, 0
             for step, decision in enumerate(decisions):
                 move, is_new = grammar.move(decision), step >= len(origin)
@@ -131,10 +133,12 @@ def test_each_measure_equals_its_formula_over_the_reference_search(parser):
             **dict(zip(("opened", "closed", "depth"), shares @ counts, strict=True)),
             **dict(zip(("opened_best", "closed_best", "depth_best"), counts[0], strict=True)),
             "reanalysis": sum(q * math.log2(q * old / before[a]) for a, q in moved.items()),
+            "steps": len(steps),
         }
         assert {name: row[name] for name in expected} == pytest.approx(expected, abs=2e-3)
         before = after
-    assert set(MEASURES) - set(expected) == {"next_tag_entropy"}
+    tested_apart = {"next_tag_entropy", "spelling_surprisal", "log_frequency", "length"}
+    assert set(MEASURES) - set(expected) == tested_apart
 
 
 def test_the_entropy_of_the_next_tag_counts_the_end(parser):

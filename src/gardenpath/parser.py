@@ -13,9 +13,12 @@ from gardenpath.model.model import Model
 from gardenpath.model.storage import DEFAULT_MODEL, load_model
 from gardenpath.pretrained.encoders import open_encoder
 from gardenpath.reading.explorer.page import Page, explore
+from gardenpath.reading.mistakes import checked_regions, warn_of_list, warn_of_string
 from gardenpath.reading.options import DEFAULT_BEAM
+from gardenpath.reading.passages import Passage
+from gardenpath.reading.reader import WordReader, require_generative
 from gardenpath.reading.rows import Row, Table
-from gardenpath.reading.state import State, WordReader, require_generative
+from gardenpath.reading.state import State
 from gardenpath.search.engine import Engine
 from gardenpath.search.pipeline import Pipeline
 from gardenpath.search.reranking import CANDIDATES
@@ -126,7 +129,7 @@ class Parser:
 
     def surprisal(
         self,
-        sentence: str | Sequence[str],
+        sentence: str | Sequence[str] | Tree,
         *,
         unit: str = "word",
         end: bool = False,
@@ -134,10 +137,13 @@ class Parser:
         beam: int | None = None,
         **options: Unpack[ReadingOptions],
     ) -> list[Row]:
-        """The rows of `gardenpath surprisal` for one sentence, as dictionaries."""
+        """The rows of `gardenpath surprisal`, as dictionaries, for a string, tokens or a tree.
+
+        With `unit="region"` it takes a list of words or regions as typed, and gives a row for each.
+        """
         reader = open_reader(self, beam, **_known(options, ReadingOptions))
         table = Table(reader, unit, end, measures)
-        return table.rows(self._sentence(sentence, None, "the sentence"), 1)
+        return table.rows(self._passage(sentence, unit == "region"), 1)
 
     def explore(
         self,
@@ -154,6 +160,20 @@ class Parser:
 
     def __repr__(self) -> str:
         return f"<Parser {self._model.about.get('preset')}>"
+
+    def _passage(self, given: str | Sequence[str] | Tree, regions: bool) -> Passage:
+        where, conventions = "the sentence", self._model.conventions
+        if regions:
+            return Passage.typed(checked_regions(given), where, conventions)
+        if isinstance(given, Tree):
+            tree = clean_tree(given)
+            return Passage.of_tokens([tree.leaves()], where, tree)
+        if isinstance(given, str):
+            warn_of_string(given)
+            return Passage.typed([given], where, conventions)
+        tokens = self._sentence(given, None, where).tokens
+        warn_of_list(self._model, tokens)
+        return Passage.of_tokens([tokens], where)
 
     def _sentences(
         self, sentences: Iterable[str | Sequence[str]], tags: Iterable[Tags | None] | None

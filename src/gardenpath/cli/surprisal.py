@@ -2,17 +2,17 @@
 
 import argparse
 import csv
+import hashlib
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
+from gardenpath import __version__
 from gardenpath.cli.word_by_word import add_model_arguments, chosen_reader
-from gardenpath.errors import GardenpathError, warn
-from gardenpath.files import STANDARD_INPUT, display_name, read_blocks
+from gardenpath.errors import GardenpathError
+from gardenpath.files import STANDARD_INPUT
 from gardenpath.model.storage import model_path
 from gardenpath.output.targets import STANDARD_OUTPUT, check_paths, open_output
-from gardenpath.reading.options import MEASURES, UNITS
-from gardenpath.reading.sheets import Sheet, read_sheet
-from gardenpath.text.inputs import Reader, Sentence, whole_lines
+from gardenpath.reading.options import FINAL_MEASURES, MEASURES, UNITS
 
 _INPUTS = ("lines", "text", "tokens", "trees")
 
@@ -21,62 +21,115 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="the input (default: standard input)")
     add_model_arguments(parser)
-    add("--input", choices=_INPUTS, default="lines", help="default: lines, each one sentence")
-    add("--column", metavar="NAME", help="read CSV or TSV, with the sentences in this column")
-    add("--delimiter", metavar="C", help="between its cells (default: a comma or a tab)")
+    add("--input", choices=_INPUTS, help="default: lines, each one sentence; in a sheet, text")
+    add(
+        "--column",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="read CSV or TSV, with the text in this column; repeat it for a column a region",
+    )
+    add(
+        "--group-by",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="each row holds a word or a region, and rows that agree in this column are one text",
+    )
+    add(
+        "--order-by",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="the column with each word's position in its group (default: the order of the rows)",
+    )
+    add("--region-mark", metavar="MARK", help="what stands between regions, such as '|'")
+    add("--delimiter", metavar="C", help="between a sheet's cells (default: a comma or a tab)")
     add("--encoding", default="utf-8", metavar="NAME", help="of the input (default: utf-8)")
-    add("--unit", choices=UNITS, default="word", help="of a row (default: word, as it was typed)")
+    add("--unit", choices=UNITS, help="of a row (default: word, as it was typed)")
     add("--end", action="store_true", help="add a row for the end of each sentence")
-    add("--measures", default="", metavar="LIST", help=f"all, or some of: {', '.join(MEASURES)}")
+    add(
+        "--measures",
+        default="",
+        metavar="LIST",
+        help=f"all, or some of: {', '.join(MEASURES)}; final, or some of: "
+        f"{', '.join(FINAL_MEASURES)}",
+    )
+    add("--describe", action="store_true", help="print the version, model and search, and stop")
     add("-o", "--output", default=STANDARD_OUTPUT, metavar="FILE", help="default: standard output")
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from gardenpath.reading.inputs import Source
     from gardenpath.reading.rows import Table
+    from gardenpath.reading.tables import grouped_table, passage_table
 
-    if arguments.delimiter is not None and arguments.column is None:
-        raise GardenpathError("--delimiter needs --column, to name the column of sentences")
-    if arguments.column is not None and arguments.input not in ("lines", "tokens"):
-        raise GardenpathError("with --column a cell is one sentence: use --input lines or tokens")
+    _check_flags(arguments)
+    if arguments.describe:
+        _describe(arguments)
+        return
     paths = arguments.files or [STANDARD_INPUT]
     check_paths([*paths, model_path(arguments.model)], [arguments.output])
-    word_reader = chosen_reader(arguments)
-    table = Table(word_reader, arguments.unit, arguments.end, arguments.measures)
-    reader = Reader(arguments.input, word_reader.model.conventions)
-    inputs = [(read_blocks(path, arguments.encoding), display_name(path)) for path in paths]
-    carried: list[str] = []
-    sentences: Iterator[Sentence]
-    if arguments.column is None:
-        _warn_of_sheets(paths)
-        sentences = (each for blocks, name in inputs for each in reader.sentences(blocks, name))
+    reader = chosen_reader(arguments)
+    source = Source(
+        paths,
+        arguments.encoding,
+        arguments.input or ("text" if arguments.column else "lines"),
+        reader.model.conventions,
+        arguments.column,
+        arguments.delimiter,
+        arguments.region_mark,
+    )
+    if arguments.group_by:
+        table = Table(reader, "region", False, arguments.measures)
+        header, batches = grouped_table(source, table, arguments.group_by, arguments.order_by)
     else:
-        layout = (arguments.column, arguments.delimiter, table.columns)
-        sheets = [read_sheet(whole_lines(blocks, name), name, *layout) for blocks, name in inputs]
-        carried = list(dict.fromkeys(column for sheet in sheets for column in sheet.columns))
-        sentences = _stimuli(sheets, reader)
-
+        unit = arguments.unit or "word"
+        table = Table(reader, unit, arguments.end, arguments.measures, source.has_regions)
+        header, batches = passage_table(source, table)
     with open_output(arguments.output, "tsv") as write:
-        header = _tsv([[*table.columns, *carried]])  # held back, in case the input cannot be read
-        for number, sentence in enumerate(sentences, 1):
-            cells = [(sentence.carried or {}).get(column) for column in carried]
-            write(header + _tsv([*row.values(), *cells] for row in table.rows(sentence, number)))
-            header = ""
-        write(header)
+        unwritten = _tsv([header])  # held back, in case the input cannot be read
+        for rows in batches:
+            write(unwritten + _tsv(rows))
+            unwritten = ""
+        write(unwritten)
 
 
-def _warn_of_sheets(paths: Sequence[str]) -> None:
-    for path in paths:
-        if path.lower().endswith((".csv", ".tsv")):
-            warn(f"each line of {path} is read as one sentence; for a sheet, give --column NAME")
+def _check_flags(arguments: argparse.Namespace) -> None:
+    columns, mark, grouped = arguments.column, arguments.region_mark, bool(arguments.group_by)
+    marked = mark is not None
+    for wrong, message in (
+        (
+            arguments.delimiter is not None and not columns,
+            "--delimiter needs --column, to name the column of sentences",
+        ),
+        (columns and arguments.input == "trees", "a sheet cannot hold trees: drop --input trees"),
+        (grouped and len(columns) != 1, "--group-by needs one --column, to name that of the words"),
+        (arguments.order_by and not grouped, "--order-by needs --group-by, to tell texts apart"),
+        (
+            grouped and (arguments.end or marked or arguments.unit == "token"),
+            "--group-by gives exactly the sheet's rows: drop --end, --region-mark and --unit",
+        ),
+        (marked and not mark.strip(), "--region-mark takes what stands between regions, as in '|'"),
+        (
+            marked and not columns and arguments.input in ("text", "trees"),
+            "--region-mark needs a sheet, or --input lines or tokens",
+        ),
+        (
+            arguments.unit == "region" and not (marked or grouped or len(columns) > 1),
+            "--unit region needs regions: give --region-mark '|', or a --column for each",
+        ),
+    ):
+        if wrong:
+            raise GardenpathError(message)
 
 
-def _stimuli(sheets: list[Sheet], reader: Reader) -> Iterator[Sentence]:
-    for sheet in sheets:
-        for text, where, carried in sheet.stimuli:
-            [sentence] = reader.of_lines([text], where)
-            if not sentence.tokens:
-                warn(f"{where}: this row has no sentence, and so gives no rows")
-            yield sentence._replace(where=where, carried=carried)
+def _describe(arguments: argparse.Namespace) -> None:
+    settings = chosen_reader(arguments).settings
+    print(f"gardenpath: {__version__}\nmodel: {arguments.model}")
+    print(f"sha256: {hashlib.sha256(model_path(arguments.model).read_bytes()).hexdigest()}")
+    for name in ("beam", "branching", "slack", "precision"):
+        print(f"{name}: {getattr(settings, name)}")
 
 
 def _tsv(rows: Iterable[Iterable[object]]) -> str:

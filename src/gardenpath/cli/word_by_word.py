@@ -10,7 +10,7 @@ from gardenpath.model.storage import INCREMENTAL_MODEL
 from gardenpath.reading.options import DEFAULT_BEAM
 
 if TYPE_CHECKING:
-    from gardenpath.reading.state import WordReader
+    from gardenpath.reading.reader import WordReader
 
 
 def add_model_arguments(parser: argparse.ArgumentParser, beam: int = DEFAULT_BEAM) -> None:

@@ -1,4 +1,4 @@
-"""The measures of one row of a table. docs/word-by-word.md defines them."""
+"""The measures of one row of a table. docs/measures.md defines them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gardenpath.reading.state import WordReader, bits
+from gardenpath.reading.node_counts import is_word
+from gardenpath.reading.predictions import log_frequency
+from gardenpath.reading.reader import WordReader, bits
 from gardenpath.search.incremental import Beam
 
 _NEGLIGIBLE = 14.0  # nats: a hundred endings this dear add 0.001 bits to an entropy
@@ -29,10 +31,18 @@ def _entropy(shares: np.ndarray) -> float:
     return max(0.0, bits(float(shares @ np.log(shares))))
 
 
+def reanalysis(before: np.ndarray, after: np.ndarray, origins: np.ndarray) -> float:
+    """From the log-probabilities of two beams, and the place in the first of each in the second."""
+    now = np.bincount(origins, np.exp(after - np.logaddexp.reduce(after)))
+    kept = np.flatnonzero(now)
+    then = before[kept] - np.logaddexp.reduce(before)
+    return max(0.0, bits(float(now[kept] @ (then - np.log(now[kept])))))
+
+
 class Stretch:
     """The tokens of one row, read from the beam `before`. A token of None is the sentence's end.
 
-    Each name in `options.MEASURES` is a property.
+    Each name in `options.MEASURES` but `length` is an attribute.
     """
 
     def __init__(
@@ -47,6 +57,8 @@ class Stretch:
                 self._beams.append(reader.advance(self._beams[-1], token))
                 logprob, unknown = reader.spelling(token)
                 spelling, self.unknown = spelling + logprob, self.unknown or unknown
+        self._tokens = [token for token in tokens if token is not None]
+        self.spelling_surprisal = bits(spelling)
         self.before, self.after = before, self._beams[-1]
         self.surprisal = bits(self.after.logprob - before.logprob + spelling)
 
@@ -117,7 +129,15 @@ class Stretch:
 
     @property
     def reanalysis(self) -> float:
-        now = np.bincount(self.work.origins, self.after.shares)
-        kept = np.flatnonzero(now)
-        then = self.before.items["logprob"][kept] - self.before.logprob
-        return max(0.0, bits(float(now[kept] @ (then - np.log(now[kept])))))
+        before, after = self.before.items["logprob"], self.after.items["logprob"]
+        return reanalysis(before, after, self.work.origins)
+
+    @property
+    def steps(self) -> int:
+        return sum(beam.history.distinct_moves() for beam in self._beams[1:] if beam.history)
+
+    @property
+    def log_frequency(self) -> float | None:
+        """Punctuation counts only where it stands alone."""
+        words = [token for token in self._tokens if is_word(token)] or self._tokens
+        return sum(log_frequency(self._reader.model, word) for word in words) if words else None

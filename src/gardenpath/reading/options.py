@@ -6,28 +6,33 @@ from collections.abc import Iterable
 from gardenpath.errors import GardenpathError
 
 DEFAULT_BEAM = 100
-UNITS = ("word", "token")
+UNITS = ("word", "token", "region")
 COLUMNS = ("sentence_id", "token_id", "token", "surprisal", "unknown")
 MEASURES = (
     *("syntactic_surprisal", "lexical_surprisal", "entropy", "entropy_reduction"),
     *("next_tag_entropy", "opened", "closed", "depth", "opened_best", "closed_best", "depth_best"),
-    "reanalysis",
+    *("reanalysis", "spelling_surprisal", "steps", "log_frequency", "length"),
 )
+TREE_MEASURES = ("top_down", "bottom_up", "left_corner", "open_nodes", "embedding_depth")
+# These wait for the whole sentence. `all` leaves them out, so that no figure in it looks ahead.
+FINAL_MEASURES = (*TREE_MEASURES, "revision")
+_GROUPS = {"all": MEASURES, "final": FINAL_MEASURES}
 
 
 def chosen_measures(names: str | Iterable[str]) -> tuple[str, ...]:
-    """Checked names, from a list, or a string with commas between them. `all` is every one."""
+    """Checked names, from a list, or a string with commas between them."""
     typed = names if isinstance(names, str) else ",".join(map(str, names))
+    known = MEASURES + FINAL_MEASURES
     chosen: list[str] = []
     for name in typed.lower().replace("-", "_").replace(",", " ").split():
-        if name == "all":
-            chosen += MEASURES
-        elif name in MEASURES:
+        if name in _GROUPS:
+            chosen += _GROUPS[name]
+        elif name in known:
             chosen.append(name)
         elif name not in COLUMNS:
-            near = difflib.get_close_matches(name, MEASURES, 1)
+            near = difflib.get_close_matches(name, known, 1)
             hint = f"did you mean {near[0]}? Choose" if near else "choose"
             raise GardenpathError(
-                f"there is no measure '{name}': {hint} all, or some of {', '.join(MEASURES)}"
+                f"there is no measure '{name}': {hint} all, final, or some of {', '.join(known)}"
             )
     return tuple(dict.fromkeys(chosen))

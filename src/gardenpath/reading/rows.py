@@ -1,88 +1,160 @@
-"""A sentence as rows of a table: one for each typed word, or for each token."""
+"""A passage as rows of a table: one for each typed word, each token or each region."""
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
 from typing import Any
 
 import numpy as np
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.reading.measures import Stretch
-from gardenpath.reading.options import COLUMNS, UNITS, chosen_measures
-from gardenpath.reading.state import WordReader
+from gardenpath.reading.node_counts import node_counts
+from gardenpath.reading.options import COLUMNS, MEASURES, TREE_MEASURES, UNITS, chosen_measures
+from gardenpath.reading.passages import Passage, Unit
+from gardenpath.reading.reader import WordReader
+from gardenpath.reading.rereading import revisions
+from gardenpath.search.incremental import Beam
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.text.inputs import Sentence
+from gardenpath.trees.tree import Tree
 
 END_TOKEN = "</s>"
 
 Row = dict[str, Any]
-Unit = tuple[str, Sequence[str | None]]  # as typed, and its tokens
+
+# A row of several tokens has these as they are after its last one.
+_LEVELS = ("entropy", "next_tag_entropy", "depth", "depth_best", "open_nodes", "embedding_depth")
 
 
-def _typed_words(sentence: Sentence) -> list[Unit]:
-    """What stands between spaces."""
-    if not sentence.text or sentence.offsets is None:
-        return [(token, [token]) for token in sentence.tokens]
-    words = list(re.finditer(r"\S+", sentence.text))
-    starts = [word.start() for word in words]
-    tokens: list[list[str]] = [[] for _ in words]
-    first = sentence.offsets[0][0] if sentence.offsets else 0
-    for token, (start, _) in zip(sentence.tokens, sentence.offsets, strict=True):
-        tokens[bisect_right(starts, start - first) - 1].append(token)
-    return [(word[0], its_tokens) for word, its_tokens in zip(words, tokens, strict=True)]
+def _combined(name: str, values: list[Any]) -> Any:
+    if not values or None in values:
+        return None
+    if name in _LEVELS:
+        return values[-1]
+    return max(values) if name in ("unknown", "revision") else sum(values)
 
 
 class Table:
     def __init__(
-        self, reader: WordReader, unit: str, end: bool, measures: str | Iterable[str]
+        self,
+        reader: WordReader,
+        unit: str,
+        end: bool,
+        measures: str | Iterable[str],
+        regions: bool = False,
     ) -> None:
+        """With `regions`, a column numbers them."""
         if unit not in UNITS:
-            raise GardenpathError(f"unit must be {' or '.join(UNITS)}, not '{unit}'")
+            raise GardenpathError(f"unit must be one of {', '.join(UNITS)}, not '{unit}'")
         self._reader, self._unit, self._end = reader, unit, end
         self._measures = chosen_measures(measures)
-        self.columns = COLUMNS + self._measures
-
-    def rows(self, sentence: Sentence, number: int) -> list[Row]:
-        """A figure that cannot be computed is None."""
-        if self._unit == "word":
-            units = _typed_words(sentence)
-        else:
-            units = [(token, [token]) for token in sentence.tokens]
-        if self._end and units:
-            units.append((END_TOKEN, [None]))
-        rows = [
-            dict.fromkeys(self.columns) | {"sentence_id": number, "token_id": n, "token": typed}
-            for n, (typed, _) in enumerate(units, 1)
+        self._of_stretch = [
+            name for name in self._measures if name in MEASURES and name != "length"
         ]
-        for row, figures in zip(rows, self._figures(sentence, units), strict=False):
-            row |= figures
+        self._of_tree = [name for name in self._measures if name in TREE_MEASURES]
+        self._names = ("surprisal", "unknown", *self._measures)
+        self.columns = COLUMNS + ("region",) * regions + self._measures
+
+    def rows(self, passage: Passage, number: int) -> list[Row]:
+        """Its sentences count from `number`. A figure that cannot be computed is None."""
+        units = passage.units(self._unit)
+        parts, endings = self._parts(passage, units)
+        firsts = [0, *accumulate(len(sentence.tokens) for sentence in passage.sentences)]
+        rows: list[Row] = []
+        counts = Counter[int]()
+
+        def add(index: int, unit: Unit, figures: Row) -> None:
+            counts[index] += 1
+            row = figures | {"sentence_id": number + index, "token_id": counts[index]}
+            row |= {"token": unit.typed, "region": unit.region or None}
+            row["length"] = len("".join(unit.typed.split())) if unit.region else 0
+            rows.append({column: row.get(column) for column in self.columns})
+
+        def add_endings(place: int) -> None:
+            for ended, figures in endings[place]:
+                add(ended, Unit(END_TOKEN, range(0), 0), figures)
+
+        index, latest = 0, -1
+        for place, unit in enumerate(units):
+            if unit.tokens:
+                add_endings(latest)  # only now, so that they follow any empty regions
+                index, latest = bisect_right(firsts, unit.tokens[0]) - 1, place
+            elif unit.typed:
+                warn(f"{passage.where}: word {place + 1}, {unit.typed!a}, is invisible; it gets NA")
+            add(index, unit, self._joined(parts[place]))
+        add_endings(latest)
         return rows
 
-    def _figures(self, sentence: Sentence, units: list[Unit]) -> Iterator[Row]:
+    def _parts(
+        self, passage: Passage, units: list[Unit]
+    ) -> tuple[dict[int, list[Row]], dict[int, list[tuple[int, Row]]]]:
+        """By a unit's place: its figures in each sentence, and the sentences that end in it."""
+        owners = (place for place, unit in enumerate(units) for _ in unit.tokens)
+        parts, endings = defaultdict(list), defaultdict(list)
+        for index, sentence in enumerate(passage.sentences):
+            if sizes := Counter(islice(owners, len(sentence.tokens))):
+                *figures, ending = self._read(sentence, list(sizes.values()), passage.gold)
+                for owner, its_figures in zip(sizes, figures, strict=True):
+                    parts[owner].append(its_figures)
+                if self._end:
+                    endings[max(sizes)].append((index, ending))
+        return parts, endings
+
+    def _joined(self, parts: list[Row]) -> Row:
+        """The figures of a row from those of its part in each sentence."""
+        return {name: _combined(name, [each.get(name) for each in parts]) for name in self._names}
+
+    def _read(self, sentence: Sentence, sizes: list[int], gold: Tree | None) -> list[Row]:
+        """Figures for runs of tokens of these sizes, and then for the sentence's end."""
+        figures: list[Row] = [{} for _ in range(len(sizes) + 1)]
         if len(sentence.tokens) > MAX_TOKENS:
             warn(
                 f"{sentence.where}: this sentence has {len(sentence.tokens):,} tokens, and the "
                 f"limit is {MAX_TOKENS:,}; its figures are NA"
             )
-            return
+            return figures
+        spans = [slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
+        runs: list[Sequence[str | None]] = [sentence.tokens[span] for span in spans]
+        last = None
+        for place, stretch in enumerate(self._stretches(runs + [[None]] * self._end, sentence)):
+            figures[place] = {name: getattr(stretch, name) for name in self._of_stretch}
+            figures[place] |= {"surprisal": stretch.surprisal, "unknown": int(stretch.unknown)}
+            if place == len(spans) - 1:
+                last = stretch.after
+        for name, values in self._final_measures(last, gold).items():
+            figures[-1][name] = 0
+            for row, span in zip(figures, spans, strict=False):
+                row[name] = _combined(name, values[span].tolist())
+        return figures
+
+    def _stretches(self, runs: list[Sequence[str | None]], sentence: Sentence) -> Iterator[Stretch]:
         beam, depths = self._reader.start(), np.zeros(1, np.int64)
-        for number, (typed, tokens) in enumerate(units, 1):
-            if not tokens:
-                warn(f"{sentence.where}: word {number}, {typed!a}, is invisible; it gets NA")
-                yield {}
-                continue
+        for tokens in runs:
             stretch = Stretch(self._reader, beam, depths, tokens)
             beam = stretch.after
             if not len(beam.items):
+                typed = " ".join(token or END_TOKEN for token in tokens)
                 warn(
                     f"{sentence.where}: no analysis is left at {typed!r}, so the figures are NA "
                     "from there on; try a wider --beam"
                 )
                 return
-            figures = {name: getattr(stretch, name) for name in self._measures}
-            yield {"surprisal": stretch.surprisal, "unknown": int(stretch.unknown), **figures}
-            if self._measures:
+            yield stretch
+            if self._of_stretch:
                 depths = stretch.work.depths
+
+    def _final_measures(self, last: Beam | None, tree: Tree | None) -> dict[str, np.ndarray]:
+        """[token], from the beam after the last one, if it was reached, or from a given tree."""
+        measures = {}
+        if self._of_tree and tree is None and last:
+            ended = self._reader.close(last, 1)
+            tree = self._reader.tree(ended, 0) if len(ended.items) else None
+        if self._of_tree and tree is not None:
+            measures = node_counts(tree)
+        if "revision" in self._measures and last:
+            measures["revision"] = revisions(self._reader, last)
+        return measures

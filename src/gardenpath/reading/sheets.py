@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError
@@ -27,43 +27,90 @@ class Sheet(NamedTuple):
     stimuli: list[Stimulus]
 
 
+class Grid(NamedTuple):
+    """A sheet's cells. Every record is as wide as the header."""
+
+    name: str
+    header: list[str]
+    records: list[Record]
+
+    def has(self, column: str) -> bool:
+        return any(_same(cell, column) for cell in self.header)
+
+    def place(self, column: str, flag: str = "--column") -> int:
+        places = [place for place, cell in enumerate(self.header) if _same(cell, column)]
+        if not places:
+            found = ", ".join(map(repr, self.header))[:_SHOWN]
+            raise GardenpathError(
+                f"{self.name} has no column '{column}'. Its columns are {found}: "
+                f"name one with {flag}"
+            )
+        if len(places) > 1:
+            places = [place for place in places if self.header[place] == column]
+            if len(places) != 1:
+                raise GardenpathError(
+                    f"{self.name}: several columns are called '{column}'; rename one"
+                )
+        return places[0]
+
+    def titles(self, without: Sequence[int] = (), taken: Sequence[str] = ()) -> dict[int, str]:
+        """By place, of the columns in use. One that is `taken`, or repeated, gets a number."""
+        names: dict[int, str] = {}
+        for place, cell in enumerate(self.header):
+            if place not in without and (cell or any(cells[place] for _, cells in self.records)):
+                names[place] = unused(cell or f"column_{place + 1}", [*taken, *names.values()])
+        return names
+
+    def where(self, line: int) -> str:
+        return f"{self.name}, line {line}"
+
+
+def read_grid(
+    lines: Iterable[str], name: str, column: str, delimiter: str | None, words: bool = False
+) -> Grid:
+    """The header is the row that names `column`. Empty rows are skipped.
+
+    In a sheet of `words`, one may open a quotation that a later row closes, so a row of TSV never
+    runs on past its line.
+    """
+    lines = [line.rstrip("\r\n") + "\n" for line in lines]
+    delimiter, start = _find_header(lines, name, column, delimiter)
+    rows = _records(lines, start, delimiter, name)
+    if words and delimiter == "\t":
+        each_alone = (next(_records([line], 0, "\t", name))[1] for line in lines[start:])
+        rows = enumerate(each_alone, start + 1)
+    grid = Grid(name, next(rows)[1], [])
+    width = len(grid.header)
+    for number, cells in rows:
+        if any(cells[width:]):
+            raise GardenpathError(
+                f"{grid.where(number)}: this row has {len(cells)} cells, and the header has "
+                f"{width}; put double quotes around a cell that holds {delimiter!r}"
+            )
+        if any(cells):
+            grid.records.append((number, cells[:width] + [""] * (width - len(cells))))
+    return grid
+
+
 def read_sheet(
     lines: Iterable[str], name: str, column: str, delimiter: str | None, taken: Sequence[str] = ()
 ) -> Sheet:
     """Empty rows are skipped. A column whose name is `taken`, or repeated, gets a number."""
-    lines = [line.rstrip("\r\n") + "\n" for line in lines]
-    delimiter, start = _find_header(lines, name, column, delimiter)
-    (_, header), *records = _records(lines, start, delimiter, name)
-    places = [place for place, cell in enumerate(header) if _same(cell, column)]
-    if len(places) > 1:
-        places = [place for place in places if header[place] == column]
-        if len(places) != 1:
-            raise GardenpathError(f"{name}: several columns are called '{column}'; rename one")
-    records = [(number, cells) for number, cells in records if any(cells)]
-    used = {place for _, cells in records for place, cell in enumerate(cells) if cell}
-    names: dict[int, str] = {}
-    for place, cell in enumerate(header):
-        if place not in places and (cell or place in used):
-            names[place] = _unused(cell or f"column_{place + 1}", [*taken, *names.values()])
-    stimuli = []
-    for number, cells in records:
-        where = f"{name}, line {number}"
-        if any(cells[len(header) :]):
-            raise GardenpathError(
-                f"{where}: this row has {len(cells)} cells, and the header has {len(header)}; "
-                f"put double quotes around a cell that holds {delimiter!r}"
-            )
-        cells = [cell for cell, _ in zip_longest(cells, header, fillvalue="")]
-        carried = {title: cells[place] for place, title in names.items()}
-        stimuli.append(Stimulus(cells[places[0]], where, carried))
-    return Sheet(list(names.values()), stimuli)
+    grid = read_grid(lines, name, column, delimiter)
+    place = grid.place(column)
+    titles = grid.titles([place], taken)
+    stimuli = [
+        Stimulus(cells[place], grid.where(line), {title: cells[at] for at, title in titles.items()})
+        for line, cells in grid.records
+    ]
+    return Sheet(list(titles.values()), stimuli)
 
 
 def _same(cell: str, column: str) -> bool:
     return cell.casefold().split() == column.casefold().split()
 
 
-def _unused(name: str, taken: Sequence[str]) -> str:
+def unused(name: str, taken: Sequence[str]) -> str:
     candidates = (name, *(f"{name}_{number}" for number in range(2, len(taken) + 2)))
     return next(candidate for candidate in candidates if candidate not in taken)
 

@@ -3,82 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache, partial, reduce
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
 
-from gardenpath.errors import GardenpathError
-from gardenpath.model.features import LISTED
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.model.model import Model
-from gardenpath.model.storage import INCREMENTAL_MODEL
-from gardenpath.reading.predictions import likely_words, tag_probabilities
-from gardenpath.reading.spelling import Speller, speller_of
+from gardenpath.reading.mistakes import uncut
+from gardenpath.reading.predictions import next_token_probabilities, vocabulary_of
+from gardenpath.reading.reader import WordReader, bits
+from gardenpath.reading.rereading import best_ending
+from gardenpath.reading.sampling import drawn_token
 from gardenpath.search.engine import Engine
-from gardenpath.search.incremental import Beam, IncrementalSearch
+from gardenpath.search.incremental import Beam
 from gardenpath.search.settings import Settings
+from gardenpath.text.inputs import typed_sentence
 from gardenpath.trees.parse import EMPTY, FALLBACK, OK, Parse
 from gardenpath.trees.tree import Tree, flat_tree
 
 T = TypeVar("T")
 
-_CACHED_TOKENS = 1 << 14
-_PREDICTING_DERIVATIONS = 100  # enough to draw up a short list of words
-
-
-def bits(logprob: float) -> float:
-    return 0.0 - logprob / math.log(2)
-
-
-def require_generative(model: Model) -> None:
-    if not model.config.generative:
-        raise GardenpathError(
-            "this model looks ahead, so it has no word-by-word figures: "
-            f"use a generative one, such as {INCREMENTAL_MODEL}"
-        )
-    if model.config.vocabulary == "tags":
-        raise GardenpathError(
-            "this model reads only tags, so it has no word-by-word figures: "
-            f"use one that reads words, such as {INCREMENTAL_MODEL}"
-        )
-
-
-def _spelling(model: Model, speller: Speller, token: str) -> tuple[float, bool]:
-    row = model.lexicon.features.row(token)
-    return speller.logprob(token, row), row[LISTED] < 0
-
-
-class WordReader(IncrementalSearch):
-    """The search, and what a language model adds to it."""
-
-    def __init__(self, engine: Engine, settings: Settings) -> None:
-        super().__init__(engine, settings)
-        self.model = model = engine.model
-        # token -> the log-probability that the search leaves out, and whether it is unknown
-        self.spelling = lru_cache(_CACHED_TOKENS)(partial(_spelling, model, speller_of(model)))
-
-    def ended(self, beam: Beam, within: float = math.inf) -> Beam:
-        """The endings that cost less than `within` nats. The dear ones are slow to find."""
-        return self.close(beam, self.settings.beam, beam.logprob - within)
-
-    def end_probability(self, beam: Beam, within: float = math.inf) -> float:
-        return math.exp(self.ended(beam, within).logprob - beam.logprob)
-
-    def next_tag_probabilities(self, beam: Beam) -> np.ndarray:
-        logprobs, vectors = self.about_to_shift(beam)
-        return np.exp(logprobs - beam.logprob) @ tag_probabilities(self.model, vectors)
-
-    def analyses(self, beam: Beam) -> list[tuple[Tree, float, list[int]]]:
-        """Distinct trees, best first, each with its share and the places of its derivations."""
-        found = defaultdict(list)
-        for place in range(len(beam.items)):
-            found[self.tree(beam, place)].append(place)
-        shared = [
-            (tree, float(beam.shares[places].sum()), places) for tree, places in found.items()
-        ]
-        return sorted(shared, key=lambda analysis: -analysis[1])
+_SEARCHED_WORDS = 210  # of the likeliest next words, each of which gets a search of its own
+_OPEN = "-OPEN"
 
 
 class State:
@@ -117,32 +65,77 @@ class State:
             raise GardenpathError(
                 f"{token!r} is not one token: feed strings without spaces, one at a time"
             )
+        if tokens := uncut(self._reader.model, token):
+            calls = "".join(f".feed({each!r})" for each in tokens[:4]) + "..." * (len(tokens) > 4)
+            warn(f"{token!r} is scored as one token; the parser would cut it: call state{calls}")
         return self._after(token)
 
-    def analyses(self, k: int = 5) -> list[tuple[Tree, float]]:
+    def probability(self, continuation: str | Sequence[str]) -> float:
+        """That the sentence goes on with these tokens. A string is cut into tokens."""
+        step = State.feed
+        if isinstance(continuation, str):
+            conventions = self._reader.model.conventions
+            continuation = typed_sentence(continuation, "", conventions).tokens
+            step = State._after
+        elif not isinstance(continuation, Iterable):
+            raise GardenpathError(f"give a string or a list of tokens, not {continuation!r}")
+        state, total = self, 0.0
+        for token in continuation:
+            state = step(state, token)
+            total += state.surprisal
+        return 2**-total if math.isfinite(total) else 0.0
+
+    def sample(self, max_tokens: int = 50, *, seed: int | None = None) -> list[str]:
+        """Known tokens drawn one by one, until the end of the sentence is drawn."""
+        random = np.random.default_rng(None if seed is None else _checked_count(seed, "seed"))
+        state, tokens = self, list[str]()
+        while len(tokens) < _checked_count(max_tokens, "max_tokens"):
+            if (token := drawn_token(self._reader, state._beam, random)) is None:
+                break
+            state = state._after(token)
+            tokens.append(token)
+        return tokens
+
+    def analyses(self, k: int = 5, *, mark_open: bool = False) -> list[tuple[Tree, float]]:
         """The `k` likeliest partial trees, each with its share of the prefix's probability."""
-        return _top(((tree, share) for tree, share, _ in self._reader.analyses(self._beam)), k)
+        best = _top(((tree, share) for tree, share, _ in self._reader.analyses(self._beam)), k)
+        return [(_marked(tree), share) for tree, share in best] if mark_open else best
 
     def next_tags(self, k: int = 5) -> list[tuple[str, float]]:
         """The `k` likeliest tags of the next token, with their probabilities."""
         probabilities = self._reader.next_tag_probabilities(self._beam).tolist()
         return _top(zip(self._reader.model.grammar.tags, probabilities, strict=True), k)
 
-    def next_words(self, k: int = 10) -> list[tuple[str, float]]:
-        """The `k` likeliest next tokens, each with the probability that `feed` would give it."""
-        logprobs, vectors = self._reader.about_to_shift(self._beam)
-        if not _checked_count(k) or not len(logprobs):
-            return []
-        best = slice(_PREDICTING_DERIVATIONS)
-        shares = np.exp(logprobs[best] - logprobs[0])
-        words = likely_words(self._reader.model, shares, vectors[best], 2 * k + 10)
-        return _top(((word, 2 ** -self._after(word).surprisal) for word in words), k)
+    def next_words(self, k: int | None = 10) -> list[tuple[str, float]]:
+        """The `k` likeliest next tokens with their probabilities, or for None every known one.
 
-    def finish(self) -> Parse:
-        """The best tree of the tokens so far, taken as a whole sentence."""
+        One pass scores them all. The likeliest then get the figure that `feed` would give.
+        """
+        model = self._reader.model
+        tokens = vocabulary_of(model).tokens
+        k = len(tokens) if k is None else _checked_count(k)
+        logprobs, vectors = self._reader.about_to_shift(self._beam)
+        if not k or not len(logprobs):
+            return []
+        found = next_token_probabilities(model, np.exp(logprobs - self._beam.logprob), vectors)
+        likeliest = np.argsort(-found, kind="stable")[: 2 * k + 10]
+        for index in likeliest[:_SEARCHED_WORDS].tolist():
+            found[index] = 2 ** -self._after(tokens[index]).surprisal
+        return _top(
+            zip(map(tokens.__getitem__, likeliest), found[likeliest].tolist(), strict=True), k
+        )
+
+    def finish(self, *, reread: bool = False) -> Parse:
+        """The best tree of the tokens so far, taken as a whole sentence.
+
+        With `reread`, a sentence whose analyses turned bad is read again with a wider beam.
+        """
         if self._beam.history is None:
             return Parse(flat_tree([]), EMPTY)
-        done = self._reader.close(self._beam, 1)
+        if reread:
+            done, _ = best_ending(self._reader, self._beam)
+        else:
+            done = self._reader.close(self._beam, 1)
         if not len(done.items):
             return Parse(flat_tree(self.tokens), FALLBACK)
         return Parse(self._reader.tree(done, 0), OK, done.logprob)
@@ -168,12 +161,23 @@ class State:
 
 def _replayed(model: Model, settings: Settings, tokens: list[str]) -> State:
     reader = WordReader(Engine(model, settings.precision), settings)
-    return reduce(State.feed, tokens, State(reader, reader.start()))
+    return reduce(State._after, tokens, State(reader, reader.start()))
 
 
-def _checked_count(k: int) -> int:
+def _marked(tree: Tree) -> Tree:
+    """The phrases above the last word are the open ones."""
+    spine = [tree]
+    while spine[-1].children and not spine[-1].is_tag:
+        spine.append(spine[-1].children[-1])
+    marked = spine.pop()
+    for node in reversed(spine):
+        marked = Tree(node.label + _OPEN * (node is not tree), (*node.children[:-1], marked))
+    return marked
+
+
+def _checked_count(k: int, name: str = "k") -> int:
     if not isinstance(k, int | np.integer) or k < 0:
-        raise GardenpathError(f"k must be a whole number, 0 or more, not '{k}'")
+        raise GardenpathError(f"{name} must be a whole number, 0 or more, not '{k}'")
     return k
 
 

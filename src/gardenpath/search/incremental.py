@@ -11,12 +11,13 @@ from weakref import WeakSet
 
 import numpy as np
 
-from gardenpath.derivation.moves import JOINS
+from gardenpath.derivation.grammar import Grammar
+from gardenpath.derivation.moves import ATTACH, JOINS, PROJECT, SHIFT
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.workspace import ANY_WORD, ITEM, Sentences, Workspace
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
-from gardenpath.trees.tree import Tree
+from gardenpath.trees.tree import ROOT_LABEL, Tree
 
 
 class Moves(NamedTuple):
@@ -35,6 +36,8 @@ class History:
     token: str | None  # None is the end of the sentence
     trail: np.ndarray
     last_links: np.ndarray  # [place in the beam]
+    logprobs: np.ndarray  # [place in the beam]
+    before_word: float  # the beam's log-probability, without that of the word given its tag
 
     def backwards(self) -> Iterator[History]:
         history: History | None = self
@@ -45,15 +48,18 @@ class History:
     def tokens(self) -> list[str]:
         return [word.token for word in self.backwards() if word.token is not None][::-1]
 
-    def decisions(self, place: int) -> list[int]:
-        decisions = []
+    def by_word(self, place: int) -> Iterator[list[int]]:
+        """A derivation's decisions up to each shift, the last word's first."""
         for word in self.backwards():
-            link = word.last_links.item(place)
+            decisions, link = [], word.last_links.item(place)
             while link >= 0:
                 decision, link = word.trail.item(link)
                 decisions.append(decision)
             place = ~link
-        return decisions[::-1]
+            yield decisions[::-1]
+
+    def decisions(self, place: int) -> list[int]:
+        return [decision for word in list(self.by_word(place))[::-1] for decision in word]
 
     def moves(self) -> Moves:
         links = self.last_links.copy()
@@ -64,6 +70,17 @@ class History:
             joins[unfinished] += marks["decision"] < JOINS
             links[unfinished] = marks["previous"]
         return Moves(~links, steps - joins - (self.token is not None), joins)
+
+    def distinct_moves(self) -> int:
+        """Since the word before. Derivations that begin alike share those moves."""
+        trail, seen = self.trail.tolist(), set[tuple[int, ...]]()
+        for link in self.last_links.tolist():
+            backwards = []
+            while link >= 0:
+                decision, link = trail[link]
+                backwards.append(decision)
+            seen.update((link, *backwards[last:]) for last in range(len(backwards)))
+        return len(seen)
 
 
 class Beam:
@@ -92,6 +109,7 @@ class IncrementalSearch:
         self._first_size = len(self._work.states)
         self._live: WeakSet[Beam] = WeakSet()
         self._lock = Lock()
+        self._branching = int(self._work.now["branching"])
         self._links = ~np.arange(settings.beam)
 
     def __del__(self) -> None:
@@ -128,16 +146,39 @@ class IncrementalSearch:
     def tree(self, beam: Beam, place: int) -> Tree:
         history = beam.history
         decisions, tokens = (history.decisions(place), history.tokens()) if history else ([], [])
-        return self.engine.model.grammar.build(decisions, tokens)
+        grammar = self.engine.model.grammar
+        if history and history.token is not None:
+            decisions += self._likely_joins(beam, place, _must_attach(grammar, decisions))
+        return grammar.build(decisions, tokens)
+
+    def _likely_joins(self, beam: Beam, place: int, must_attach: list[bool]) -> list[int]:
+        """How each node on the stack will join the one below it, from the top down.
+
+        A derivation says whether a node is a child or a modifier only when the node is complete.
+        So the model is asked: it ends the sentence here, by its likeliest move at each step.
+        """
+        alone, batch = Beam(beam.items[place : place + 1], None), self.engine.prepare([[]])
+        with self._lock:
+            ended = self._extended(alone, None, self._run(alone, batch, branching=1))
+        assert ended.history
+        moves = ended.history.decisions(0) if len(ended.items) else []
+        joins = (move for move in moves if move < JOINS)
+        return [ATTACH if must else join for join, must in zip(joins, must_attach, strict=False)]
 
     def _run(
-        self, beam: Beam, batch: Sentences, k_best: int = 1, lowest: float = -np.inf
+        self,
+        beam: Beam,
+        batch: Sentences,
+        k_best: int = 1,
+        lowest: float = -np.inf,
+        branching: int = 0,
     ) -> np.ndarray:
         work, size = self._work, len(beam.items)
         now = work.now
         _as_bytes(work.beam[:size])[:] = _as_bytes(beam.items)
         work.beam["trail"] = self._links
         now["beam"], now["trail"], now["k_best"], now["lowest"] = size, 0, k_best, lowest
+        now["branching"] = branching or self._branching
         try:
             self._work = work = self.engine.run(work, batch, True, self._live_items)
         except BaseException:
@@ -148,11 +189,30 @@ class IncrementalSearch:
     def _extended(self, beam: Beam, token: str | None, items: np.ndarray) -> Beam:
         trail = self._work.trail
         marks = _as_bytes(trail[: self._work.now["trail"]]).copy().view(trail.dtype)
-        return Beam(items, History(beam.history, token, marks, items["trail"].astype(np.int32)))
+        links, logprobs = items["trail"].astype(np.int32), items["logprob"].copy()
+        before_word = float(np.logaddexp.reduce(items["before_word"]))
+        return Beam(items, History(beam.history, token, marks, links, logprobs, before_word))
 
     def _live_items(self, work: Workspace) -> np.ndarray:
         kept = [_as_bytes(beam.items) for beam in self._live]
         return np.concatenate([_as_bytes(work.beam[: work.now["beam"]]), *kept]).view(ITEM)
+
+
+def _must_attach(grammar: Grammar, decisions: list[int]) -> list[bool]:
+    """For each node under the top one, downwards: whether its only child has its own label.
+
+    It waits for more, as in `[NP [NP tea] and ...`, and ending early would force a modifier on it.
+    """
+    stack = [("", False)]
+    for decision in decisions:
+        if (move := grammar.move(decision)) == SHIFT:
+            stack.append(("", False))
+        elif move == PROJECT:
+            chain = grammar.labels[decision - JOINS] or (ROOT_LABEL,)
+            stack[-1] = chain[0], chain[-1] == stack[-1][0]
+        else:
+            stack[-2:] = [(stack[-2][0], False)]
+    return [waits for _, waits in stack[-2::-1]]
 
 
 def _as_bytes(records: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from importlib import resources
 from gardenpath.errors import GardenpathError
 from gardenpath.reading.explorer.drawing import draw, latest_rule
 from gardenpath.reading.explorer.story import Analysis, Line, Step, Story, tell
-from gardenpath.reading.state import WordReader
+from gardenpath.reading.reader import WordReader
 from gardenpath.text.inputs import Sentence
 from gardenpath.trees.render.characters import columns, visible
 

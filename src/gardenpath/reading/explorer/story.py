@@ -14,7 +14,7 @@ import numpy as np
 
 from gardenpath.errors import GardenpathError
 from gardenpath.reading.measures import Stretch
-from gardenpath.reading.state import WordReader
+from gardenpath.reading.reader import WordReader
 from gardenpath.text.inputs import Sentence
 from gardenpath.trees.tree import Tree
 
