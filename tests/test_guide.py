@@ -1,4 +1,4 @@
-"""The garden-path guide's commands, run as they are written, with the bundled model."""
+"""The guides' commands, run as they are written, with the bundled model."""
 
 import os
 import re
@@ -10,9 +10,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_guide_goes_from_a_sheet_to_three_garden_path_effects(tmp_path):
+def followed(name, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    guide = (ROOT / "docs" / "garden-paths.md").read_text("utf-8")
+    guide = (ROOT / "docs" / name).read_text("utf-8")
     commands = "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL))
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     done = subprocess.run(
@@ -23,9 +23,24 @@ def test_the_guide_goes_from_a_sheet_to_three_garden_path_effects(tmp_path):
         encoding="utf-8",
     )
     assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_the_guide_goes_from_a_sheet_to_three_garden_path_effects(tmp_path):
+    done = followed("garden-paths.md", tmp_path)
     assert (tmp_path / "effects.png").read_bytes().startswith(b"\x89PNG")
     assert "<svg" in (tmp_path / "page.html").read_text("utf-8")
     effects = re.findall(r"^(.+): ([-+][\d.]+) ± ([\d.]+)", done.stdout, re.MULTILINE)[:3]
     assert [name for name, _, _ in effects] == ["main verb or reduced relative", "NP/S", "NP/Z"]
     for name, bits, standard_error in effects:
         assert float(bits) > max(1, 2 * float(standard_error)), name
+
+
+def test_the_regression_finds_the_effects_that_were_simulated(tmp_path):
+    done = followed("reading-times.md", tmp_path)
+    assert not done.stderr
+    planted = {"length": 4, "log_frequency": 0, "surprisal": 3, "previous_surprisal": 2}
+    for name, effect in planted.items():
+        [found] = re.findall(rf"^{name} +(\S+) +(\S+)", done.stdout, re.MULTILINE)
+        estimate, error = map(float, found)
+        assert abs(estimate - effect) < 3 * error < 2, name
