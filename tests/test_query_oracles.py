@@ -31,11 +31,13 @@ PATTERNS = dict(re.findall(r"^(\w+): (.*)", LINES, re.MULTILINE))
 NEWER = [name for name in PATTERNS if name.startswith("newer_")]
 # Tregex leaves heads to a head finder, and its own prefers the first of two conjuncts.
 RULES = HeadRules(HeadRules.default().text + "conjunctions CC CONJP\n")
-# Tregex 3.3 is given these in other words: it departs from its manual in the first, and does not
-# finish the second.
+# Tregex 3.3 is given these in other words: it departs from its manual in the first, does not
+# finish the next two, and has no | between whole patterns.
 REWORDED = {
     "chain_backward": "NN " + "[, DT | , (JJ|NN " * 8 + ", DT" + ")]" * 8,
     "negated_group": "@NP !< DT !< PRP",
+    "optional_group": "VP < VBD",
+    "root_disjunction": "__ [== (@NP < CD) | == (@PP < TO)]",
 }
 COUNTS = ["W", "S", "VP", "C", "T", "DC", "CT", "CP", "CN"]
 
