@@ -32,12 +32,13 @@ NEWER = [name for name in PATTERNS if name.startswith("newer_")]
 # Tregex leaves heads to a head finder, and its own prefers the first of two conjuncts.
 RULES = HeadRules(HeadRules.default().text + "conjunctions CC CONJP\n")
 # Tregex 3.3 is given these in other words: it departs from its manual in the first, does not
-# finish the next two, and has no | between whole patterns.
+# finish the next two, and has neither | between whole patterns nor <=.
 REWORDED = {
     "chain_backward": "NN " + "[, DT | , (JJ|NN " * 8 + ", DT" + ")]" * 8,
     "negated_group": "@NP !< DT !< PRP",
     "optional_group": "VP < VBD",
     "root_disjunction": "__ [== (@NP < CD) | == (@PP < TO)]",
+    "same_or_parent": "@NP [== NP-SBJ | < NP-SBJ]",
 }
 COUNTS = ["W", "S", "VP", "C", "T", "DC", "CT", "CP", "CN"]
 
