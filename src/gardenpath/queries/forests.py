@@ -58,9 +58,10 @@ def plain_trees(text: str, vocabulary: Vocabulary) -> tuple[Forest | None, int]:
     if before.strip() or closings.min(initial=0) == NONE:
         return None, 0
     depths = np.cumsum(1 - closings)  # after each piece
-    # A root that starts a line within a tree means that a bracket is missing.
+    # Within a tree, a root is a fault if it is empty, or if it starts a line.
     before_roots = np.flatnonzero(vocabulary.listed(_WRAPPERS)[labels[1:]] & (depths[:-1] > 0))
-    if depths.min(initial=0) < 0 or any(texts[i].endswith(("\r", "\n")) for i in before_roots):
+    faults = (closings[i + 1] or texts[i].endswith(("\r", "\n")) for i in before_roots)
+    if depths.min(initial=0) < 0 or any(faults):
         return None, 0
     count = np.flatnonzero(depths == 0).max(initial=-1) + 1
     unfinished = texts[count:]
