@@ -60,3 +60,20 @@ def test_partial_trees_have_the_treebanks_shape():
     [(tree, _)] = fed(start, "The man and the").analyses(1)
     assert str(tree) == "(TOP (NP (NP (DT The) (NN man)) (CC and) (DT the)))"
     assert start.analyses(mark_open=True) == start.analyses()
+
+
+def test_a_pattern_has_the_share_of_the_analyses_that_it_matches(parser):
+    state = fed(parser.start(30), "Mary saw the dog with a")
+
+    def attaches_to_a_noun(tree):
+        shapes = ([node.label, *node.children] for node in tree.subtrees() if not node.is_tag)
+        return any(
+            [label, *(child.label for child in children)] == ["NP", "NP", "PP"]
+            for label, *children in shapes
+        )
+
+    expected = sum(share for tree, share in state.analyses(30) if attaches_to_a_noun(tree))
+    assert 0.05 < expected < 0.95
+    assert state.share("NP <1 NP <2 PP !<3 __") == pytest.approx(expected)
+    assert state.share(gardenpath.Pattern("DT")) == pytest.approx(1)
+    assert parser.start().share("NP") == 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from gardenpath.search.settings import Settings
 from gardenpath.text.inputs import typed_sentence
 from gardenpath.trees.parse import EMPTY, FALLBACK, OK, Parse
 from gardenpath.trees.tree import Tree, flat_tree
+
+if TYPE_CHECKING:
+    from gardenpath.queries.pattern import Pattern
 
 T = TypeVar("T")
 
@@ -100,6 +103,14 @@ class State:
         """The `k` likeliest partial trees, each with its share of the prefix's probability."""
         best = _top(((tree, share) for tree, share, _ in self._reader.analyses(self._beam)), k)
         return [(_marked(tree), share) for tree, share in best] if mark_open else best
+
+    def share(self, pattern: str | Pattern) -> float:
+        """Of the prefix's probability, held by the partial trees in which a pattern matches."""
+        from gardenpath.queries.pattern import as_pattern
+
+        search = as_pattern(pattern).search
+        analyses = self._reader.analyses(self._beam)
+        return math.fsum(share for tree, share, _ in analyses if search(tree))
 
     def next_tags(self, k: int = 5) -> list[tuple[str, float]]:
         """The `k` likeliest tags of the next token, with their probabilities."""
