@@ -28,11 +28,11 @@ _STUDENT = {
     "input_dropout": 0.15,
 }
 RUNS: dict[str, dict[str, Any]] = {
-    # Half of CRAFT an epoch: it teaches conventions, but few users bring its kind of text.
+    # Not all of CRAFT in an epoch: it teaches conventions, but few users bring its kind of text.
     "english-large": {
         "encoder": "FacebookAI/roberta-base",
         "freeze": True,
-        "settings": {"extra_ratio": 0.5, "gold_epochs": 0, "learning_rate": 0.003},
+        "settings": {"extra_ratio": 0.75, "gold_epochs": 0},
     },
     "english": {
         "preset": "lookahead",

@@ -33,6 +33,7 @@ huggingface_hub = pytest.importorskip("huggingface_hub")
 ENCODER, MODEL = FIXTURES / "encoder", FIXTURES / "format-2-frozen.gp"
 FROZEN = {"encoder": str(ENCODER), "freeze": True}
 SETTINGS = {**SMALL, "epochs": 4, "encoder_dropout": 0, "input_dropout": 0}
+SETTINGS |= {"span_hidden": 16, "span_weight": 0.5}
 REVISION = "ab" * 20
 
 
@@ -82,7 +83,8 @@ def test_training_the_plain_head_and_the_compiled_one_agree(trained, toy_files, 
     with closing(setup.vectors):
         for index, tree in enumerate(setup.dev[:5]):
             loss, _ = setup.network.eval().loss(setup.batcher.pack(np.array([index])))
-            assert engine.score(tree) == pytest.approx(-loss.item(), abs=0.01)
+            # At equal weights, the score is the mean of the two that the loss adds up.
+            assert 2 * engine.score(tree) == pytest.approx(-loss.item(), abs=0.02)
             batch = engine.prepare([tree.leaves()])
             expected = Network(model).encode(batch.rows, encoder.encode([tree.leaves()]))
             np.testing.assert_allclose(batch.lookahead[:, : expected.shape[1]], expected, atol=1e-3)

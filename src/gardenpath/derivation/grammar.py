@@ -82,6 +82,11 @@ class Grammar:
         return {label: index for index, label in enumerate(self.labels)}
 
     @cached_property
+    def phrase_labels(self) -> list[str]:
+        """The labels as trees have them, without chains and the root."""
+        return sorted({name for chain in self.labels for name in chain})
+
+    @cached_property
     def tag_ids(self) -> dict[str, int]:
         return {tag: index for index, tag in enumerate(self.tags)}
 

@@ -57,7 +57,7 @@ class Net(NamedTuple):
 
 
 def label_names(grammar: Grammar) -> list[str]:
-    return [ROOT_LABEL, *sorted({name for chain in grammar.labels for name in chain})]
+    return [ROOT_LABEL, *grammar.phrase_labels]
 
 
 def pad_gates(array: np.ndarray, gates: int) -> np.ndarray:

@@ -46,6 +46,8 @@ class Config:
     encoder_hidden: int = _setting(160, (1, MAX_WIDTH))
     encoder_layers: int = _setting(2, (1, 8))
     read_layers: str = _setting("")
+    span_hidden: int = _setting(0, (0, MAX_WIDTH))
+    span_weight: float = _setting(0.5, (0.0, 1.0))
 
     epochs: int = _setting(12, (1, 10_000))
     seed: int = _setting(1, (0, 2**31))
@@ -109,6 +111,8 @@ class Config:
             raise GardenpathError(
                 "the role next_word and an encoder go together: start from the preset lookahead"
             )
+        if self.span_hidden and self.generative:
+            raise GardenpathError("span_hidden needs an encoder: start from the preset lookahead")
         if self.vocabulary != "words" and (self.word_vectors or not self.generative):
             raise GardenpathError("an encoder and word_vectors need vocabulary=words")
 
@@ -224,8 +228,9 @@ WITH_FROZEN = {
     "encoder": "frozen",
     "hidden": 160,
     "embedding": 192,
+    "span_hidden": 192,
     "epochs": 9,
-    "batch_words": 1500,
+    "batch_words": 2000,
     "weight_decay": 0.1,
     "input_dropout": 0.15,
     "encoder_dropout": 0.15,
@@ -241,6 +246,7 @@ WHEN_ADAPTING = {"epochs": 8, "learning_rate": 0.001, "weight_decay": 0.01, "bat
 NETWORK_SETTINGS = (
     *("cell", "hidden", "embedding", "vocabulary", "vector_roles", "label_roles", "word_roles"),
     *("roles_by_move", "heads", "encoder", "encoder_hidden", "encoder_layers", "read_layers"),
+    "span_hidden",
 )
 
 

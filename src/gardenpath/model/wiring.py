@@ -2,6 +2,7 @@
 
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.moves import JOINS, MOVES
+from gardenpath.model import spans
 from gardenpath.model.config import NODE_ROLES, WORD_ROLES, Config
 from gardenpath.model.features import CASINGS, END_OF_SENTENCE
 from gardenpath.model.lexicon import Lexicon
@@ -70,6 +71,8 @@ def weight_shapes(
         shapes |= {f"embed_{name}": (size, width) for name, size in lexicon.features.sizes.items()}
     if config.has_lstm:
         shapes |= _lstm_shapes(config)
+    if config.span_hidden:
+        shapes |= spans.shapes(width, config.span_hidden, len(grammar.phrase_labels))
     if config.encoder == "frozen":
         both_ways = 2 * config.encoder_hidden
         shapes |= {"head_centre": (frozen_width,), "head_gain": (frozen_width,)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -17,6 +18,7 @@ from gardenpath.kernels.vectors import aligned, padded
 from gardenpath.kernels.workspace import FREE_TAG, Sentences, Workspace
 from gardenpath.model.model import Model
 from gardenpath.pretrained.encoders import WordEncoder, open_encoder
+from gardenpath.search.judging import judged
 from gardenpath.search.results import Names, Results
 from gardenpath.search.settings import Settings
 from gardenpath.trees.tree import Tree
@@ -72,7 +74,7 @@ class Engine:
         tags: Sequence[Sequence[int] | None] | None = None,
         abandoned: Callable[[], bool] = bool,
     ) -> Results:
-        found = self.search(self.prepare(sentences, tags), settings, abandoned)
+        found = self._judged_search(self.prepare(sentences, tags), settings, abandoned)
         return Results(self._names, sentences, *found)
 
     def score(self, tree: Tree) -> float:
@@ -86,8 +88,16 @@ class Engine:
             return -math.inf
         tags = [grammar.tag_ids[tag] for _, tag in pairs]
         batch = self.prepare([[word for word, _ in pairs]], [tags])._replace(forced=decisions)
-        results, _, _ = self.search(batch, Settings(1, 0, 0, ""))
+        results, _, _ = self._judged_search(batch, Settings(1, 0, 0, ""))
         return float(results["logprob"][0]) if len(results) else -math.inf
+
+    def _judged_search(
+        self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool
+    ) -> tuple[np.ndarray, ...]:
+        if not self.model.config.span_hidden:
+            return self.search(batch, settings, abandoned)
+        wider = replace(settings, k_best=max(settings.k_best, settings.beam))
+        return judged(self.model, batch, self.search(batch, wider, abandoned), settings.k_best)
 
     def search(
         self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool

@@ -22,6 +22,7 @@ from gardenpath.model.lexicon import Lexicon
 from gardenpath.training.corpus import Corpus
 from gardenpath.training.lstm import lstm_orders
 from gardenpath.training.recurrence import Schedule
+from gardenpath.training.spans import span_arrays
 from gardenpath.training.vectors import StoredVectors
 
 
@@ -112,6 +113,10 @@ class Batcher:
             ]
         elif self.config.has_lstm:
             arrays |= lstm_orders(sizes)
+        if self.config.span_hidden:
+            bounds = self.decision_starts
+            derivations = [self.decisions[bounds[n] : bounds[n + 1]] for n in sentences]
+            arrays |= span_arrays(self.grammar, derivations, sizes - 1)
         texts = list(self.sentences(sentences)) if self.config.has_pretrained else []
         if self.vectors:
             arrays["frozen"] = self.vectors.encode(texts)

@@ -22,6 +22,7 @@ from gardenpath.training.dropout import dropout
 from gardenpath.training.head import Projection
 from gardenpath.training.lstm import both_ways
 from gardenpath.training.recurrence import Recurrence
+from gardenpath.training.spans import span_loss
 
 if TYPE_CHECKING:
     from gardenpath.pretrained.tuned import PretrainedEncoder
@@ -31,6 +32,8 @@ _LSTM_PARTS = {"input": "weight_ih_l0", "recurrent": "weight_hh_l0", "bias": "bi
 
 
 def _initial(name: str, shape: tuple[int, ...]) -> Tensor:
+    if name == "span_labels_bias":
+        return torch.full(shape, -6.0)  # few spans are phrases
     if name.endswith("bias"):
         return torch.zeros(shape)
     if name.startswith(("embed_", "symbol_")):
@@ -88,7 +91,7 @@ class TrainedNetwork(nn.Module):
             self.auxiliary = nn.Linear(config.embedding, sum(self._auxiliary_sizes))
 
     def loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Minus the log-probability of the derivations, and the encoder's auxiliary loss.
+        """Minus the log-probability of the derivations and spans, and the auxiliary loss.
 
         The part of a word's probability that counts decide is constant, and is left out.
         """
@@ -115,6 +118,8 @@ class TrainedNetwork(nn.Module):
         guesses = zip(
             scores.split(self._auxiliary_sizes, 1), (tags, *tensors["around"].T), strict=True
         )
+        if config.span_hidden:
+            loss = loss + span_loss(self.weights, words, tensors)
         return loss, torch.stack([_cross_entropy(*guess) for guess in guesses]).sum()
 
     def _drop(self, vectors: Tensor) -> Tensor:

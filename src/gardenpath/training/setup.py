@@ -121,18 +121,13 @@ def prepare(config: Config, sources: Sources, device: str) -> Setup:
     )
     if base:
         network.restore(transferred_weights(base, model, network.export()))
-    digest = hashlib.sha256(repr((_settings(config), about, list(corpus.types))).encode())
+    digest = hashlib.sha256(repr((dataclasses.astuple(config), about, list(corpus.types))).encode())
     digest.update(repr(described).encode() if projection else b"")
     digest.update(corpus.tokens.tobytes() + corpus.decisions.tobytes())
     digest.update(str(base.about.get("run")).encode() if base else b"")
     numbers = np.arange(len(corpus))
     parts = (numbers[:gold], numbers[gold:], dev)
     return Setup(model, network.to(device), batcher, *parts, digest.hexdigest(), batcher.vectors)
-
-
-def _settings(config: Config) -> tuple[Any, ...]:
-    """Without `read_layers`, so that the checkpoints of a release that lacked it still resume."""
-    return tuple(v for name, v in dataclasses.asdict(config).items() if name != "read_layers")
 
 
 def _frozen_vectors(

@@ -20,6 +20,7 @@ def _row_names(model: Model) -> dict[str, Sequence[Hashable]]:
         "decision": [*range(JOINS), *symbols],
         "symbol": symbols,
         "label": grammar.labels,
+        "phrase": grammar.phrase_labels,
         "tag": grammar.tags,
         "word": words,
         "entry": [
@@ -34,6 +35,8 @@ def _row_names(model: Model) -> dict[str, Sequence[Hashable]]:
 def _indexed_by(name: str) -> str | None:
     if name.startswith("symbol_"):
         return "decision" if name == "symbol_decision" else "symbol"
+    if name.startswith("span_labels"):
+        return "phrase"
     if name.startswith("entry_") or name in ("embed_pair", "embed_entry"):
         return "entry"
     kind, _, subject = name.removesuffix("_bias").partition("_")
@@ -58,7 +61,7 @@ def transferred_weights(
             weights[name] = base.weights[name]
             continue
         old, new, known = base.weights[name], array, sources[subject] >= 0
-        if name.startswith("predict_"):
+        if name.startswith(("predict_", "span_")):
             old, new = old.T, new.T
             if new.ndim == 1:
                 new[:] = _NEW_SYMBOL_BIAS
