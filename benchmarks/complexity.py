@@ -17,7 +17,8 @@ from pathlib import Path
 
 import gardenpath
 from gardenpath.queries.complexity import DEPTHS, RATIOS
-from gardenpath.trees.tree import Tree, fold
+from gardenpath.trees.node import fold
+from gardenpath.trees.tree import Tree
 
 TRANSCRIBERS_TAGS = ("CODE", "SU")
 LONG = 200  # words in the gold trees

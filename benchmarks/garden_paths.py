@@ -19,7 +19,7 @@ from gardenpath import Parse, Parser, State, Tree
 from gardenpath.parser import model_of
 from gardenpath.reading.suites import Regions, read_suites
 from gardenpath.reading.syntaxgym import region_tokens
-from gardenpath.trees.tree import fold
+from gardenpath.trees.node import fold
 
 # The ambiguous condition, its control, and the regions at which the subject and the verb begin.
 DESIGNS = {

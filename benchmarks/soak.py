@@ -31,7 +31,7 @@ from gardenpath.files import read_blocks, read_lines
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.inputs import running_text
-from gardenpath.trees.tree import escape
+from gardenpath.trees.node import escape
 
 DIFFERENT_SENTENCES = 50_000
 GROWTH = 1.15  # the most that memory may grow after the first quarter of a run

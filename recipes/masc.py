@@ -14,7 +14,8 @@ from itertools import cycle
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
 from gardenpath.trees.clean import clean_tree
-from gardenpath.trees.tree import UNKNOWN_TAG, Tree, fold
+from gardenpath.trees.node import UNKNOWN_TAG, fold
+from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_trees
 from recipes.mending import (
     characters,

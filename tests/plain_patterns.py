@@ -5,7 +5,7 @@ A node is its path from the root, and every pair of nodes is tried.
 
 from gardenpath.queries.syntax import All, Either, Maybe, Node, Not, Related
 from gardenpath.trees.heads import HeadRules
-from gardenpath.trees.tree import escape
+from gardenpath.trees.node import escape
 
 RULES = HeadRules.default()
 

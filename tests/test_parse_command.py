@@ -13,7 +13,8 @@ import gardenpath
 from gardenpath.output.formats import OUTPUT_FORMATS
 from gardenpath.output.shares import span_shares
 from gardenpath.search import pipeline
-from gardenpath.trees.tree import escape, flat_tree
+from gardenpath.trees.node import escape
+from gardenpath.trees.tree import flat_tree
 from gardenpath.trees.treebank import parse_tree
 
 AMBIGUOUS = "Mary saw the dog with a fork in the park ."
@@ -302,3 +303,9 @@ def test_a_failed_run_keeps_the_old_output(parse, tmp_path):
 def test_a_bad_flag_gets_one_error_and_no_output(parse, flags, message):
     result = parse("Mary fell\n", *flags.split(), status=1)
     assert re.fullmatch(f"gardenpath: error: .*{message}.*\n", result.err) and not result.out
+
+
+def test_control_characters_in_a_missing_file_s_name_do_not_reach_the_terminal(tmp_path):
+    for command in (["parse"], ["info"], ["parse", "-o"]):
+        failed = run(*command, tmp_path / "gone\x1b[2J" / "x", stdin="A dog.")
+        assert "\x1b" not in failed.err and "gone\\x1b[2J" in failed.err

@@ -241,7 +241,9 @@ def read_both_ways(text, size):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(forests, "BATCH_CHARACTERS", size)
         fast = outcome(lambda: (f.brackets(root) for f in batches for root in f.roots))
-    return fast, outcome(lambda: (str(t) for t, _ in read_brackets(split_lines(blocks), "it")))
+    return fast, outcome(
+        lambda: (str(t) for t, _ in read_brackets(split_lines(blocks), "it", Tree))
+    )
 
 
 def test_a_forest_spells_each_subtree_as_the_tree_does():

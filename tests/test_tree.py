@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from tree_strategies import DEPTH, deep_tree, odd_words, seeded, trees
 
-from gardenpath.trees.tree import Tree, fold, walk
+from gardenpath.trees.node import fold, walk
+from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import parse_tree
 
 TEXT = "(TOP (S (NP (DT the) (NN owl)) (VP (VBZ hoots))))"

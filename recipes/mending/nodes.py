@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from gardenpath.trees.tree import Tree, fold
+from gardenpath.trees.node import fold
+from gardenpath.trees.tree import Tree
 
 SEPARATORS = frozenset({",", ":", "."})
 QUOTES = frozenset({"``", "''"})

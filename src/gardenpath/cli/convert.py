@@ -7,7 +7,8 @@ from gardenpath.errors import warn
 from gardenpath.files import STANDARD_INPUT
 from gardenpath.output.formats import OUTPUT_FORMATS, Writer
 from gardenpath.output.targets import STANDARD_OUTPUT, check_paths, open_output
-from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_located, treebank_files
 
 _WORD_FORMATS = ("tokens", "tagged")

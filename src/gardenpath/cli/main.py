@@ -13,6 +13,7 @@ from contextlib import contextmanager
 
 from gardenpath import __version__
 from gardenpath.errors import GardenpathError, GardenpathWarning
+from gardenpath.files import printable
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
@@ -59,8 +60,13 @@ def _arguments(argv: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
+def _harmless(message: object) -> str:
+    """A message may quote a file's name, whose control characters a terminal would act on."""
+    return "\n".join(map(printable, str(message).split("\n")))
+
+
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"gardenpath: warning: {message}", file=sys.stderr)
+    print(f"gardenpath: warning: {_harmless(message)}", file=sys.stderr)
 
 
 @contextmanager
@@ -78,7 +84,7 @@ def _progress_on_stderr() -> Iterator[None]:
 
 
 def _fail(message: object) -> int:
-    print(f"gardenpath: error: {message}", file=sys.stderr)
+    print(f"gardenpath: error: {_harmless(message)}", file=sys.stderr)
     return EXIT_BAD_INPUT
 
 

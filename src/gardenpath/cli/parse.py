@@ -23,7 +23,7 @@ from gardenpath.cli.parsing_options import (
 from gardenpath.model.storage import model_path
 from gardenpath.output.formats import OUTPUT_FORMATS, Writer
 from gardenpath.output.targets import STANDARD_OUTPUT
-from gardenpath.trees.tree import ROOT_LABEL
+from gardenpath.trees.node import ROOT_LABEL
 
 if TYPE_CHECKING:
     from gardenpath.corpus.job import Job

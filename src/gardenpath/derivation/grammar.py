@@ -25,7 +25,8 @@ from gardenpath.derivation.transforms import (
     transform,
 )
 from gardenpath.trees.heads import HeadRules
-from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.trees.tree import Tree
 
 WRAPPER_SYMBOL = 0
 

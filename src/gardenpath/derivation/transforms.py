@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
-from gardenpath.trees.tree import ROOT_LABEL, Tree, fold
+from gardenpath.trees.node import ROOT_LABEL, fold
+from gardenpath.trees.tree import Tree
 
 Chain = tuple[str, ...]  # outermost label first
 

@@ -14,7 +14,8 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from gardenpath.errors import GardenpathError
-from gardenpath.trees.tree import ROOT_LABEL, UNKNOWN_TAG, Tree
+from gardenpath.trees.node import ROOT_LABEL, UNKNOWN_TAG
+from gardenpath.trees.tree import Tree
 
 SPANS_KEY = "gardenpath"
 

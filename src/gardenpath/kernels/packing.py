@@ -15,7 +15,7 @@ from gardenpath.model.emissions import Emissions, group_starts
 from gardenpath.model.features import CASINGS, FEATURES
 from gardenpath.model.model import Model
 from gardenpath.model.network import entry_vectors
-from gardenpath.trees.tree import ROOT_LABEL
+from gardenpath.trees.node import ROOT_LABEL
 
 # One product gives all of a state's scores: moves from column 0, casings, labels, then tags.
 CASING_COLUMN = LANES

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from gardenpath.errors import GardenpathError
 from gardenpath.output import concordance, records, tables
 from gardenpath.output.pictures import Write, stacked
-from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
     from gardenpath.queries.hits import Hit

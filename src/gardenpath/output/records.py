@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gardenpath.output.shares import span_shares
+from gardenpath.trees.node import ROOT_LABEL, UNKNOWN_TAG, escape
 from gardenpath.trees.parse import EMPTY, OK
-from gardenpath.trees.tree import ROOT_LABEL, UNKNOWN_TAG, Tree, escape
+from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
     from gardenpath.search.outcomes import Outcomes

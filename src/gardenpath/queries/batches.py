@@ -15,7 +15,8 @@ from gardenpath.queries.forest import Forest
 from gardenpath.queries.forests import BATCH_TREES, cleaned_forests, plain_trees, read_forests
 from gardenpath.queries.vocabulary import Vocabulary
 from gardenpath.text.inputs import Reader, Sentence, whole_lines
-from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import parse_tree
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ import numpy as np
 from gardenpath.queries.syntax import Labels
 from gardenpath.queries.vocabulary import NONE, Piece, Vocabulary
 from gardenpath.trees.heads import HeadRules
-from gardenpath.trees.tree import Tree, escape
+from gardenpath.trees.node import Node, escape
 
 
 def count_before(mask: np.ndarray) -> np.ndarray:
@@ -45,7 +45,7 @@ class Forest:
         self._heads: dict[HeadRules, np.ndarray] = {}
 
     @classmethod
-    def of_trees(cls, trees: Iterable[Tree], vocabulary: Vocabulary) -> Forest:
+    def of_trees(cls, trees: Iterable[Node], vocabulary: Vocabulary) -> Forest:
         pieces: list[Piece] = []
         for tree in trees:
             pending = [(tree, 0)]  # each with the number of phrases that it ends

@@ -10,7 +10,8 @@ from gardenpath.files import PAUSE, split_lines
 from gardenpath.queries.forest import Forest
 from gardenpath.queries.syntax import Labels
 from gardenpath.queries.vocabulary import NONE, Vocabulary
-from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import located_trees
 
 BATCH_CHARACTERS = 1 << 17

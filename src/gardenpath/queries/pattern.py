@@ -15,8 +15,7 @@ from gardenpath.queries.notation import read_pattern
 from gardenpath.queries.vocabulary import Vocabulary
 from gardenpath.queries.wording import Wording
 from gardenpath.trees.heads import rules_at
-from gardenpath.trees.parse import Parse
-from gardenpath.trees.tree import Tree
+from gardenpath.trees.node import Node
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Match:
     end: int
     start_char: int | None
     end_char: int | None
-    tree: Tree | str = field(repr=False, hash=False)  # a word is a node too
+    tree: Any = field(repr=False, hash=False)  # a Tree, or a string: a word is a node too
     named: Mapping[str, Match] = field(hash=False)
 
     def __str__(self) -> str:
@@ -47,9 +46,9 @@ class Pattern:
         self.pattern = pattern
         self._condition, self._rules = read_pattern(pattern), rules_at(head_rules)
 
-    def search(self, tree: Tree, *, every: bool = False) -> list[Match]:
+    def search(self, tree: Node, *, every: bool = False) -> list[Match]:
         """The matching nodes, parents first: each once, or with every choice of named nodes."""
-        if not isinstance(tree, Tree):
+        if not isinstance(tree, Node):
             raise GardenpathError(
                 f"search takes a Tree, not a {type(tree).__name__}; "
                 "parse the text, or read brackets with Tree.from_string"
@@ -64,7 +63,7 @@ class Pattern:
         nodes: list[Any] = []
         for subtree in tree.subtrees():
             nodes += [subtree, *subtree.children] if subtree.is_tag else [subtree]
-        typed = (tree.text, tree.offsets) if isinstance(tree, Parse) else (None, None)
+        typed = getattr(tree, "text", None), getattr(tree, "offsets", None)  # a Parse has them
         wording = Wording(forest, 0, tree.leaves(), *typed)
 
         def match(node: int, named: Mapping[str, int]) -> Match:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from gardenpath.trees.clean import category
+from gardenpath.trees.labels import category
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from gardenpath.queries.syntax import Labels
-from gardenpath.trees.tree import ROOT_LABEL
+from gardenpath.trees.node import ROOT_LABEL
 
 NONE = -1  # for a word or a node, and for the closings of a piece that is not plain
 _LARGEST = 200_000  # entries, so that memory does not grow with the corpus

@@ -9,7 +9,7 @@ import numpy as np
 
 from gardenpath.queries.forest import Forest
 from gardenpath.queries.syntax import Labels
-from gardenpath.trees.clean import EMPTY_TAG
+from gardenpath.trees.labels import EMPTY_TAG
 
 _SPOKEN = Labels(regexes=(re.compile(r"^(?!-[LR][RSC]B-$)[\W_]*+[^\W_]"),))
 _EMPTY = Labels(frozenset({EMPTY_TAG}), basic=True)

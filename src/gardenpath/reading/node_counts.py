@@ -7,7 +7,8 @@ from itertools import count
 import numpy as np
 
 from gardenpath.text.spelling import plain
-from gardenpath.trees.tree import Tree, fold
+from gardenpath.trees.node import fold
+from gardenpath.trees.tree import Tree
 
 
 def is_word(token: str) -> bool:

@@ -17,7 +17,8 @@ from gardenpath.kernels.states import NONE
 from gardenpath.kernels.workspace import ANY_WORD, ITEM, Sentences, Workspace
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
-from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.trees.tree import Tree
 
 
 class Moves(NamedTuple):

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gardenpath.trees.tree import Tree, escape
+from gardenpath.trees.node import escape
+from gardenpath.trees.tree import Tree
 
 
 @dataclass(frozen=True)

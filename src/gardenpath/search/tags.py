@@ -6,7 +6,7 @@ from gardenpath.errors import GardenpathError, warn
 from gardenpath.kernels.workspace import FREE_TAG
 from gardenpath.model.model import Model
 from gardenpath.text.inputs import Sentence
-from gardenpath.trees.tree import escape
+from gardenpath.trees.node import escape
 
 # A tag that the model lacks, or None for a missing one -> a warning about its first use.
 StrangeTags = dict[str | None, str]

@@ -8,7 +8,8 @@ import numpy as np
 
 from gardenpath.derivation.grammar import Grammar, Underivable
 from gardenpath.text.spelling import plain
-from gardenpath.trees.tree import Tree, fold
+from gardenpath.trees.node import fold
+from gardenpath.trees.tree import Tree
 
 _PUNCTUATION = {*'.,;:!?"。、！？', "...", "--"}
 # How words are cased, and whether punctuation stays.

@@ -2,9 +2,8 @@
 
 import re
 
-from gardenpath.trees.tree import Tree, fold
-
-EMPTY_TAG = "-NONE-"
+from gardenpath.trees.labels import EMPTY_TAG
+from gardenpath.trees.node import N, Node, fold
 
 _TAG = re.compile(r"[A-Z][A-Z0-9$_=-]*")
 _TRACE = re.compile(r"\*(?:[A-Za-z?]+\*)?(?:-[0-9]+)?")
@@ -16,7 +15,7 @@ def is_unspoken_zero(tag: str, word: str) -> bool:
     return word == "0" and not _NUMERAL_TAG.match(tag)
 
 
-def writes_bare_words(tree: Tree, did_before: bool) -> bool:
+def writes_bare_words(tree: Node, did_before: bool) -> bool:
     """Whether all the tree's innermost brackets are words, so that (NNP (New York)) is one too."""
     single, is_sure, tagged = 0, did_before, 0
     for node in tree.subtrees():
@@ -30,28 +29,30 @@ def writes_bare_words(tree: Tree, did_before: bool) -> bool:
     return is_sure and tagged < max(single, 1)
 
 
-def with_plain_words(tree: Tree, throughout: bool) -> Tree:
+def with_plain_words(tree: N, throughout: bool) -> N:
     """Unless `throughout`, (NP (NN)) stays, as it is likelier to lack a word than to be one."""
 
-    def rebuild(node: Tree, children: list[Tree]) -> Tree:
+    kind = type(tree)
+
+    def rebuild(node: N, children: list[N]) -> N:
         if not children:
             return node
         if _holds_one_bracket(node):
             [inner] = node.children
             word = " ".join([inner.label, *inner.children])
             if throughout and (_TRACE.fullmatch(word) or is_unspoken_zero(node.label, word)):
-                return Tree(node.label, [Tree(EMPTY_TAG, (word,))])
+                return kind(node.label, [kind(EMPTY_TAG, (word,))])
             if throughout or not (inner.children or _TAG.fullmatch(word)):
-                return Tree(node.label, (word,))
-        return Tree(node.label, children)
+                return kind(node.label, (word,))
+        return kind(node.label, children)
 
     return fold(tree, rebuild)
 
 
-def _is_innermost(node: Tree) -> bool:
+def _is_innermost(node: Node) -> bool:
     return node.is_tag or not node.children
 
 
-def _holds_one_bracket(node: Tree) -> bool:
+def _holds_one_bracket(node: Node) -> bool:
     first = node.children[0]
     return len(node.children) == 1 and _is_innermost(first) and bool(node.label and first.label)

@@ -1,5 +1,6 @@
 """Bracket notation to trees, exactly as written: `clean` knows what the labels mean."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
@@ -8,9 +9,9 @@ from gardenpath.errors import GardenpathError
 from gardenpath.files import BYTE_ORDER_MARK
 from gardenpath.trees import greynir
 from gardenpath.trees.bare_words import with_plain_words, writes_bare_words
-from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.labels import is_wrapper
+from gardenpath.trees.node import N
 
-_WRAPPER_LABELS = frozenset({"", ROOT_LABEL, "ROOT", "VROOT"})
 # Between trees: the Penn Treebank's banner, comments, and the Chinese Treebank's SGML.
 COMMENT_LINE = re.compile(r"\*x\*|#|;|%|//|<.*>$")
 _BLOCK_COMMENTS = {"/*": "*/", "/~*": "*~/"}
@@ -19,18 +20,11 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _Empty = dict[int, Callable[[], int]]  # by its id, each node that lacks a word, with its line
 
 
-def is_wrapper(label: str, *, inside: bool = False) -> bool:
-    """Whether a label only marks a root. Inside a tree, `S1` or `root` may well be a phrase."""
-    if inside:
-        return label in _WRAPPER_LABELS
-    return label.upper() in _WRAPPER_LABELS or label.upper() == "S1"
-
-
-def read_brackets(lines: Iterable[str], name: str) -> Iterator[tuple[Tree, int]]:
+def read_brackets(lines: Iterable[str], name: str, kind: type[N]) -> Iterator[tuple[N, int]]:
     """Each tree with the line on which it starts. `name` is the input's name in errors."""
     bare_words = False  # whether the tree before had all its words in brackets
     for text, first_line in _balanced_runs(lines, name):
-        for written, line, empty in _parse(text, name, first_line):
+        for written, line, empty in _parse(text, name, first_line, kind):
             tree = written
             if empty or bare_words:
                 bare_words = writes_bare_words(written, bare_words)
@@ -42,6 +36,13 @@ def read_brackets(lines: Iterable[str], name: str) -> Iterator[tuple[Tree, int]]
                             "write a word as (TAG word), and its brackets as -LRB- and -RRB-"
                         )
             yield tree, line
+
+
+def read_one(text: str, kind: type[N]) -> N:
+    trees = [tree for tree, _ in read_brackets(io.StringIO(text, newline=""), "the text", kind)]
+    if len(trees) != 1:
+        raise GardenpathError(f"expected one tree, but the text holds {len(trees)}")
+    return trees[0]
 
 
 def _balanced_runs(lines: Iterable[str], name: str) -> Iterator[tuple[str, int]]:
@@ -90,13 +91,13 @@ def _read_piece(piece: str) -> tuple[str, str, int, str]:
     return label, word, 1 + after.count(")"), after.replace(")", " ").strip()
 
 
-def _parse(text: str, name: str, line: int) -> Iterator[tuple[Tree, int, _Empty]]:
+def _parse(text: str, name: str, line: int, kind: type[N]) -> Iterator[tuple[N, int, _Empty]]:
     before, *pieces = text.split("(")
     if before:
         raise GardenpathError(f"{name}, line {line}: {_outside_a_tree(before)}")
     # `line` is that of pieces[start], where the current tree begins.
     start = 0
-    unclosed: list[tuple[str, list[Tree]]] = []
+    unclosed: list[tuple[str, list[N]]] = []
     empty: _Empty = {}
 
     def line_of(index: int, within: str = "") -> int:
@@ -124,13 +125,13 @@ def _parse(text: str, name: str, line: int) -> Iterator[tuple[Tree, int, _Empty]
                 line_of(index, piece.rpartition(")")[0]),
                 "a ')' closes nothing; remove it, or write a ')' that is a word as -RRB-",
             )
-        node = Tree(label, (word,) if word else ())
+        node = kind(label, (word,) if word else ())
         if not word and not (is_wrapper(label) and (not unclosed or is_wrapper(unclosed[-1][0]))):
             empty[id(node)] = partial(line_of, index)
         for _ in range(closes - 1):
             label, children = unclosed.pop()
             children.append(node)
-            node = Tree(label, children)
+            node = kind(label, children)
         if unclosed:
             unclosed[-1][1].append(node)
         else:

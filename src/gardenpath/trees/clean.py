@@ -5,24 +5,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from gardenpath.trees import greynir
-from gardenpath.trees.bare_words import EMPTY_TAG, is_unspoken_zero
-from gardenpath.trees.brackets import is_wrapper
-from gardenpath.trees.tree import ROOT_LABEL, Tree
+from gardenpath.trees.bare_words import is_unspoken_zero
+from gardenpath.trees.labels import EMPTY_TAG, category, is_wrapper
+from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.trees.tree import Tree
 
 _CORPUS_SEARCH_NOTES = frozenset({"ID", "CODE", "METADATA"})
-_CATEGORY = re.compile(r"-[^-]+-|.[^-=;]*", re.DOTALL)
 _INDEX_OR_SUFFIX = re.compile(r"(?<=.)(?:[-=][0-9]+(?=[-=;]|$)|;.*)")
 # A hyphen in a tag often carries morphology (VB-P), so a tag loses only what is known to go.
 _PENN_FUNCTION_TAG = re.compile(
     r"(?<=.)-(?:ADV|CLR|DIR|LGS|LOC|MNR|PRD|SBJ|TMP|TPC|UNF|VOC)(?=-|$)"
 )
-
-
-@lru_cache(maxsize=4096)
-def category(label: str) -> str:
-    """`NP` for `NP-SBJ-1`, `NP=2` or `NP;*`. A label such as `-LRB-` stays whole."""
-    match = _CATEGORY.match(label)
-    return match[0] if match else label
 
 
 @lru_cache(maxsize=4096)

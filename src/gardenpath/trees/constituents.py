@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Generic
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
-from gardenpath.trees.brackets import is_wrapper
 from gardenpath.trees.heads import HeadRules, lexical_head, rules_at
-from gardenpath.trees.parse import Parse
-from gardenpath.trees.tree import Tree, walk
+from gardenpath.trees.labels import is_wrapper
+from gardenpath.trees.node import N, Node, walk
 
 
 @dataclass(frozen=True)
-class Constituent:
+class Constituent(Generic[N]):
     """Ends are exclusive. Character offsets are None unless the sentence came as a string."""
 
     label: str
@@ -25,17 +25,17 @@ class Constituent:
     end_char: int | None
     head: str
     head_index: int
-    tree: Tree = field(repr=False, hash=False)
+    tree: N = field(repr=False, hash=False)
 
 
-def head_word(tree: Tree, head_rules: StrPath | None) -> str:
+def head_word(tree: Node, head_rules: StrPath | None) -> str:
     position = lexical_head(tree, rules_at(head_rules))
     return tree.leaves()[position]
 
 
 def find_constituents(
-    tree: Tree, labels: Sequence[str], head_rules: StrPath | None
-) -> list[Constituent]:
+    tree: N, labels: Sequence[str], head_rules: StrPath | None
+) -> list[Constituent[N]]:
     if not all(isinstance(label, str) for label in labels):
         raise GardenpathError('give each label as a string, as in constituents("NP", "PP")')
     words = tree.leaves()
@@ -53,21 +53,22 @@ def find_constituents(
     return found
 
 
-def _has_label(node: Tree, label: str) -> bool:
+def _has_label(node: Node, label: str) -> bool:
     """`NP` is also the label of `NP-SBJ` and `NP=2`."""
     return node.label == label or node.label.startswith((f"{label}-", f"{label}=", f"{label};"))
 
 
-def _typed(tree: Tree, start: int, end: int) -> tuple[str, int, int] | None:
-    if not isinstance(tree, Parse) or tree.text is None or not tree.offsets:
+def _typed(tree: Node, start: int, end: int) -> tuple[str, int, int] | None:
+    text, offsets = getattr(tree, "text", None), getattr(tree, "offsets", None)  # a Parse has them
+    if text is None or not offsets:
         return None
-    origin, first, last = tree.offsets[0][0], tree.offsets[start][0], tree.offsets[end - 1][1]
-    return tree.text[first - origin : last - origin], first, last
+    origin, first, last = offsets[0][0], offsets[start][0], offsets[end - 1][1]
+    return text[first - origin : last - origin], first, last
 
 
-def _placed_nodes(tree: Tree, rules: HeadRules) -> list[tuple[Tree, int, int, int]]:
+def _placed_nodes(tree: N, rules: HeadRules) -> list[tuple[N, int, int, int]]:
     """(node, start, end, head word) of each node that has a word, parents first."""
-    placed: list[tuple[Tree, int, int, int]] = []
+    placed: list[tuple[N, int, int, int]] = []
     unclosed: list[int] = []
     children: list[list[tuple[str, int]]] = [[]]  # of each unclosed node: labels and head words
     position = 0

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import StrPath, display_name, read_lines
-from gardenpath.trees.brackets import is_wrapper, read_brackets
+from gardenpath.trees.brackets import read_brackets
+from gardenpath.trees.labels import is_wrapper
 from gardenpath.trees.matching import (
     count_crossing,
     count_right_tags,
@@ -91,7 +92,7 @@ def _read_sentences(path: StrPath, encoding: str) -> Iterator[_Sentence]:
         trees_at: dict[int, list[Tree]] = {}
         if all(line.count("(") == line.count(")") for line in lines):
             trees_at = {number: [] for number, line in enumerate(lines, 1) if not line.strip()}
-        for tree, number in read_brackets(lines, name):
+        for tree, number in read_brackets(lines, name, Tree):
             trees_at.setdefault(number, []).append(tree)
         for number, trees in sorted(trees_at.items()):
             yield _Sentence(tuple(trees), f"{name}, line {number}")

@@ -2,7 +2,7 @@
 
 import re
 
-from gardenpath.trees.tree import Tree
+from gardenpath.trees.node import N, Node
 
 _SIGN = re.compile(r"\((?:ID-CORPUS|ID-LOCAL) |[^\s()]\s+\(lemma ")
 # (no_et_kk hest (lemma hestur) (exp_seg ...)), up to its last bracket.
@@ -28,7 +28,7 @@ def without_notes(text: str) -> str:
     return _NOTED_WORD.sub(lambda word: word[1] + _NOT_LINE_END.sub(" ", word[2]), text)
 
 
-def is_metadata(node: Tree) -> bool:
+def is_metadata(node: Node) -> bool:
     """In Penn treebanks, META is a phrase."""
     return (
         node.label == "META"
@@ -37,7 +37,7 @@ def is_metadata(node: Tree) -> bool:
     )
 
 
-def plain_terminals(terminal: Tree, keep_features: bool) -> list[Tree]:
+def plain_terminals(terminal: N, keep_features: bool) -> list[N]:
     """A tag for each word of a terminal, which may have several."""
     tag = terminal.label if keep_features else terminal.label.partition("_")[0]
-    return [Tree(tag, (word,)) for word in terminal.children[0].split()]
+    return [type(terminal)(tag, (word,)) for word in terminal.children[0].split()]

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import BYTE_ORDER_MARK, StrPath, display_name, read_lines
-from gardenpath.trees.clean import category
-from gardenpath.trees.tree import Tree, fold
+from gardenpath.trees.labels import category
+from gardenpath.trees.node import Node, fold
 
 _OTHER_LABELS = "*"
 
@@ -95,11 +95,11 @@ def rules_at(path: StrPath | None) -> HeadRules:
     return _penn_rules() if path is None else HeadRules.from_file(path)
 
 
-def lexical_head(tree: Tree, rules: HeadRules) -> int:
+def lexical_head(tree: Node, rules: HeadRules) -> int:
     """The position of the tree's head word among its leaves."""
     positions = count()
 
-    def head_of(node: Tree, child_heads: list[int]) -> int:
+    def head_of(node: Node, child_heads: list[int]) -> int:
         if node.is_tag:
             return next(positions)
         if not child_heads:

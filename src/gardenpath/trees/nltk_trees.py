@@ -3,7 +3,7 @@
 from typing import Any
 
 from gardenpath.errors import GardenpathError, missing_extra
-from gardenpath.trees.tree import UNKNOWN_TAG, Tree, fold
+from gardenpath.trees.node import UNKNOWN_TAG, N, Node, fold
 
 try:
     import nltk
@@ -11,41 +11,41 @@ except ImportError:
     raise missing_extra("working with NLTK", "nltk") from None
 
 
-def to_nltk(tree: Tree) -> nltk.Tree:
-    def copy(node: Tree, children: list[nltk.Tree]) -> nltk.Tree:
+def to_nltk(tree: Node) -> nltk.Tree:
+    def copy(node: Node, children: list[nltk.Tree]) -> nltk.Tree:
         return nltk.Tree(node.label, list(node.children) if node.is_tag else children)
 
     return fold(tree, copy)
 
 
-def from_nltk(tree: nltk.Tree) -> Tree:
+def from_nltk(tree: nltk.Tree, kind: type[N]) -> N:
     if not isinstance(tree, nltk.Tree):
         raise GardenpathError(
             f"from_nltk takes an nltk.Tree, not {type(tree).__name__}: "
             "for brackets, use Tree.from_string"
         )
-    built: list[Tree] = []
+    built: list[N] = []
     pending = [(tree, True)]
     while pending:
         node, opening = pending.pop()
         if not isinstance(node, nltk.Tree):
-            built.append(_tagged(node))
+            built.append(_tagged(node, kind))
         elif len(node) == 1 and isinstance(node[0], str):
-            built.append(Tree(str(node.label()), node))
+            built.append(kind(str(node.label()), node))
         elif opening:
             pending.append((node, False))
             pending.extend((child, True) for child in reversed(node))
         else:
             first = len(built) - len(node)
-            built[first:] = [Tree(str(node.label()), built[first:])]
+            built[first:] = [kind(str(node.label()), built[first:])]
     return built[0]
 
 
-def _tagged(leaf: Any) -> Tree:
+def _tagged(leaf: Any, kind: type[N]) -> N:
     """NLTK's grammars put bare words beside phrases, and its chunkers (word, tag) pairs."""
     match leaf:
         case str():
-            return Tree(UNKNOWN_TAG, [leaf])
+            return kind(UNKNOWN_TAG, [leaf])
         case (str(word), str(tag)):
-            return Tree(tag, [word])
+            return kind(tag, [word])
     raise GardenpathError(f"the leaf {leaf!r} must be a word, or a (word, tag) pair")

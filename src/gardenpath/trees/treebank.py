@@ -1,6 +1,5 @@
 """Treebanks as they are distributed: files, folders and archives."""
 
-import io
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 from gardenpath.errors import GardenpathError
 from gardenpath.files import STANDARD_INPUT, StrPath, display_name, read_lines
 from gardenpath.folders import list_folder, paperwork
-from gardenpath.trees.brackets import read_brackets
+from gardenpath.trees.brackets import read_brackets, read_one
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.tree import Tree
 
@@ -48,7 +47,7 @@ def located_trees(
 ) -> Iterator[tuple[Tree, str]]:
     """As `read_located`, for the lines of one input."""
     corpus_search = _CORPUS_SEARCH_SUFFIX in Path(name.lower()).suffixes
-    for tree, line in read_brackets(lines, name):
+    for tree, line in read_brackets(lines, name, Tree):
         if clean:
             tree = clean_tree(
                 tree, keep_function_tags=keep_function_tags, corpus_search=corpus_search
@@ -58,10 +57,8 @@ def located_trees(
 
 def parse_tree(text: str, *, clean: bool = True, keep_function_tags: bool = False) -> Tree:
     """The one tree in a string."""
-    trees = [tree for tree, _ in read_brackets(io.StringIO(text, newline=""), "the text")]
-    if len(trees) != 1:
-        raise GardenpathError(f"expected one tree, but the text holds {len(trees)}")
-    return clean_tree(trees[0], keep_function_tags=keep_function_tags) if clean else trees[0]
+    tree = read_one(text, Tree)
+    return clean_tree(tree, keep_function_tags=keep_function_tags) if clean else tree
 
 
 def treebank_files(
@@ -86,6 +83,6 @@ def treebank_files(
 def holds_trees(encoding: str, path: Path) -> bool:
     """Whether the file begins with a tree."""
     try:
-        return any(True for _ in read_brackets(read_lines(path, encoding), ""))
+        return any(True for _ in read_brackets(read_lines(path, encoding), "", Tree))
     except GardenpathError:
         return False

@@ -2,8 +2,9 @@
 
 import re
 
+from gardenpath.trees.node import walk
 from gardenpath.trees.render.characters import visible
-from gardenpath.trees.tree import Tree, walk
+from gardenpath.trees.tree import Tree
 
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}

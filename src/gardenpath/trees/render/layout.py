@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from gardenpath.trees.node import Node, fold
 from gardenpath.trees.render.characters import visible
-from gardenpath.trees.tree import Tree, fold
 
 
 @dataclass(eq=False)
@@ -22,13 +22,13 @@ class Box:
     depth: int = 0
 
 
-def lay_out(tree: Tree, measure: Callable[[str], int], gap: int) -> list[Box]:
+def lay_out(tree: Node, measure: Callable[[str], int], gap: int) -> list[Box]:
     """The tree's boxes from the root down, level by level, in the units of `measure`."""
 
     def room(boxes: list[Box]) -> int:
         return sum(box.width + gap for box in boxes) - gap
 
-    def sized(node: Tree, children: list[Box]) -> Box:
+    def sized(node: Node, children: list[Box]) -> Box:
         box = Box(visible(node.label), visible(node.children[0]) if node.is_tag else None, children)
         box.width = max(1, measure(box.label), measure(box.word or ""), room(children))
         return box

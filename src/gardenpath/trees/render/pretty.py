@@ -1,6 +1,7 @@
 """Indented brackets."""
 
-from gardenpath.trees.tree import Tree, escape
+from gardenpath.trees.node import escape
+from gardenpath.trees.tree import Tree
 
 _INDENT = "  "
 

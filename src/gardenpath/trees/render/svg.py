@@ -2,9 +2,9 @@
 
 from html import escape
 
+from gardenpath.trees.node import Node
 from gardenpath.trees.render.characters import columns
 from gardenpath.trees.render.layout import Box, lay_out, start_of
-from gardenpath.trees.tree import Tree
 
 # In pixels.
 _FONT_SIZE = 14
@@ -18,7 +18,7 @@ _TAG_STYLE = 'fill="#2b7a4b" font-size="12"'
 _WORD_STYLE = 'fill="#1a1a1a"'
 
 
-def render_svg(tree: Tree) -> str:
+def render_svg(tree: Node) -> str:
     boxes = lay_out(tree, _text_width, _GAP)
     width = boxes[0].width + 2 * _MARGIN
     height = _baseline(boxes[-1]) + _WORD_DROP + 2 * _MARGIN
