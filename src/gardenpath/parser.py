@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import repeat, zip_longest
 from typing import Any, TypedDict, Unpack
 
@@ -20,6 +21,7 @@ from gardenpath.reading.reader import WordReader, require_generative
 from gardenpath.reading.rows import Row, Table
 from gardenpath.reading.state import State
 from gardenpath.search.engine import Engine
+from gardenpath.search.functions import FunctionTagger, tagger_for
 from gardenpath.search.pipeline import Pipeline
 from gardenpath.search.reranking import CANDIDATES
 from gardenpath.search.settings import MAX_TOKENS, Settings
@@ -43,6 +45,7 @@ class Options(TypedDict, total=False):
     slack: float | None
     precision: str | None
     rerank: Parser | StrPath | None
+    function_tags: bool
     device: str
     threads: int
     strict: bool
@@ -161,6 +164,10 @@ class Parser:
     def __repr__(self) -> str:
         return f"<Parser {self._model.about.get('preset')}>"
 
+    @cached_property
+    def _tagger(self) -> FunctionTagger | None:
+        return tagger_for(self._model)
+
     def _passage(self, given: str | Sequence[str] | Tree, regions: bool) -> Passage:
         where, conventions = "the sentence", self._model.conventions
         if regions:
@@ -265,12 +272,13 @@ def open_pipeline(
     slack: float | None = None,
     precision: str | None = None,
     rerank: Parser | StrPath | None = None,
+    function_tags: bool = False,
     device: str = "cpu",
     threads: int = 1,
     strict: bool = False,
     k_best: int = 1,
 ) -> Pipeline:
-    judge = None
+    judge, tagger = None, parser._tagger if function_tags else None
     if rerank is not None:
         if not isinstance(rerank, Parser):
             name = os.fspath(rerank)
@@ -283,4 +291,4 @@ def open_pipeline(
     config = parser._model.config
     settings = Settings.choose(config, beam, branching, margin, precision, k_best, slack)
     engine = engine_of(parser, settings.precision, device)
-    return Pipeline(engine, settings, judge, threads, strict)
+    return Pipeline(engine, settings, judge, threads, strict, tagger)

@@ -6,13 +6,21 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.files import STANDARD_INPUT, display_name
+from gardenpath.files import STANDARD_INPUT, display_name, read_lines
 from gardenpath.trees.bootstrap import Comparison, compare_scores
 from gardenpath.trees.evalb import evalb_report
+from gardenpath.trees.matching import function_tags
 from gardenpath.trees.params import COLLINS, Params
-from gardenpath.trees.scoring import BracketCounts, Scores, score_located
-from gardenpath.trees.treebank import read_located
+from gardenpath.trees.scoring import (
+    BracketCounts,
+    Located,
+    Scores,
+    score_function_tags,
+    score_located,
+)
+from gardenpath.trees.treebank import located_trees, read_located, treebank_files
 
+_COUNTS = ("matched", "gold", "test")
 _MEASURES = ("recall", "precision", "f1")
 _HEADINGS = {"f1": "F1", "exact_match": "exact match"}
 
@@ -27,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--evalb", action="store_true", help="follow EVALB's rules and report")
     add("--compare", metavar="OTHER", help="test the difference in F1 from these trees")
     add("--by-label", action="store_true", help="also score each label")
+    add("--function-tags", action="store_true", help="also score those of the right phrases")
     add("--max-length", type=int, metavar="N", help="score only sentences of up to N tokens")
     add("--encoding", default="utf-8", metavar="NAME", help="of the files (default: utf-8)")
 
@@ -45,8 +54,10 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _run_evalb(arguments: argparse.Namespace, params: Params) -> None:
-    if arguments.compare or arguments.by_label:
-        raise GardenpathError("EVALB's report has no --compare or --by-label; leave out --evalb")
+    if arguments.compare or arguments.by_label or arguments.function_tags:
+        raise GardenpathError(
+            "EVALB's report has no --compare or --by-label, nor --function-tags; leave out --evalb"
+        )
     if arguments.max_length:
         params = replace(params, cutoff_length=arguments.max_length)
     print(evalb_report(arguments.gold, arguments.test, params, arguments.encoding), end="")
@@ -55,9 +66,9 @@ def _run_evalb(arguments: argparse.Namespace, params: Params) -> None:
 def _run_default(arguments: argparse.Namespace, params: Params) -> None:
     if arguments.by_label and not params.labelled:
         raise GardenpathError(f"--by-label needs LABELED 1 in {display_name(arguments.params)}")
-    gold = list(read_located(arguments.gold, encoding=arguments.encoding))
+    gold, tagged_gold = _read(arguments.gold, arguments)
     paths = [arguments.test, *([arguments.compare] if arguments.compare else [])]
-    tests = [list(read_located(path, encoding=arguments.encoding)) for path in paths]
+    tests, tagged_tests = zip(*(_read(path, arguments) for path in paths), strict=True)
     each = [score_located(gold, test, arguments.max_length, params) for test in tests]
     for path, scores in zip(paths, each, strict=True):
         if scores.skipped:
@@ -89,7 +100,40 @@ def _run_default(arguments: argparse.Namespace, params: Params) -> None:
         labels = {label: _label_figures(counts) for label, counts in scores.by_label.items()}
         report["by_label"] = labels
         notes += [_table(list(labels.items()))] if labels else []
+    if arguments.function_tags:
+        _check_tagged(arguments, tagged_gold, tagged_tests[0])
+        by_tag = score_function_tags(
+            tagged_gold, tagged_tests[0], arguments.max_length, params, set(scores.skipped)
+        )
+        total = BracketCounts(*(sum(getattr(c, n) for c in by_tag.values()) for n in _COUNTS))
+        tags = {tag: _label_figures(counts) for tag, counts in by_tag.items()}
+        report["function_tags"] = _label_figures(total) | {"by_tag": tags}
+        notes.append(_table([("function tags", _label_figures(total)), *tags.items()]))
     print(json.dumps(report) if arguments.json else "\n\n".join([_table(rows), *notes]))
+
+
+def _read(path: str, arguments: argparse.Namespace) -> tuple[list[Located], list[Located]]:
+    """The clean trees, and if asked for, those with function tags. A pipe is read only once."""
+    if not arguments.function_tags:
+        return list(read_located(path, encoding=arguments.encoding)), []
+    plain: list[Located] = []
+    tagged: list[Located] = []
+    for file in treebank_files(path, arguments.encoding):
+        lines, name = list(read_lines(file, arguments.encoding)), display_name(file)
+        plain += located_trees(lines, name)
+        tagged += located_trees(lines, name, keep_function_tags=True)
+    return plain, tagged
+
+
+def _check_tagged(arguments: argparse.Namespace, gold: list[Located], test: list[Located]) -> None:
+    for path, trees, remedy in (
+        (arguments.gold, gold, "give the treebank as it is distributed"),
+        (arguments.test, test, "parse with --function-tags"),
+    ):
+        if not any(function_tags(label) for tree, _ in trees for label, _, _ in tree.spans()):
+            raise GardenpathError(
+                f"no phrase in {display_name(path)} has a function tag, such as NP-SBJ: {remedy}"
+            )
 
 
 def _figures(scores: Scores) -> dict[str, float]:

@@ -5,7 +5,9 @@ import dataclasses
 import json
 from typing import Any
 
+from gardenpath.model.labeller import Labeller
 from gardenpath.model.storage import DEFAULT_MODEL, load_model, model_path
+from gardenpath.trees.matching import function_tags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,12 +28,18 @@ def run(arguments: argparse.Namespace) -> None:
         "words": model.lexicon.features.embedded,
         "labels": sorted({label for chain in model.grammar.labels for label in chain}),
         "tags": model.grammar.tags,
+        **({"function_tags": _function_tags(model.labeller)} if model.labeller else {}),
         "settings": dataclasses.asdict(model.config),
     }
     if arguments.json:
         print(json.dumps(description, ensure_ascii=False))
     else:
         _print_outline(description, "")
+
+
+def _function_tags(labeller: Labeller) -> dict[str, Any]:
+    tags = {tag for ending in labeller.endings for tag in function_tags(f"X{ending}")}
+    return labeller.about | {"tags": sorted(tags)}
 
 
 def _print_outline(facts: dict[str, Any], indent: str) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gardenpath.cli.parsing_options import (
+    add_function_tags_argument,
     add_input_arguments,
     add_parsing_arguments,
     check_input_arguments,
@@ -20,7 +21,7 @@ from gardenpath.cli.parsing_options import (
     chosen_reader,
     tuned_interpreter,
 )
-from gardenpath.model.storage import model_path
+from gardenpath.model.storage import ENGLISH_LABELLER, model_path
 from gardenpath.output.formats import OUTPUT_FORMATS, Writer
 from gardenpath.output.targets import STANDARD_OUTPUT
 from gardenpath.trees.node import ROOT_LABEL
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     add_parsing_arguments(parser)
+    add_function_tags_argument(parser)
     parser.add_argument(
         "--cluster",
         metavar="ADDRESS",
@@ -101,13 +103,21 @@ def _settings(arguments: argparse.Namespace, job: Job) -> dict[str, Any]:
     """All that decides an output, named after the flags. This is stored: see docs/corpus.md."""
     from gardenpath.corpus.journal import digest
 
-    search = job.pipeline().settings
+    pipeline = job.pipeline()
+    # These are stored only when they count, so that journals from before them still hold.
+    newer = {}
+    if pipeline.tagger:
+        is_own = pipeline.tagger.labeller is pipeline.engine.model.labeller
+        newer["function_tags"] = "own" if is_own else digest(ENGLISH_LABELLER)
+    if arguments.device != "cpu":
+        newer["device"] = arguments.device.partition(":")[0]  # which card does not count
     sheet = {"column": arguments.column, "delimiter": arguments.delimiter}
     return {
         **(sheet if arguments.column is not None else {}),
         "model": digest(model_path(arguments.model)),
         "rerank": arguments.rerank and digest(model_path(arguments.rerank)),
-        **dataclasses.asdict(search),
+        **dataclasses.asdict(pipeline.settings),
+        **newer,
         "k_best": arguments.k_best,
         "input": job.reader.format,
         "gold_tags": job.reader.gold_tags,

@@ -76,6 +76,13 @@ def add_parsing_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rerank", metavar="MODEL", help="rescore the best trees with this generative model")
 
 
+def add_function_tags_argument(parser: argparse.ArgumentParser) -> None:
+    """Apart from the rest, for a command that counts plain labels must not have it."""
+    parser.add_argument(
+        "--function-tags", action="store_true", help="give labels such as NP-SBJ and PP-TMP"
+    )
+
+
 def check_input_arguments(arguments: argparse.Namespace) -> None:
     if arguments.gold_tags and arguments.input not in ("trees", "conllu", "tagged"):
         raise GardenpathError("--gold-tags needs --input trees or --input conllu")
@@ -139,6 +146,7 @@ def chosen_parser(arguments: argparse.Namespace) -> tuple[Parser, dict[str, Any]
     parser = load(arguments.model)
     named = ("beam", "branching", "margin", "slack", "precision", "device", "strict")
     options = {name: getattr(arguments, name) for name in named}
+    options["function_tags"] = getattr(arguments, "function_tags", False)
     options["rerank"] = None if arguments.rerank is None else load(arguments.rerank)
     options["threads"] = 1 if arguments.threads is None else arguments.threads
     return parser, options

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from gardenpath.cli import query_options
-from gardenpath.cli.parsing_options import tuned_interpreter
+from gardenpath.cli.parsing_options import add_function_tags_argument, tuned_interpreter
 from gardenpath.errors import GardenpathError
 from gardenpath.output.concordance import KWIC_CONTEXT
 from gardenpath.output.formats import FORMATS, SEARCH_FORMATS, TABLE_FORMATS
@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--node", metavar="NAME", help="show this named node in place of the whole match")
     add("--context", type=int, metavar="N", help=f"characters a side (kwic: {KWIC_CONTEXT})")
     query_options.add_arguments(parser)
+    add_function_tags_argument(parser)
     parser.set_defaults(input="trees")
 
 
@@ -43,6 +44,13 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.files = [arguments.pattern, *arguments.files]
     if arguments.column is not None and not arguments.input_is_named:
         arguments.input = "text"
+    if arguments.function_tags and arguments.clean:
+        raise GardenpathError("--clean drops what --function-tags adds; leave out one of them")
+    if arguments.function_tags and arguments.input == "trees":
+        raise GardenpathError(
+            "trees are searched as they are written, so leave out --function-tags: give it to "
+            "the parse that writes them, or search the text itself with --input text"
+        )
     format = arguments.format or ("tsv" if arguments.count else "brackets")
     if arguments.count and format not in TABLE_FORMATS:
         raise GardenpathError(

@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--freeze", action="store_true", help="train only a head on the encoder: far quicker")
     add("--vectors", metavar="FILE", help="keep the frozen encoder's vectors here, for later runs")
     add("--from", dest="base", metavar="MODEL", help="adapt this model")
+    add("--function-tags", action="store_true", help="also learn tags such as the SBJ of NP-SBJ")
     add("--device", default="cpu", help="cpu (the default) or cuda")
     add("--resume", action="store_true", help="go on from the last whole epoch")
     add("--encoding", default="utf-8", metavar="NAME", help="of the files (default: utf-8)")
@@ -37,5 +38,8 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.dev,
         arguments.output,
         settings=dict(setting.split("=", 1) for setting in arguments.set),
-        **{name: getattr(arguments, name) for name in (*named, "resume", "encoding")},
+        **{
+            name: getattr(arguments, name)
+            for name in (*named, "function_tags", "resume", "encoding")
+        },
     )

@@ -44,6 +44,8 @@ _SEARCH_OPTIONS = ("beam", "branching", "margin", "slack", "precision", "rerank"
         "model": "english",
         "disable_tagger": False,
         **dict.fromkeys(_SEARCH_OPTIONS),
+        "function_tags": False,
+        "device": "cpu",
         "threads": 1,
         "strict": False,
         "subbatch_max_tokens": None,
@@ -64,10 +66,13 @@ def make_component(
     threads: int,
     strict: bool,
     subbatch_max_tokens: int | None = None,  # benepar's; our batches size themselves
+    function_tags: bool = False,
+    device: str = "cpu",
 ) -> Callable[[Doc], Doc]:
     values = (beam, branching, margin, slack, precision, rerank)
     options = dict(zip(_SEARCH_OPTIONS, values, strict=True))
-    component = Component(model, disable_tagger, {**options, "threads": threads, "strict": strict})
+    rest = {"function_tags": function_tags, "device": device, "threads": threads, "strict": strict}
+    component = Component(model, disable_tagger, options | rest)
     component.set_error_handler(nlp.default_error_handler)
     component.name = name
     return component

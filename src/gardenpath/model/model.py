@@ -7,6 +7,7 @@ import numpy as np
 
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.model.config import Config
+from gardenpath.model.labeller import Labeller
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.text.conventions import Conventions
 
@@ -23,6 +24,7 @@ class Model:
     weights: dict[str, np.ndarray]  # see wiring.weight_shapes
     pretrained: dict[str, Any] = field(default_factory=dict)  # of its encoder: docs/model-file.md
     about: dict[str, Any] = field(default_factory=dict)  # preset, training data and scores
+    labeller: Labeller | None = None  # of function tags
 
     @property
     def frozen_width(self) -> int:

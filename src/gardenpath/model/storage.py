@@ -6,8 +6,9 @@ import dataclasses
 import json
 import os
 import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import safetensors
@@ -19,9 +20,10 @@ from gardenpath.files import StrPath, atomic_write
 from gardenpath.model.config import Config
 from gardenpath.model.emissions import Emissions, no_emissions
 from gardenpath.model.features import Features
+from gardenpath.model.labeller import Labeller
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import Model
-from gardenpath.model.validation import require, strings, validate
+from gardenpath.model.validation import require, strings, validate, validate_labeller
 from gardenpath.text.conventions import Conventions
 from gardenpath.trees.heads import HeadRules
 
@@ -31,10 +33,17 @@ INCREMENTAL_MODEL = "english-incremental"
 
 _HEADER_KEY = "gardenpath"
 _EMISSIONS = "emissions."
+_LABELLER = "labeller."
 _SCALE = ".scale"
 _BUNDLED = Path(__file__).parent.parent / "models"
 _LARGEST_HALF = 65504
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
+
+ENGLISH_LABELLER = _BUNDLED / "english.labeller"
+
+T = TypeVar("T")
+Header = dict[str, Any]
+Tensors = dict[str, np.ndarray]
 
 
 def bundled_names() -> list[str]:
@@ -58,10 +67,8 @@ def save_model(model: Model, path: StrPath) -> None:
     for name, array in model.lexicon.emissions._asdict().items():
         narrow = array.dtype.kind == "i" and array.max(initial=0) < 2**16
         tensors[_EMISSIONS + name] = array.astype(np.uint16) if narrow else array
-    tensors = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
     grammar = model.grammar
     header = {
-        "format": FORMAT_VERSION,
         "about": model.about,
         "config": dataclasses.asdict(model.config),
         "conventions": dataclasses.asdict(model.conventions),
@@ -74,13 +81,30 @@ def save_model(model: Model, path: StrPath) -> None:
         "features": dataclasses.asdict(model.lexicon.features),
         "pretrained": model.pretrained,
     }
+    _write(header, tensors, model.labeller, path)
+
+
+def save_labeller(labeller: Labeller, path: StrPath) -> None:
+    """As a model file that has no other part."""
+    _write({}, {}, labeller, path)
+
+
+def _write(header: Header, tensors: Tensors, labeller: Labeller | None, path: StrPath) -> None:
+    header = {"format": FORMAT_VERSION, **header}
+    if labeller:
+        lists = {name: getattr(labeller, name) for name in ("labels", "tags", "endings", "about")}
+        header["labeller"] = lists | {"features": dataclasses.asdict(labeller.features)}
+        own = _stored_weights(labeller.weights, "compact")
+        own |= {"allowed": labeller.allowed, "head_costs": labeller.head_costs}
+        tensors = tensors | {_LABELLER + name: array for name, array in own.items()}
+    tensors = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
     header["checksum"] = _checksum(header, tensors)
     text = json.dumps(header, ensure_ascii=False, separators=(",", ":"))
     with atomic_write(path) as file:
         file.write(safetensors.numpy.save(tensors, {_HEADER_KEY: text}))
 
 
-def _stored_weights(weights: dict[str, np.ndarray], storage: str) -> dict[str, np.ndarray]:
+def _stored_weights(weights: Tensors, storage: str) -> Tensors:
     tensors = {}
     for name, array in weights.items():
         if storage == "compact" and name.startswith("embed_"):
@@ -93,7 +117,7 @@ def _stored_weights(weights: dict[str, np.ndarray], storage: str) -> dict[str, n
     return tensors
 
 
-def _checksum(header: dict[str, Any], tensors: dict[str, np.ndarray]) -> int:
+def _checksum(header: Header, tensors: Tensors) -> int:
     checksum = 0
     if header["format"] > 1:
         rest = {key: value for key, value in header.items() if key != "checksum"}
@@ -105,13 +129,19 @@ def _checksum(header: dict[str, Any], tensors: dict[str, np.ndarray]) -> int:
 
 
 def load_model(name: StrPath) -> Model:
-    path = model_path(name)
+    return _load(model_path(name), _assemble)
+
+
+def load_labeller(path: Path) -> Labeller:
+    return _load(path, _assemble_labeller)
+
+
+def _load(path: Path, assemble: Callable[[Header, Tensors], T]) -> T:
     header, tensors = _read(path)
     try:
         require(header["format"] in range(1, FORMAT_VERSION + 1), "its format version is unknown")
         require(header["checksum"] == _checksum(header, tensors), "it fails its checksum")
-        model = _assemble(header, tensors)
-        validate(model)
+        return assemble(header, tensors)
     except _MALFORMED as error:
         kind = type(error).__name__
         fault = error if isinstance(error, GardenpathError) else f"{kind}: {error}"
@@ -119,10 +149,9 @@ def load_model(name: StrPath) -> Model:
             f"the model {path} is damaged ({fault}): copy it again, "
             "or upgrade gardenpath if a newer release wrote it"
         ) from None
-    return model
 
 
-def _read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def _read(path: Path) -> tuple[Header, Tensors]:
     try:
         with safetensors.safe_open(path, "numpy") as file:
             header = json.loads((file.metadata() or {})[_HEADER_KEY])
@@ -148,23 +177,16 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     return header, tensors
 
 
-def _assemble(header: dict[str, Any], tensors: dict[str, np.ndarray]) -> Model:
-    grammar, features = header["grammar"], header["features"]
+def _assemble(header: Header, tensors: Tensors) -> Model:
+    grammar = header["grammar"]
+    labeller = _assemble_labeller(header, tensors) if "labeller" in header else None
     emissions = Emissions(
         *(
             tensors.pop(_EMISSIONS + name).astype(empty.dtype, casting="safe")
             for name, empty in no_emissions()._asdict().items()
         )
     )
-    weights = {}
-    for name, array in tensors.items():
-        if not name.endswith(_SCALE):
-            weights[name] = array.astype(np.float32, casting="safe")
-            if name + _SCALE in tensors:
-                with np.errstate(all="ignore"):  # validation reports what is not finite
-                    weights[name] *= tensors[name + _SCALE]
-    lists = {name: strings(features[name]) for name in ("words", "forms", "suffixes", "stems")}
-    return Model(
+    model = Model(
         Config().updated(header["config"]),
         Grammar(
             tuple(strings(chain) for chain in grammar["labels"]),
@@ -172,9 +194,47 @@ def _assemble(header: dict[str, Any], tensors: dict[str, np.ndarray]) -> Model:
             grammar["max_projections"],
             None if grammar["head_rules"] is None else HeadRules(grammar["head_rules"]),
         ),
-        Lexicon(Features(**features | lists), emissions),
+        Lexicon(_features(header["features"]), emissions),
         Conventions.from_json(header["conventions"]),
-        weights,
+        _weights(tensors),
         dict(header["pretrained"]),
         dict(header["about"]),
+        labeller,
     )
+    validate(model)
+    return model
+
+
+def _assemble_labeller(header: Header, tensors: Tensors) -> Labeller:
+    """It takes its own tensors out."""
+    stored, names = header["labeller"], [name for name in tensors if name.startswith(_LABELLER)]
+    own = {name.removeprefix(_LABELLER): tensors.pop(name) for name in names}
+    labeller = Labeller(
+        strings(stored["labels"]),
+        strings(stored["tags"]),
+        strings(stored["endings"]),
+        _features(stored["features"]),
+        own.pop("allowed").astype(bool, casting="safe"),
+        own.pop("head_costs").astype(np.int32, casting="safe"),
+        _weights(own),
+        dict(stored["about"]),
+    )
+    validate_labeller(labeller)
+    return labeller
+
+
+def _features(stored: Header) -> Features:
+    lists = {name: strings(stored[name]) for name in ("words", "forms", "suffixes", "stems")}
+    fields: dict[str, Any] = stored | lists
+    return Features(**fields)
+
+
+def _weights(tensors: Tensors) -> Tensors:
+    weights = {}
+    for name, array in tensors.items():
+        if not name.endswith(_SCALE):
+            weights[name] = array.astype(np.float32, casting="safe")
+            if name + _SCALE in tensors:
+                with np.errstate(all="ignore"):  # validation reports what is not finite
+                    weights[name] *= tensors[name + _SCALE]
+    return weights

@@ -136,7 +136,7 @@ def _shares(outcomes: Outcomes, index: int) -> Sequence[float | None]:
     results, numbers = outcomes.results, outcomes.ranked[index]
     if not numbers:
         return [None] if index in outcomes.failures else []
-    trees = [results.spans(number) for number in numbers]
+    trees = [results.as_parsed.spans(number) for number in numbers]
     shares = span_shares(trees, [results.logprobs[number] for number in numbers])
     return [round(share, _SHARE_DIGITS) for share in shares]
 

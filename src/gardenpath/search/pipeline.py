@@ -12,6 +12,7 @@ from typing import Generic, Never, TypeVar
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.search import reranking
 from gardenpath.search.engine import Engine
+from gardenpath.search.functions import FunctionTagger
 from gardenpath.search.outcomes import Outcomes
 from gardenpath.search.settings import MAX_THREADS, MAX_TOKENS, Settings
 from gardenpath.search.tags import StrangeTags, require_tags, tag_numbers, warn_once
@@ -30,6 +31,7 @@ class Pipeline:
     judge: Engine | None = None  # reranks
     threads: int = 1
     strict: bool = False  # stop at a sentence that would get a flat tree
+    tagger: FunctionTagger | None = None
     _warned_tags: set[str | None] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -73,6 +75,8 @@ class Pipeline:
             for index, sentence in enumerate(batch)
             if sentence.tokens and not ranked[index]
         }
+        if self.tagger and not abandoned():
+            results = self.tagger.tagged(results)
         return Outcomes(batch, results, ranked, failures, strange_tags)
 
 

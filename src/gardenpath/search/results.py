@@ -1,5 +1,6 @@
 """The trees of many sentences as flat arrays, and their brackets without a Python object a node."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,6 +46,25 @@ class Results:
         self._span_starts = [0, *results["spans_end"].tolist()]
         self._starts = np.searchsorted(results["sentence"], np.arange(len(sentences) + 1)).tolist()
         self.logprobs: list[float] = results["logprob"].tolist()
+        self._before: Results | None = None
+
+    def arrays(self) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """The words of all the trees, the numbers of their tags, and (label, start, end) rows."""
+        words = [word for sentence in self._sentence for word in self._sentences[sentence]]
+        return words, self._tags, self._spans
+
+    def relabelled(self, names: Names, labels: np.ndarray) -> "Results":
+        """The same trees, with another label for each span."""
+        other = copy.copy(self)
+        vars(other).pop("_all_spans", None)
+        other._names, other._spans = names, np.column_stack([labels, self._spans[:, 1:]])
+        other._before = self
+        return other
+
+    @property
+    def as_parsed(self) -> "Results":
+        """With the labels that the search gave."""
+        return self._before or self
 
     def of_sentence(self, sentence: int) -> range:
         return range(self._starts[sentence], self._starts[sentence + 1])
@@ -84,7 +104,7 @@ class Results:
         """`str(tree)` of every result."""
         if not self.logprobs:
             return []
-        words = [word for sentence in self._sentence for word in self._sentences[sentence]]
+        words, _, _ = self.arrays()
         if "(" in (text := "".join(words)) or ")" in text:
             words = [escape(word) if "(" in word or ")" in word else word for word in words]
         names, starts, ends = self._spans.T

@@ -54,6 +54,7 @@ def train(
     freeze: bool = False,
     vectors: StrPath | None = None,
     base: StrPath | None = None,
+    function_tags: bool = False,
     device: str = "cpu",
     resume: bool = False,
     encoding: str = "utf-8",
@@ -94,6 +95,11 @@ def train(
         raise GardenpathError(
             f"{output} cannot hold both the model and the vectors: name two files"
         )
+    if function_tags and config.keep_function_tags:
+        raise GardenpathError(
+            "with keep_function_tags the parser gives function tags itself: "
+            "leave out that setting or --function-tags"
+        )
     train, dev, extra = _listed(train), _listed(dev), _listed(extra)
     _check_output(Path(output), [*train, *dev, *extra, *([model_path(base)] if base else [])])
 
@@ -104,7 +110,7 @@ def train(
     from gardenpath.training.setup import Sources
 
     store = Path(f"{output}.vectors" if vectors is None else vectors)
-    sources = Sources(train, dev, extra, encoding, encoder, base_model, store)
+    sources = Sources(train, dev, extra, encoding, encoder, base_model, store, function_tags)
     run(config, sources, Path(output), about, device, resume)
     if config.encoder == "frozen" and vectors is None:
         store.unlink(missing_ok=True)

@@ -23,8 +23,11 @@ from gardenpath.pretrained.encoders import check_device
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
 from gardenpath.training.checkpoint import Checkpoint
+from gardenpath.training.functions import learn_labeller
 from gardenpath.training.optimizer import Optimizer
 from gardenpath.training.setup import Setup, Sources, prepare
+from gardenpath.training.tagged_trees import TaggedTrees, read_tagged
+from gardenpath.trees.heads import HeadRules
 from gardenpath.trees.scoring import Scores, score_trees
 from gardenpath.trees.tree import flat_tree
 
@@ -39,12 +42,39 @@ def run(
     config: Config, sources: Sources, output: Path, about: dict[str, Any], device: str, resume: bool
 ) -> None:
     check_device(device)
+    tagged = _tagged_trees(sources) if sources.function_tags else None  # a fault shows at once
     setup = prepare(config, sources, device)
+    rules = _head_rules(config, sources, setup.model) if tagged else None
     try:
         _run(config, setup, output, about, resume)
     finally:
         if setup.vectors:
             setup.vectors.close()
+    if tagged:
+        labeller = learn_labeller(
+            *tagged,
+            head_rules=rules,
+            word_vectors="" if sources.base else config.word_vectors,
+            seed=config.seed,
+        )
+        save_model(replace(load_model(output), labeller=labeller), output)
+
+
+def _tagged_trees(sources: Sources) -> tuple[TaggedTrees, TaggedTrees]:
+    train = read_tagged(sources.gold, sources.encoding)
+    if not any(train.endings):
+        raise GardenpathError(
+            f"no phrase in {', '.join(map(str, sources.gold))} has a function tag, such as NP-SBJ: "
+            "give the treebank as it is distributed, or leave out --function-tags"
+        )
+    return train, read_tagged(sources.dev, sources.encoding)
+
+
+def _head_rules(config: Config, sources: Sources, model: Model) -> HeadRules | None:
+    """An adapted model's settings hold only the name that its rules once had."""
+    if model.grammar.head_rules or sources.base or not config.head_rules:
+        return model.grammar.head_rules
+    return HeadRules.from_file(config.head_rules)
 
 
 def _run(config: Config, setup: Setup, output: Path, about: dict[str, Any], resume: bool) -> None:

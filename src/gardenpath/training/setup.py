@@ -46,6 +46,7 @@ class Sources:
     encoder: str | None = None
     base: Model | None = None
     vectors: Path = Path()  # the file for those of a frozen encoder
+    function_tags: bool = False  # learn those of the gold trees
 
 
 @dataclass
@@ -118,6 +119,7 @@ def prepare(config: Config, sources: Sources, device: str) -> Setup:
         {},
         described,
         about,
+        base.labeller if base else None,
     )
     if base:
         network.restore(transferred_weights(base, model, network.export()))

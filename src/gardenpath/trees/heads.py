@@ -50,6 +50,19 @@ class HeadRules:
     def from_file(cls, path: StrPath, encoding: str = "utf-8") -> HeadRules:
         return cls("".join(read_lines(path, encoding)), display_name(path))
 
+    def cost(self, label: str, child_label: str) -> int:
+        """The rules as numbers: the cheapest child is the head, and odd costs tie to the right.
+
+        They leave out the step from a later conjunct to the first.
+        """
+        rules = self._rules.get(category(label)) or self._rules[_OTHER_LABELS]
+        names = {child_label, category(child_label)}
+        choices = [(wanted, rule.from_right) for rule in rules for wanted in rule.wanted]
+        for rank, (wanted, from_right) in enumerate(choices):
+            if names & wanted:
+                return 2 * rank + from_right
+        return 2 * (len(choices) + bool(names & self._punctuation)) + rules[0].from_right
+
     def _add(self, fields: list[str], where: str) -> None:
         if odd := [field for field in fields if not field.isprintable()]:
             raise GardenpathError(f"{where}: remove the invisible character from {odd[0][:40]!r}")

@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
+from gardenpath.trees.clean import category
 from gardenpath.trees.params import Params, equals_of
 
 Span = tuple[str, int, int]
@@ -14,32 +15,47 @@ _FUNCTION_TAGS = re.compile("[-=].*")
 
 def scored_brackets(spans: Iterable[Span], kept: Sequence[bool], params: Params) -> list[Span]:
     """The spans that count, numbered over the words that are `kept`."""
+    return [bracket for bracket, _ in scored_with_labels(spans, kept, params)]
+
+
+def scored_with_labels(
+    spans: Iterable[Span], kept: Sequence[bool], params: Params
+) -> list[tuple[Span, str]]:
+    """Each of those with its label as it is written."""
     position = [0, *accumulate(kept)]
     deleted = set().union(*(equals_of(label, params.equal_labels) for label in params.deleted))
-    brackets = [
-        (_FUNCTION_TAGS.sub("", label), position[start], position[end])
-        for label, start, end in spans
-    ]
     return [
-        (label, start, end)
-        for label, start, end in brackets
-        if start < end and label not in deleted
+        ((bare, position[start], position[end]), label)
+        for label, start, end in spans
+        if position[start] < position[end]
+        and (bare := _FUNCTION_TAGS.sub("", label)) not in deleted
     ]
 
 
-def matched_labels(gold: Iterable[Span], test: Iterable[Span], params: Params) -> list[str]:
+def matched_labels(gold: Sequence[Span], test: Iterable[Span], params: Params) -> list[str]:
     """The label of each gold bracket that has a test bracket of its own."""
+    return [gold[index][0] for index, _ in matched_pairs(gold, test, params)]
+
+
+def matched_pairs(
+    gold: Iterable[Span], test: Iterable[Span], params: Params
+) -> list[tuple[int, int]]:
+    """The places of each such gold bracket and of its test bracket."""
     unmatched: defaultdict[Span, deque[int]] = defaultdict(deque)
     for index, (label, start, end) in enumerate(test):
         unmatched[label if params.labelled else "", start, end].append(index)
     matched = []
-    for label, start, end in gold:
+    for index, (label, start, end) in enumerate(gold):
         equals = equals_of(label, params.equal_labels) if params.labelled else {""}
         candidates = [queue for equal in equals if (queue := unmatched.get((equal, start, end)))]
         if candidates:
-            min(candidates).popleft()  # EVALB takes the first that fits
-            matched.append(label)
+            matched.append((index, min(candidates).popleft()))  # EVALB takes the first that fits
     return matched
+
+
+def function_tags(label: str) -> set[str]:
+    """`LOC` and `PRD` for `PP-LOC-PRD`, a label without indices."""
+    return set(label.removeprefix(category(label)).split("-")) - {""}
 
 
 def count_right_tags(tag_pairs: Iterable[tuple[str, str]], params: Params) -> int:

@@ -8,7 +8,15 @@ from itertools import compress, islice
 
 from gardenpath.errors import GardenpathError
 from gardenpath.trees.clean import clean_tree
-from gardenpath.trees.matching import count_right_tags, matched_labels, percent, scored_brackets
+from gardenpath.trees.matching import (
+    count_right_tags,
+    function_tags,
+    matched_labels,
+    matched_pairs,
+    percent,
+    scored_brackets,
+    scored_with_labels,
+)
 from gardenpath.trees.params import COLLINS, Params, equals_of
 from gardenpath.trees.tree import Tree
 
@@ -94,8 +102,7 @@ def score_located(
     for index, test_tree in _lined_up(gold, test, params):
         gold_tree = gold[index][0]
         gold_tags = [tag for _, tag in gold_tree.pos()]
-        length = sum(tag not in params.deleted_for_length for tag in gold_tags)
-        if max_length is not None and length > max_length:
+        if _is_too_long(gold_tags, max_length, params):
             continue
         if test_tree is None or index in also_skip:
             skipped.append(index)
@@ -122,6 +129,39 @@ def score_located(
         by_sentence=by_sentence,
         skipped=tuple(skipped),
     )
+
+
+def score_function_tags(
+    gold: Iterable[Located],
+    test: Iterable[Located],
+    max_length: int | None = None,
+    params: Params = COLLINS,
+    also_skip: Container[int] = (),
+) -> dict[str, BracketCounts]:
+    """Each function tag's counts over the brackets that match, the commonest in gold first."""
+    gold = list(gold)
+    matched, in_gold, in_test = Counter[str](), Counter[str](), Counter[str]()
+    for index, test_tree in _lined_up(gold, test, params):
+        gold_tree = gold[index][0]
+        gold_tags = [tag for _, tag in clean_tree(gold_tree).pos()]
+        if test_tree is None or index in also_skip or _is_too_long(gold_tags, max_length, params):
+            continue
+        kept = [tag not in params.deleted for tag in gold_tags]
+        right, found = (
+            scored_with_labels(tree.spans()[1:], kept, params) for tree in (gold_tree, test_tree)
+        )
+        for i, j in matched_pairs((b for b, _ in right), (b for b, _ in found), params):
+            wanted, given = function_tags(right[i][1]), function_tags(found[j][1])
+            matched.update(wanted & given)
+            in_gold.update(wanted)
+            in_test.update(given)
+    tags = sorted(in_gold | in_test, key=lambda tag: (-in_gold[tag], tag))
+    return {tag: BracketCounts(matched[tag], in_gold[tag], in_test[tag]) for tag in tags}
+
+
+def _is_too_long(gold_tags: list[str], max_length: int | None, params: Params) -> bool:
+    length = sum(tag not in params.deleted_for_length for tag in gold_tags)
+    return max_length is not None and length > max_length
 
 
 def _by_label(

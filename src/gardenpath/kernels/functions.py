@@ -1,0 +1,164 @@
+"""Function tags: linking the nodes of finished trees, and choosing each phrase's ending."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gardenpath.kernels.compiling import as_int, entry, kernel
+from gardenpath.kernels.matrices import Matrices, Packer, Stage, multiply, new_stage
+from gardenpath.kernels.vectors import (
+    LANES,
+    add_row,
+    aligned,
+    copy_row,
+    load,
+    maximum,
+    padded,
+    store,
+)
+from gardenpath.model.labeller import SYMBOL_PATHS, Labeller
+
+NO_NODE = -1
+_GROUP = 48  # phrases that go through the network together
+
+
+class Links(NamedTuple):
+    """Each gives a node another. The nodes are the words, then the phrases, then NO_NODE."""
+
+    parent: np.ndarray
+    left: np.ndarray  # sisters
+    right: np.ndarray
+    first: np.ndarray  # children
+    last: np.ndarray
+    first_word: np.ndarray
+    last_word: np.ndarray
+    head: np.ndarray  # the head word
+    complement: np.ndarray  # the head word of a phrase after it: "barn" for "in the barn"
+
+
+class Layers(NamedTuple):
+    symbols: np.ndarray  # [path, symbol, first]
+    matrices: Matrices  # from words to the first layer, to the second, and to the scores
+    allowed: np.ndarray  # [label, ending]
+
+
+class Room(NamedTuple):
+    """Scratch space, with a row for each phrase of a group."""
+
+    rows: np.ndarray  # 0, 1, 2...
+    words: np.ndarray
+    first: np.ndarray
+    second: np.ndarray
+    scores: np.ndarray
+    stage: Stage
+
+
+def pack_layers(labeller: Labeller) -> Layers:
+    weights, packer = labeller.weights, Packer(quantized=False)
+    for name in ("first", "second", "output"):
+        packer.add(weights[name], weights.get(f"{name}_bias"))
+    symbols = weights["embed_symbol"].reshape(len(SYMBOL_PATHS), -1, len(weights["second"]))
+    return Layers(symbols, packer.finish(), labeller.allowed)
+
+
+def new_room(layers: Layers) -> Room:
+    widths = [*layers.matrices.layout["inputs"].tolist(), padded(layers.allowed.shape[1])]
+    words, first, second, scores = (aligned((_GROUP, width)) for width in widths)
+    return Room(np.arange(_GROUP), words, first, second, scores, new_stage(_GROUP, max(widths)))
+
+
+@entry
+def link(spans: np.ndarray, symbols: np.ndarray, head_costs: np.ndarray, links: Links) -> None:
+    """Fill links that are all NO_NODE. The spans have parents first."""
+    words = len(symbols) - 1 - len(spans)
+    span, above = 0, as_int(NO_NODE)
+    for word in range(words):
+        while span < len(spans) and spans[span, 1] == word:
+            _attach(links, words + span, above)
+            above = words + span
+            links.first_word[above], links.last_word[above] = word, spans[span, 2] - 1
+            span += 1
+        _attach(links, word, above)
+        links.first_word[word] = links.last_word[word] = links.head[word] = word
+        while above != NO_NODE and links.last_word[above] == word:
+            _find_heads(links, above, symbols, head_costs[symbols[above]])
+            above = links.parent[above]
+
+
+@kernel
+def _attach(links: Links, node: int, parent: int) -> None:
+    if parent != NO_NODE:
+        sister = links.last[parent]
+        links.parent[node], links.left[node], links.last[parent] = parent, sister, node
+        if sister == NO_NODE:
+            links.first[parent] = node
+        else:
+            links.right[sister] = node
+
+
+@kernel
+def _find_heads(links: Links, phrase: int, symbols: np.ndarray, costs: np.ndarray) -> None:
+    head = links.first[phrase]
+    child = links.right[head]
+    while child != NO_NODE:
+        cost, lowest = costs[symbols[child]], costs[symbols[head]]
+        if cost < lowest or (cost == lowest and cost % 2):
+            head = child
+        child = links.right[child]
+    links.head[phrase], links.complement[phrase] = links.head[head], links.complement[head]
+    if links.complement[phrase] == NO_NODE:
+        _find_complement(links, phrase, links.right[head], symbols)
+
+
+@kernel
+def _find_complement(links: Links, phrase: int, child: int, symbols: np.ndarray) -> None:
+    """One with the phrase's own label wins, so that an auxiliary's is the verb, not an adverb."""
+    while child != NO_NODE:
+        is_wanted = links.complement[phrase] == NO_NODE or symbols[child] == symbols[phrase]
+        if is_wanted and links.first[child] != NO_NODE:
+            links.complement[phrase] = links.head[child]
+        child = links.right[child]
+
+
+@entry
+def choose_endings(
+    layers: Layers,
+    room: Room,
+    vectors: np.ndarray,
+    symbols: np.ndarray,
+    words: np.ndarray,
+    chosen: np.ndarray,
+) -> None:
+    """`symbols` and `words` are [phrase, path]."""
+    matrices, stage, width = layers.matrices, room.stage, vectors.shape[1]
+    for start in range(0, len(chosen), _GROUP):
+        rows = room.rows[: len(chosen) - start]
+        for row in rows:
+            for path in range(words.shape[1]):
+                copy_row(room.words[row][path * width :], vectors[words[start + row, path]])
+        multiply(matrices, as_int(0), stage, room.words, rows, room.first, rows)
+        for row in rows:
+            for path in range(symbols.shape[1]):
+                add_row(room.first[row], layers.symbols[path, symbols[start + row, path]])
+            _rectify(room.first[row])
+        multiply(matrices, as_int(1), stage, room.first, rows, room.second, rows)
+        for row in rows:
+            _rectify(room.second[row])
+        multiply(matrices, as_int(2), stage, room.second, rows, room.scores, rows)
+        for row in rows:
+            chosen[start + row] = _best(room.scores[row], layers.allowed[symbols[start + row, 0]])
+
+
+@kernel
+def _rectify(row: np.ndarray) -> None:
+    for column in range(0, len(row), LANES):
+        store(row, column, maximum(load(row, column), 0.0))
+
+
+@kernel
+def _best(scores: np.ndarray, allowed: np.ndarray) -> int:
+    best = 0
+    for ending in range(1, len(allowed)):
+        if allowed[ending] and scores[ending] > scores[best]:
+            best = ending
+    return best
