@@ -10,7 +10,8 @@ from pathlib import Path
 
 from gardenpath.errors import GardenpathError
 from gardenpath.text.spelling import plain
-from gardenpath.trees.clean import category, clean_tree
+from gardenpath.trees.clean import clean_tree
+from gardenpath.trees.labels import category
 from gardenpath.trees.node import flatten
 from gardenpath.trees.tree import Tree, unflatten
 from gardenpath.trees.treebank import read_trees

@@ -14,14 +14,11 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from gardenpath.errors import GardenpathError
+from gardenpath.trees.bracket_spellings import TO_PENN
 from gardenpath.trees.node import ROOT_LABEL, UNKNOWN_TAG
 from gardenpath.trees.tree import Tree
 
 SPANS_KEY = "gardenpath"
-
-_PENN_BRACKETS = str.maketrans(
-    {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
-)
 
 
 class NonConstituentException(GardenpathError):
@@ -66,7 +63,7 @@ def parse_string(piece: Span | Token) -> str:
         if node.word is not None:
             token = piece.doc[node.word]
             tagged = f"{token.tag_ or UNKNOWN_TAG} {token.text}"
-            pieces.append(f" ({tagged.translate(_PENN_BRACKETS)})")
+            pieces.append(f" ({tagged.translate(TO_PENN)})")
     return "".join(pieces)[1:]
 
 

@@ -18,7 +18,7 @@ from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import Model
 from gardenpath.model.storage import ENGLISH_LABELLER, load_labeller
 from gardenpath.search.results import Names, Results
-from gardenpath.trees.clean import category
+from gardenpath.trees.labels import category
 
 _KNOWN_SHARE = 0.8  # of a model's labels, and of its tags, for the English labeller to serve it
 

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from gardenpath.trees.clean import category
+from gardenpath.trees.labels import category
 from gardenpath.trees.params import Params, equals_of
 
 Span = tuple[str, int, int]

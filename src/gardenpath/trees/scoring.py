@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import compress, islice
 
 from gardenpath.errors import GardenpathError
+from gardenpath.trees.bracket_spellings import TO_PENN
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.matching import (
     count_right_tags,
@@ -21,10 +22,6 @@ from gardenpath.trees.params import COLLINS, Params, equals_of
 from gardenpath.trees.tree import Tree
 
 Located = tuple[Tree, str]
-
-_PENN_SPELLING = str.maketrans(
-    {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
-)
 
 
 @dataclass(frozen=True)
@@ -233,4 +230,4 @@ def _word_difference(gold: list[str], test: list[str], params: Params) -> str | 
 
 def _spelling(word: str) -> str:
     """What is left of a word when tools have escaped its brackets or dropped its spaces."""
-    return "".join(word.translate(_PENN_SPELLING).split())
+    return "".join(word.translate(TO_PENN).split())
