@@ -80,7 +80,9 @@ def use(path, rng):
 
 
 @pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("*.gp")), ids=lambda path: path.stem)
-def test_a_mutated_model_gives_a_result_or_our_error(fixture, tmp_path, capsys):
+def test_a_mutated_model_gives_a_result_or_our_error(fixture, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("GARDENPATH_CACHE", str(tmp_path))
+    monkeypatch.setenv("GARDENPATH_ENCODER", str(FIXTURES / "encoder"))
     original, refused = opened(fixture), 0
     for seed in range(CASES):
         rng, header, tensors = random.Random(seed), copy.deepcopy(original[0]), dict(original[1])
