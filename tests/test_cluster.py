@@ -105,3 +105,12 @@ def test_a_scheduler_that_does_not_answer_is_an_error(parse):
         unused.bind(("127.0.0.1", 0))
         result = parse("--cluster", f"tcp://127.0.0.1:{unused.getsockname()[1]}")
     assert result.status == 1 and "cannot reach a Dask scheduler" in result.err
+
+
+def test_text_that_was_sent_is_not_kept_in_dask_s_logs():
+    from gardenpath.corpus.cluster import _client
+
+    with _client("local", 1) as client:
+        assert client.scheduler_comm.recent_message_log.maxlen <= 10
+        [to_worker] = client.cluster.scheduler.stream_comms.values()
+        assert to_worker.recent_message_log.maxlen <= 10

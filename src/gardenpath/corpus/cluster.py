@@ -20,6 +20,7 @@ from gardenpath.search.pipeline import Flow
 from gardenpath.text.inputs import Sentence, whole_lines
 
 try:
+    import dask
     import distributed
     from distributed.comm import CommClosedError
 except ImportError:
@@ -31,6 +32,8 @@ _BATCHES_IN_A_PIECE = 8
 _CHARACTERS_IN_A_TOKEN = 5
 _PIECES_AHEAD = 6  # for each thread of the cluster; the ends of inputs count too
 _LOOPBACK = "127.0.0.1"
+# Dask keeps its last thousand messages for debugging, and ours hold the text.
+_SHORT_LOGS = {"distributed.admin.low-level-log-length": 10}
 
 T = TypeVar("T")
 Piece = Callable[[], Iterable[Sentence]]
@@ -59,7 +62,7 @@ def run_on_cluster(
 
 @contextmanager
 def _client(address: str, workers: int) -> Iterator[Any]:
-    with ExitStack() as cleanup:
+    with dask.config.set(_SHORT_LOGS), ExitStack() as cleanup:
         cluster: Any = address
         if address == LOCAL:
             cluster = distributed.LocalCluster(
