@@ -229,6 +229,7 @@ WITH_FROZEN = {
     "hidden": 160,
     "embedding": 192,
     "span_hidden": 192,
+    "span_weight": 0.6,
     "epochs": 9,
     "batch_words": 2000,
     "weight_decay": 0.1,
