@@ -33,7 +33,8 @@ def closeness(found, expected):
 def folders(request, tmp_path_factory):
     """With biases and norms that matter, and one channel far larger than the rest."""
     original, copy = tmp_path_factory.mktemp("original"), tmp_path_factory.mktemp("copy")
-    write_encoder(original, request.param, spread=0.15, **SIZES)
+    heads = {"num_attention_heads": 1 if request.param == "bert" else 2}
+    write_encoder(original, request.param, spread=0.15, **SIZES, **heads)
     path, rng = original / "model.safetensors", np.random.default_rng(0)
     weights = safetensors.numpy.load_file(path)
     for name, array in weights.items():

@@ -14,6 +14,7 @@ from gardenpath.kernels.vectors import (
     load,
     log_normalizer,
     padded,
+    prefetch,
     store,
 )
 
@@ -39,17 +40,22 @@ def attend(scratch: Attention, heads: int, inputs: np.ndarray, outputs: np.ndarr
     """A row of `inputs` has a subword's queries, already scaled, then its keys and its values."""
     count, width = outputs.shape
     size, span = width // heads, -(-count // LANES) * LANES
+    for subword in range(count):  # a head reads a little of each row, which no cache foresees
+        for column in range(0, 3 * width, LANES):
+            prefetch(inputs[subword], column)
+    panels = TILE_PANELS if size % (TILE_PANELS * LANES) == 0 else 1
     for offset in range(0, width, size):
         _lay_out(scratch, inputs, width + offset, 2 * width + offset, size)
         for first in range(0, count, TILE_ROWS):
             rows = min(TILE_ROWS, count - first)
             _share_out(scratch, inputs[first : first + rows], offset, size, count)
-            for column in range(0, size, LANES):
+            for column in range(0, size, panels * LANES):
                 values = scratch.values[column * span :]
-                float_tile(values, scratch.shares, scratch.sums, span, rows, as_int(1))
+                float_tile(values, scratch.shares, scratch.sums, span, rows, panels)
                 for i in range(rows):
-                    mixed = load(scratch.sums, i * TILE_PANELS * LANES)
-                    store(outputs[first + i], offset + column, mixed)
+                    for lane in range(0, panels * LANES, LANES):
+                        mixed = load(scratch.sums, i * TILE_PANELS * LANES + lane)
+                        store(outputs[first + i], offset + column + lane, mixed)
 
 
 @kernel

@@ -58,10 +58,10 @@ def pack_encoder(model: Model, embeddings: Embeddings, quantized: bool) -> Encod
 
 
 def standardized(model: Model, frozen: np.ndarray) -> np.ndarray:
-    """A frozen encoder's vectors, as a head reads them."""
-    vectors = aligned((len(frozen), padded(frozen.shape[1])))
-    own = np.subtract(frozen, model.weights["head_centre"], out=vectors[:, : frozen.shape[1]])
-    own *= model.weights["head_gain"]
+    """A frozen encoder's vectors, as a head reads them. It may overwrite `frozen`."""
+    vectors = np.asarray(frozen, np.float32)
+    vectors -= model.weights["head_centre"]
+    vectors *= model.weights["head_gain"]
     return vectors
 
 

@@ -11,7 +11,7 @@ from gardenpath.kernels.attention import Attention, attend, new_attention
 from gardenpath.kernels.compiling import by_reference, entry, kernel
 from gardenpath.kernels.matrices import Matrices, Stage, new_stage, quantize
 from gardenpath.kernels.tiles import TILE_PANELS, TILE_ROWS, run_tile
-from gardenpath.kernels.vectors import LANES, aligned, load, sigmoid, store, sum_of_lanes
+from gardenpath.kernels.vectors import LANES, aligned, load, prefetch, sigmoid, store, sum_of_lanes
 
 # The products of a layer, in order.
 ATTEND, MERGE, WIDEN, NARROW = range(4)
@@ -86,12 +86,15 @@ def _product(
 @kernel
 def _multiply_staged(matrices: Matrices, number: int, stage: Stage, outputs: np.ndarray) -> None:
     matrix, panel = matrices.layout[number], 0
-    depth = matrix.inputs // 4
+    depth, tiles = matrix.inputs // 4, -(-len(outputs) // TILE_ROWS)
+    lines = min(-(-depth * TILE_PANELS // tiles), depth // 4)  # of the next weights, for each tile
     while panel < matrix.panels:
         panels = TILE_PANELS if panel + TILE_PANELS <= matrix.panels else 1
         weights = matrices.cells[matrix.cell + panel * depth * LANES :]
         for first in range(0, len(outputs), TILE_ROWS):
             rows = min(TILE_ROWS, len(outputs) - first)
+            for line in range(lines):
+                prefetch(weights, (panels * depth + first // TILE_ROWS * lines + line) * LANES)
             run_tile(weights, stage.cells[first * depth :], stage.sums, depth, rows, panels)
             for j in range(panels):
                 column = (panel + j) * LANES

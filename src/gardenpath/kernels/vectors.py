@@ -108,6 +108,18 @@ def store_bytes(typing: Any, cells: Any, start: Any, value: Any) -> Any:
     return types.void(cells, start, value), build
 
 
+@intrinsic
+def prefetch(typing: Any, row: Any, start: Any) -> Any:
+    """Ask for a line to be brought to the second-level cache. Any address is harmless."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = data_pointer(context, builder, signature.args[0], arguments[0])
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), address, INT32(0), INT32(2), INT32(1))
+
+    return types.void(row, types.intp), build
+
+
 def _lanewise(instructions: Callable[..., Any]) -> Any:
     """An operation on two vectors, either of which may be a number."""
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from gardenpath.kernels.matrices import Matrices
-from gardenpath.kernels.transformer import Transformer, new_scratch, run_layer
+from gardenpath.kernels.transformer import Scratch, Transformer, new_scratch, run_layer
 from gardenpath.pretrained.architecture import TOKENIZER, Architecture
 from gardenpath.pretrained.plain import normalize
 from gardenpath.pretrained.subwords import Subwords
@@ -29,6 +30,7 @@ class FrozenEncoder:
             return np.asarray(np.load(copy / f"{name}.npy", "r"))
 
         self.layers = list(layers)
+        self._idle: list[Scratch] = []
         self.architecture = architecture = Architecture.read(copy)
         tokenizer = (copy / TOKENIZER).read_text("utf-8")
         self._subwords = Subwords(tokenizer, architecture.positions, as_written=True)
@@ -68,13 +70,21 @@ class FrozenEncoder:
     def run(self, windows: list[list[int]]) -> np.ndarray:
         """[subword, layer, column] for the windows, end to end."""
         starts = np.cumsum([0, *map(len, windows)])
-        scratch = new_scratch(self._transformer, starts[-1])
+        scratch = self._scratch(starts[-1])
+        hidden = scratch.hidden[: starts[-1]]
         positions = np.vstack([self._positions[: len(window)] for window in windows])
         embedded = self._table[list(chain(*windows))] + positions
-        scratch.hidden[:] = normalize(embedded, self._first_norm, self.architecture.epsilon)
+        hidden[:] = normalize(embedded, self._first_norm, self.architecture.epsilon)
         found = np.empty((starts[-1], len(self.layers), self.architecture.width), np.float32)
         for layer in range(1, self.layers[-1] + 1):
             run_layer(self._transformer, scratch, layer - 1, starts)
             if layer in self.layers:
-                found[:, self.layers.index(layer)] = scratch.hidden
+                found[:, self.layers.index(layer)] = hidden
+        self._idle.append(scratch)
         return found
+
+    def _scratch(self, subwords: int) -> Scratch:
+        with suppress(IndexError):
+            if len((scratch := self._idle.pop()).hidden) >= subwords:
+                return scratch
+        return new_scratch(self._transformer, max(subwords, self.subwords_per_pass))

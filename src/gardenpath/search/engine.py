@@ -14,6 +14,7 @@ from gardenpath.kernels import encoder, workspace
 from gardenpath.kernels.memory import reclaimed
 from gardenpath.kernels.packing import label_names, pack_net
 from gardenpath.kernels.sentences import search
+from gardenpath.kernels.spans import pack_judge
 from gardenpath.kernels.vectors import aligned, padded
 from gardenpath.kernels.workspace import FREE_TAG, Sentences, Workspace
 from gardenpath.model.model import Model
@@ -37,6 +38,8 @@ class Engine:
         self._idle: list[Workspace] = []
         if model.config.has_lstm:
             self._lstm = encoder.pack_encoder(model, self.net.embeddings, precision == "int8")
+        if model.config.span_hidden:
+            self._spans = pack_judge(model)
         self._pretrained = pretrained or open_encoder(model, "cpu")
 
     def prepare(
@@ -97,7 +100,8 @@ class Engine:
         if not self.model.config.span_hidden:
             return self.search(batch, settings, abandoned)
         wider = replace(settings, k_best=max(settings.k_best, settings.beam))
-        return judged(self.model, batch, self.search(batch, wider, abandoned), settings.k_best)
+        found = self.search(batch, wider, abandoned)
+        return judged(self._spans, self.model.config.span_weight, batch, found, settings.k_best)
 
     def search(
         self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool

@@ -4,14 +4,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from gardenpath.kernels.spans import SpanJudge, log_odds
 from gardenpath.kernels.workspace import Sentences
-from gardenpath.model.model import Model
-from gardenpath.model.spans import WIDEST, log_odds, span_numbers
+from gardenpath.model.spans import WIDEST, span_numbers
 
 Found = tuple[np.ndarray, ...]  # a workspace's results, tags and spans
 
 
-def judged(model: Model, batch: Sentences, found: Found, keep: int) -> Found:
+def judged(judge: SpanJudge, weight: float, batch: Sentences, found: Found, keep: int) -> Found:
     """Each sentence's best `keep`. A log-probability becomes a weighted mean of the two."""
     results, _, spans = found
     if not len(results):
@@ -20,26 +20,24 @@ def judged(model: Model, batch: Sentences, found: Found, keep: int) -> Found:
     owners = np.repeat(np.arange(len(results)), np.diff(span_starts))
     phrases = np.stack([owners, spans[:, 0] - 1, *(spans[:, 1:].T - word_starts[owners])], 1)
     firsts = np.searchsorted(results["sentence"], np.arange(len(batch.starts))).tolist()
-    weight, logprobs, chosen = model.config.span_weight, results["logprob"], []
+    logprobs, chosen = results["logprob"], []
     for sentence, (first, end) in enumerate(pairwise(firsts)):
         rows = slice(*batch.starts[sentence : sentence + 2])
-        vectors = batch.lookahead[rows, : model.config.embedding]
         own = phrases[span_starts[first] : span_starts[end]] - (first, 0, 0, 0)
-        opinion = _logprobs(model, vectors, own, end - first)
+        opinion = _logprobs(judge, batch.lookahead[rows], own, end - first)
         logprobs[first:end] = (1 - weight) * logprobs[first:end] + weight * opinion
         chosen += (first + np.argsort(-logprobs[first:end], kind="stable")[:keep]).tolist()
     return _only(found, np.array(chosen), word_starts, span_starts)
 
 
-def _logprobs(model: Model, vectors: np.ndarray, phrases: np.ndarray, trees: int) -> np.ndarray:
+def _logprobs(judge: SpanJudge, vectors: np.ndarray, phrases: np.ndarray, trees: int) -> np.ndarray:
     """`phrases` has rows of tree, label, start and end. The root's label is -1."""
-    odds = log_odds(model.weights, vectors)
+    odds, no_label = log_odds(judge, vectors)
     fit = (phrases[:, 1] >= 0) & (phrases[:, 3] - phrases[:, 2] <= WIDEST)
     tree, label, start, end = phrases[fit].T
     places = span_numbers(len(vectors) - 1, start, end) * odds.shape[1] + label
     tree, places = np.divmod(np.unique(tree * odds.size + places), odds.size)
-    softplus = np.maximum(odds, 0) + np.log(1 + np.exp(-np.abs(odds)))
-    return np.bincount(tree, odds.ravel()[places], trees) - softplus.sum(dtype=np.float64)
+    return np.bincount(tree, odds.ravel()[places], trees) + no_label
 
 
 def _only(
