@@ -13,7 +13,7 @@ from pathlib import Path
 
 import gardenpath
 from gardenpath import Tree, read_trees
-from gardenpath.training.corpus import restyled
+from gardenpath.training.styles import in_style
 from gardenpath.trees.scoring import score_trees
 from recipes.masc import mend
 
@@ -61,7 +61,7 @@ def column(name: str, treebanks: Path, rows: list[str]) -> Iterator[tuple[str, f
         for genre, pairs in sorted(groups.items()):
             yield f"{genre} ({len(pairs)} sentences)", f1(pairs)
     for style, how in STYLES.items() if "styles" in rows else ():
-        yield style, f1(parsed([copy for tree in gold if (copy := restyled(tree, *how))]))
+        yield style, f1(parsed([copy for tree in gold if (copy := in_style(tree, *how))]))
     for row in rows:
         data, _, part = row.partition("-")
         if part:

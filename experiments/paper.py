@@ -12,7 +12,7 @@ from experiments.study import BASELINE, PAPER_PRESETS, SEEDS, Study, Trial, writ
 from experiments.tables import results
 from gardenpath import GardenpathError
 from gardenpath.cli.main import EXIT_INTERRUPTED
-from gardenpath.model.config import PRECISIONS
+from gardenpath.model.search_options import PRECISIONS
 from gardenpath.search.settings import MAX_THREADS
 
 MODELS = [*map(Trial, PAPER_PRESETS), *(Trial(BASELINE, seed=seed) for seed in SEEDS[1:])]

@@ -12,7 +12,7 @@ import gardenpath
 from experiments.splits import Split
 from gardenpath import GardenpathError, GardenpathWarning, Parser, Tree
 from gardenpath.files import atomic_write
-from gardenpath.model.config import PRESETS, preset_config
+from gardenpath.model.presets import PRESETS, preset_config
 from gardenpath.trees.scoring import BracketCounts, Scores, score_trees
 
 BASELINE = "paper-freq200"
@@ -190,4 +190,4 @@ def _shared_settings(typed: Mapping[str, str]) -> dict[str, Any]:
         raise GardenpathError(
             f"the experiments vary {' and '.join(sorted(varied))}: leave that out of --set"
         )
-    return {name: getattr(config, name) for name in names}
+    return {name: config.by_name()[name] for name in names}

@@ -3,45 +3,46 @@
 import argparse
 import logging
 import sys
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import gardenpath
 from gardenpath import GardenpathError
 from gardenpath.cli.main import EXIT_INTERRUPTED
-from recipes import craft, masc
-from recipes.labelling import label_text
+from gardenpath.distilling.student import teach
+from gardenpath.distilling.teacher import Teacher
+from recipes import craft, masc, silver
 
 VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
-SENTENCES = 160_000  # that english-large parses
 
-_SMALL = {"bfloat16": True, "word_vectors": VECTORS, "learning_rate": 0.005, "word_dropout": 0.5}
-# With this much data, a small network needs little to keep it from overfitting.
-_STUDENT = {
-    **_SMALL,
-    "max_words": 20_000,
-    "batch_words": 2000,
-    "extra_ratio": 4.5,
-    "weight_decay": 0.05,
-    "dropout": 0.05,
-    "input_dropout": 0.15,
+# Not all of CRAFT in an epoch: it teaches conventions, but few users bring its kind of text.
+_LARGE: dict[str, Any] = {
+    "encoder": "FacebookAI/roberta-base",
+    "freeze": True,
+    "settings": {"extra_ratio": 0.75, "gold_epochs": 0},
 }
-RUNS: dict[str, dict[str, Any]] = {
-    # Not all of CRAFT in an epoch: it teaches conventions, but few users bring its kind of text.
-    "english-large": {
-        "encoder": "FacebookAI/roberta-base",
-        "freeze": True,
-        "settings": {"extra_ratio": 0.75, "gold_epochs": 0},
-    },
-    "english": {
-        "preset": "lookahead",
-        "epochs": 6,
-        "settings": {**_STUDENT, "learning_rate": 0.004},
-    },
-    "english-incremental": {"epochs": 5, "settings": {**_STUDENT, "dropout": 0.1, "dev_beam": 10}},
+# With this much data, a small network needs little to keep it from overfitting. An epoch has the
+# gold trees and a third of the teacher's.
+_SMALL = {
+    "epochs": 6,
+    "extra_ratio": 2.5,
+    "batch_words": 3000,
+    "learning_rate": 0.003,
+    "weight_decay": 0.03,
+    "word_dropout": 0.5,
+    "dropout": 0.0,
+    "input_dropout": 0.1,
+    "averaging": 0.2,
 }
-STEPS = ("english-large", "silver", "english", "english-incremental")
+STUDENTS: dict[str, tuple[str, dict[str, Any]]] = {
+    "english": ("lookahead", {**_SMALL, "max_words": 48_000, "dev_beam": 4}),
+    "english-incremental": (
+        "incremental",
+        {**_SMALL, "max_words": 40_000, "dev_beam": 10, "summary_hidden": 256},
+    ),
+}
+STEPS = ("english-large", "silver", *STUDENTS)
 
 
 def _argument_parser() -> argparse.ArgumentParser:
@@ -56,6 +57,14 @@ def _argument_parser() -> argparse.ArgumentParser:
     add("--text", required=True, type=Path, nargs="+", metavar="FILE", help="for the teacher")
     add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="gets all the work")
     add("--only", nargs="+", choices=STEPS, default=STEPS, help="run just these steps")
+    add(
+        "--from",
+        dest="start",
+        type=Path,
+        metavar="FOLDER",
+        help="has the small models to start from (default: start afresh)",
+    )
+    add("--relabel", action="store_true", help="ignore the labels that are stored in the project")
     add("--device", default="cpu", help="cpu (the default) or cuda")
     add("--jobs", type=int, default=1, metavar="N", help="threads that parse the text")
     return parser
@@ -75,20 +84,27 @@ def run(arguments: argparse.Namespace) -> None:
         if not path.exists():
             write(original, path)
 
-    (train, dev, biomedical), silver = mended, folder / "silver"
-    sources: dict[str, dict[str, Any]] = {
-        "english-large": {"extra": [biomedical]},
-        "english": {"extra": [silver, biomedical]},
-        "english-incremental": {"extra": [silver]},
-    }
+    train, dev, biomedical = mended
+    large, labelled = folder / "english-large.gp", folder / "silver"
     for step in filter(arguments.only.__contains__, STEPS):
-        model = folder / f"{step}.gp"
-        if step == "silver":
-            teacher = gardenpath.load(folder / "english-large.gp")
-            label_text(arguments.text, SENTENCES, teacher, silver, arguments.device, arguments.jobs)
-        elif not model.exists() or model.with_suffix(".gp.checkpoint").exists():
-            options = {"device": arguments.device, **sources[step], **RUNS[step]}
-            gardenpath.train(train, dev, model, resume=True, **options)
+        if step == "english-large":
+            options = {"device": arguments.device, "extra": [biomedical], **_LARGE}
+            gardenpath.train(train, dev, large, resume=True, **options)
+        elif step == "silver":
+            search = {**silver.SEARCH, "device": arguments.device, "threads": arguments.jobs}
+            name = large if large.exists() else "english-large"
+            teacher = cache(partial(Teacher, name, folder / "labelling", search))
+            for source in arguments.text:
+                silver.write_silver(source, labelled, teacher, arguments.relabel)
+        else:
+            preset, settings = STUDENTS[step]
+            options = {"device": arguments.device}
+            if arguments.start:
+                options["base"] = arguments.start / f"{step}.gp"
+            else:
+                options["preset"], settings = preset, {**settings, "word_vectors": VECTORS}
+            trees = sorted(labelled.glob("*.trees"))
+            teach(trees, [train, biomedical], dev, folder / f"{step}.gp", settings, **options)
 
 
 def main() -> None:

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import torch
 from toy_treebank import toy_trees
 
-from gardenpath.model.config import preset_config
-from gardenpath.training.setup import Sources, prepare
+from gardenpath.model.presets import preset_config
+from gardenpath.training.setup import prepare
+from gardenpath.training.sources import Sources
 from gardenpath.trees.treebank import parse_tree
 
 # No width is a whole number of vectors, so padding is always in play.
@@ -31,14 +33,29 @@ ODD_SHAPES = [
 TREES = ODD_SHAPES + toy_trees(150, seed=3)
 
 
+_FOLDER = tempfile.TemporaryDirectory()
+
+
+def _new_folder():
+    return Path(tempfile.mkdtemp(dir=_FOLDER.name))
+
+
+def setup_on(config, path, **sources):
+    return prepare(config, Sources([path], [path], _new_folder(), **sources), "cpu")
+
+
+def batch_of(setup, numbers, rng=None):
+    sentences = setup.corpus.derivations(setup.corpus.gold)
+    return setup.batcher.pack(sentences.take(np.array(numbers)), rng)
+
+
 @cache
 def random_setup(preset, trees=tuple(TREES), spread=0.3, **settings):
     """The training set-up over `trees`, and the model that it exports."""
     config = preset_config(preset).updated(_SMALL | _EXACT | settings)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "random.trees")
-        path.write_text("".join(f"{tree}\n" for tree in trees))
-        setup = prepare(config, Sources([path], [path]), "cpu")
+    path = _new_folder() / "random.trees"
+    path.write_text("".join(f"{tree}\n" for tree in trees))
+    setup = setup_on(config, path)
     for parameter in setup.network.eval().parameters():
         parameter.data += spread * torch.randn_like(parameter)
     return setup, replace(setup.model, weights=setup.network.export())

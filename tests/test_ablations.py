@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 import pytest
+from random_models import batch_of, setup_on
 
 from gardenpath import Parser, read_trees
 from gardenpath.derivation.moves import HEAD_ATTACH, SHIFT
-from gardenpath.model.config import preset_config
+from gardenpath.model.presets import preset_config
 from gardenpath.search.reference import ReferenceSearch
-from gardenpath.training.setup import Sources, prepare
 from gardenpath.trees.treebank import parse_tree
 
 ROLES = ("self", "ancestor", "corner", "child")
@@ -29,8 +29,7 @@ def untrained(toy_files):
     @cache
     def build(preset, **settings):
         small = {"hidden": 24, "embedding": 20, "min_count": 1, **settings}
-        files = [toy_files[1]]
-        setup = prepare(preset_config(preset).updated(small), Sources(files, files), "cpu")
+        setup = setup_on(preset_config(preset).updated(small), toy_files[1])
         return setup, replace(setup.model, weights=setup.network.export())
 
     return build
@@ -99,7 +98,7 @@ def test_roles_hold_the_nodes_and_words_that_the_paper_names(untrained):
     def latest(label):
         step = next(step for step in reversed(steps) if names[step.symbol] == label)
         found = {role: names[node.symbol] for role, node in step.roles.items()}
-        for role in model.config.word_roles:
+        for role in model.config.network.word_roles:
             [place] = [i for i, word in enumerate(words) if word is step.words[role]]
             found[role] = TREE.leaves()[place]
         return found
@@ -129,7 +128,7 @@ def test_training_and_the_compiled_search_have_the_plain_wiring(untrained, toy_f
         assert parser.score(tree) == pytest.approx(plain, abs=2e-3)
         positions = reference.positions(*zip(*tree.pos(), strict=True))[:-1]
         from_counts = sum(position.emissions[0].logprob for position in positions)
-        loss, _ = setup.network.loss(setup.batcher.pack(np.array([number])))
+        loss, _ = setup.network.loss(batch_of(setup, [number]))
         assert from_counts - loss.item() == pytest.approx(plain, abs=2e-3)
 
 
@@ -137,5 +136,5 @@ def test_training_and_the_compiled_search_have_the_plain_wiring(untrained, toy_f
 def test_a_variant_differs_from_the_baseline_in_its_wiring_alone(preset):
     wiring = ("vector_roles", "label_roles", "word_roles", "heads")
     baseline = preset_config("paper-freq200")
-    restored = replace(preset_config(preset), **{name: getattr(baseline, name) for name in wiring})
+    restored = preset_config(preset).updated({name: baseline.by_name()[name] for name in wiring})
     assert restored == baseline

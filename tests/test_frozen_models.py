@@ -14,6 +14,7 @@ import pytest
 from commands import run, start, toy_lines
 from conftest import SMALL
 from model_files import FIXTURES, opened, rewrite
+from random_models import batch_of, setup_on
 from tiny_encoders import write_encoder
 from toy_treebank import toy_trees
 
@@ -25,7 +26,6 @@ from gardenpath.pretrained import quantizing
 from gardenpath.pretrained.encoders import open_frozen
 from gardenpath.pretrained.frozen import FrozenEncoder
 from gardenpath.search.engine import Engine
-from gardenpath.training.setup import Sources, prepare
 from gardenpath.trees.scoring import score_trees
 
 huggingface_hub = pytest.importorskip("huggingface_hub")
@@ -76,13 +76,13 @@ def test_a_file_of_format_2_still_gives_its_trees():
 
 
 def test_training_the_plain_head_and_the_compiled_one_agree(trained, toy_files, tmp_path):
-    model, dev = load_model(trained), [toy_files[1]]
-    sources = Sources(dev, dev, base=model, vectors=tmp_path / "vectors")
-    setup = prepare(model.config.updated({"restyled": 0}), sources, "cpu")
+    model = load_model(trained)
+    config = model.config.updated({"restyled": 0})
+    setup = setup_on(config, toy_files[1], base=model, vectors=tmp_path / "vectors")
     engine, encoder = Engine(model, "float32"), open_frozen(model.pretrained)
-    with closing(setup.vectors):
+    with closing(setup.batcher.vectors):
         for index, tree in enumerate(setup.dev[:5]):
-            loss, _ = setup.network.eval().loss(setup.batcher.pack(np.array([index])))
+            loss, _ = setup.network.eval().loss(batch_of(setup, [index]))
             # At equal weights, the score is the mean of the two that the loss adds up.
             assert 2 * engine.score(tree) == pytest.approx(-loss.item(), abs=0.02)
             batch = engine.prepare([tree.leaves()])

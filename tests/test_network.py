@@ -1,11 +1,12 @@
 """The network exists three times: for training, in plain NumPy, and compiled. They must agree."""
 
+import copy
 import math
 
 import numpy as np
 import pytest
 import torch
-from random_models import ODD_SHAPES, TREES, random_model, random_setup
+from random_models import ODD_SHAPES, TREES, batch_of, random_model, random_setup
 
 from gardenpath import Parser
 from gardenpath.model.emissions import candidates
@@ -42,11 +43,11 @@ def test_training_the_reference_and_the_kernels_give_one_log_probability(preset,
     losses = []
     for index in SAMPLE:
         tree = TREES[index]
-        losses.append(setup.network.loss(setup.batcher.pack(np.array([index])))[0].item())
+        losses.append(setup.network.loss(batch_of(setup, [index]))[0].item())
         expected = pytest.approx(reference.score(tree), rel=1e-4)
         assert counted_part(reference, tree) - losses[-1] == expected
         assert parser.score(tree) == expected
-    together = setup.network.loss(setup.batcher.pack(SAMPLE))[0].item()
+    together = setup.network.loss(batch_of(setup, SAMPLE))[0].item()
     assert together == pytest.approx(sum(losses), rel=1e-4)
 
 
@@ -73,11 +74,10 @@ def test_eight_bits_stay_near_the_float_score(toy_model, preset):
 def test_the_hand_written_backward_pass_matches_finite_differences(preset):
     """Through the whole loss, with dropout on: one random direction in each weight."""
     setup, _ = random_setup(preset, dropout=0.2, input_dropout=0.1)
-    network, batch = setup.network.double().train(), setup.batcher.pack(SAMPLE[:8])
+    network = copy.deepcopy(setup.network).double().train()
 
     def loss():
-        torch.manual_seed(0)
-        return sum(network.loss(batch))
+        return sum(network.loss(batch_of(setup, SAMPLE[:8], np.random.default_rng(0))))
 
     network.zero_grad()
     loss().backward()
@@ -93,8 +93,22 @@ def test_the_hand_written_backward_pass_matches_finite_differences(preset):
             weight -= 2 * step * direction
             below = loss().item()
             weight += step * direction
-        slope = (weight.grad * direction).sum().item()
+        slope = (weight.grad.to_dense() * direction).sum().item()
         assert slope == pytest.approx((above - below) / (2 * step), rel=1e-5, abs=1e-5), name
+
+
+@pytest.mark.parametrize(
+    ("preset", "settings"), [*KINDS, ("lookahead", {"hidden": 80, "encoder_hidden": 32})]
+)
+def test_the_compiled_gradients_are_pytorch_s(preset, settings):
+    """In 64 bits, PyTorch runs the LSTM and the steps."""
+    setup, _ = random_setup(preset, spread=0.1, dropout=0.2, input_dropout=0.1, **settings)
+    found = []
+    for network in (setup.network, copy.deepcopy(setup.network).double()):
+        loss = sum(network.loss(batch_of(setup, SAMPLE, np.random.default_rng(0))))
+        gradients = torch.autograd.grad(loss, list(network.parameters()), allow_unused=True)
+        found.append([part.to_dense().float() for part in (loss, *gradients) if part is not None])
+    torch.testing.assert_close(*found, rtol=1e-3, atol=1e-3)
 
 
 @pytest.mark.parametrize("preset", ["incremental", "paper-head-child"])
@@ -131,23 +145,7 @@ def test_a_tag_s_words_sum_to_at_most_one(preset):
 def test_dropout_drops_its_share_and_keeps_the_mean():
     from gardenpath.training.dropout import dropout
 
-    torch.manual_seed(0)
-    dropped = dropout(torch.ones(50_001, 8), 0.25, training=True)
+    dropped = dropout(torch.ones(50_001, 8), 0.25, np.random.default_rng(0))
     np.testing.assert_allclose((dropped == 0).float().mean(0), 0.25, atol=0.01)
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
-    assert dropout(torch.ones(9), 0.25, training=False).tolist() == [1] * 9
-
-
-def test_the_lstm_by_hand_has_pytorch_s_outputs_and_gradients():
-    from gardenpath.training import lstm
-
-    torch.manual_seed(0)
-    lstms = [torch.nn.LSTM(5, 3).double() for _ in range(2)]
-    counts = torch.from_numpy(lstm.lstm_orders(np.array([2, 6, 1, 6, 4]))["lstm_counts"])
-    inputs = [torch.randn(19, 5, dtype=torch.double, requires_grad=True) for _ in range(2)]
-    wanted = [*inputs, *lstms[0].parameters(), *lstms[1].parameters()]
-    found = []
-    for run in (lstm.by_hand, lstm.by_pytorch):
-        outputs = torch.cat(list(run(lstms, inputs, counts)))
-        found.append([outputs, *torch.autograd.grad((outputs + 1).pow(3).sum(), wanted)])
-    torch.testing.assert_close(*found)
+    assert dropout(torch.ones(9), 0.25, None).tolist() == [1] * 9

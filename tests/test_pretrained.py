@@ -8,6 +8,7 @@ import pytest
 import torch
 from conftest import SMALL
 from model_files import opened, rewrite
+from random_models import batch_of, setup_on
 from tiny_encoders import PIECES, WHOLE_WORDS, WINDOW, write_encoder
 from toy_treebank import toy_trees
 
@@ -15,7 +16,6 @@ import gardenpath
 from gardenpath import GardenpathError, load
 from gardenpath.model.features import casing
 from gardenpath.model.storage import load_model
-from gardenpath.training.setup import Sources, prepare
 from gardenpath.trees.scoring import score_trees
 
 SETTINGS = {**SMALL, "encoder_learning_rate": 0.005, "epochs": 3}
@@ -47,11 +47,10 @@ def test_the_model_file_is_self_contained_and_parses_well(trained):
 
 def test_training_and_the_compiled_search_give_one_log_probability(trained, toy_files):
     model = load_model(trained)
-    sources = Sources([toy_files[1]], [toy_files[1]], base=model)
-    setup = prepare(model.config.updated({"restyled": 0}), sources, "cpu")
+    setup = setup_on(model.config.updated({"restyled": 0}), toy_files[1], base=model)
     parser = gardenpath.Parser(model)
     for index, tree in enumerate(setup.dev[:5]):
-        loss, _ = setup.network.eval().loss(setup.batcher.pack(np.array([index])))
+        loss, _ = setup.network.eval().loss(batch_of(setup, [index]))
         assert parser.score(tree) == pytest.approx(-loss.item(), abs=1e-3)
 
 
@@ -114,7 +113,7 @@ def test_word_vectors_come_from_an_encoder_s_table(bert, toy_files, tmp_path):
     gardenpath.train(dev, dev, tmp_path / "m.gp", preset="lookahead", settings=settings)
     model = load_model(tmp_path / "m.gp")
     assert {"horse", "chase"} <= set(model.lexicon.features.stems)
-    assert not model.pretrained and "/" not in model.config.word_vectors
+    assert not model.pretrained and "/" not in model.config.training.word_vectors
 
 
 @pytest.mark.parametrize("damaged", ["config.json", "model.safetensors", "tokenizer.json"])

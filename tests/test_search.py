@@ -74,7 +74,7 @@ def test_the_compiled_search_equals_the_reference(toy_model, preset, beam, branc
 def test_they_agree_on_random_weights_where_nothing_is_obvious(preset):
     model = random_model(preset)
     parser, reference = Parser(model), ReferenceSearch(model)
-    k = 1 if model.config.heads else 3  # two choices of heads can give one tree
+    k = 1 if model.config.network.heads else 3  # two choices of heads can give one tree
     for words in SCRAMBLED:
         assert_same_ranking(parser.k_best(words, k, beam=4), reference.k_best(words, k, beam=4))
 
@@ -178,9 +178,9 @@ def test_a_margin_keeps_the_clear_winner_and_drops_the_unlikely(toy_model):
 def test_a_slack_finds_the_exact_beam_with_fewer_states(toy_model, preset):
     def search(slack):
         searcher = engine.Engine(load_model(toy_model(preset)), "float32")
-        results = searcher.parse(SENTENCES, Settings(20, 10, 0, "float32", k_best=3, slack=slack))
+        results = searcher.parse(SENTENCES, Settings(20, 10, k_best=3, slack=slack))
         return results.brackets(), searcher._idle[0].now["evaluated"]
 
-    (exact, exact_states), (found, states) = search(0), search(0.5)
+    (exact, exact_states), (found, states) = search(math.inf), search(0.5)
     assert found == exact
     assert states < exact_states

@@ -83,7 +83,7 @@ def test_a_newer_file_asks_for_an_upgrade(tmp_path, capsys):
 def test_a_setting_that_a_file_lacks_has_its_default_and_a_new_one_asks_for_an_upgrade(tmp_path):
     header, tensors = opened(GENERATIVE)
     del header["config"]["branching"]
-    assert load_model(rewrite(tmp_path / "m.gp", header, tensors)).config.branching == 10
+    assert load_model(rewrite(tmp_path / "m.gp", header, tensors)).config.search.branching == 10
     header["config"]["flux"] = 1
     with pytest.raises(GardenpathError, match=r"no setting 'flux'.*upgrade"):
         load(rewrite(tmp_path / "m.gp", header, tensors))

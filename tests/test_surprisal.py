@@ -98,7 +98,7 @@ def test_each_measure_equals_its_formula_over_the_reference_search(parser):
     search, grammar = ReferenceSearch(model), model.grammar
     beam, before = [Derivation(0.0)], {(): 1.0}
     for row, position in zip(rows, search.positions(tokens, None), strict=True):
-        beam = search.advance(beam, position, 12, model.config.branching)
+        beam = search.advance(beam, position, 12, model.config.search.branching)
         after = {tuple(each.decisions()): math.exp(each.logprob) for each in beam}
         old, new = sum(before.values()), sum(after.values())
         emissions = {grammar.shift(emission.tag): emission for emission in position.emissions}

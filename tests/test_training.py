@@ -15,9 +15,9 @@ from toy_treebank import toy_trees
 import gardenpath
 from gardenpath import GardenpathError, GardenpathWarning, Tree, load
 from gardenpath.cli.main import main
-from gardenpath.model.config import PRESETS, Config, preset_config
+from gardenpath.model.config import Config
+from gardenpath.model.presets import PRESETS, preset_config
 from gardenpath.model.storage import load_model
-from gardenpath.training.batches import Batcher
 from gardenpath.trees.scoring import score_trees
 from gardenpath.trees.treebank import parse_tree
 
@@ -141,23 +141,6 @@ def test_resuming_writes_a_model_even_if_the_best_so_far_was_deleted(few, tmp_pa
     assert load_model(model).about["epoch"] == 2
 
 
-def test_extra_trees_are_mixed_in_and_the_run_ends_on_gold(few, tmp_path, monkeypatch):
-    strange = parse_tree("(NEW (NN dog))")
-    zebra = parse_tree("(S (NP (DT the) (NN zebra)) (VP (VBD fell)) (. .))")
-    extra = write(tmp_path / "extra.trees", [*toy_trees(30, seed=8), zebra, zebra, strange])
-    epochs, group = [], Batcher.group
-    monkeypatch.setattr(Batcher, "group", lambda s, n, *a: epochs.append(set(n)) or group(s, n, *a))
-    # No epoch does better than the first, and still the model must be of a gold one.
-    settings = {**SMALL, "epochs": 3, "gold_epochs": 1, "restyled": 0, "learning_rate": 0}
-    with pytest.warns(GardenpathWarning, match="skipped 1 extra tree"):
-        gardenpath.train(few, few, tmp_path / "m.gp", extra=extra, settings=settings)
-    assert epochs[0] | epochs[1] == set(range(52)) and epochs[2] == set(range(20))
-    assert epochs[2] < epochs[0] and epochs[2] < epochs[1]
-    model = load_model(tmp_path / "m.gp")
-    assert model.about["epoch"] == 3 and model.about["data"]["extra"]["trees"] == 33
-    assert "zebra" in model.lexicon.features.words
-
-
 def domain_trees():
     """Sentences with a word, a tag and a label that the toy treebank lacks."""
     gene = Tree("NML", [Tree("SYM", ["p53"]), Tree("NN", ["gene"])])
@@ -232,7 +215,10 @@ def test_head_rules_travel_in_the_model(few, tmp_path):
     settings = {**QUICK, "head_rules": str(tmp_path / "heads.txt")}
     gardenpath.train(few, few, tmp_path / "m.gp", preset="paper-head-move", settings=settings)
     model = load_model(tmp_path / "m.gp")
-    assert (model.config.head_rules, model.grammar.head_rules.text) == ("heads.txt", "S right .\n")
+    assert (model.config.training.head_rules, model.grammar.head_rules.text) == (
+        "heads.txt",
+        "S right .\n",
+    )
 
 
 @pytest.mark.parametrize(
@@ -275,7 +261,7 @@ def test_a_bad_request_is_one_message_and_harms_no_file(
 
 def test_the_docs_name_every_setting_and_preset():
     page = (Path(__file__).parents[1] / "docs/training.md").read_text(encoding="utf-8")
-    assert [name for name in (*vars(Config()), *PRESETS) if f"`{name}`" not in page] == []
+    assert [name for name in (*Config().by_name(), *PRESETS) if f"`{name}`" not in page] == []
 
 
 def test_every_preset_is_valid_and_its_own():

@@ -7,6 +7,10 @@ class GardenpathError(ValueError):
     """Bad input. The message says what is wrong, where, and what to do about it."""
 
 
+class OtherRun(GardenpathError):
+    """A checkpoint is of other settings or data."""
+
+
 class GardenpathWarning(UserWarning):
     """Something was worked around, and the job went on."""
 

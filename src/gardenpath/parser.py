@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import repeat, zip_longest
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
 from gardenpath.model.model import Model
+from gardenpath.model.search_options import ReadingOptions, SearchOptions
 from gardenpath.model.storage import DEFAULT_MODEL, load_model
 from gardenpath.pretrained.encoders import open_encoder
 from gardenpath.reading.explorer.page import Page, explore
@@ -36,27 +38,14 @@ Tags = Sequence[str | None]
 _MISSING: Any = object()
 
 
-class Options(TypedDict, total=False):
+class Options(SearchOptions, total=False):
     """The keywords that every way of parsing takes. See docs/parsing.md."""
 
-    beam: int | None
-    branching: int | None
-    margin: float | None
-    slack: float | None
-    precision: str | None
     rerank: Parser | StrPath | None
     function_tags: bool
     device: str
     threads: int
     strict: bool
-
-
-class ReadingOptions(TypedDict, total=False):
-    """The keywords of the word-by-word methods. See docs/word-by-word.md."""
-
-    branching: int | None
-    slack: float | None
-    precision: str | None
 
 
 def load(model: StrPath = DEFAULT_MODEL) -> Parser:
@@ -122,7 +111,7 @@ class Parser:
             raise GardenpathError(
                 f"the tree has {length:,} tokens, and the limit is {MAX_TOKENS:,}"
             )
-        tree = clean_tree(tree, keep_function_tags=config.keep_function_tags)
+        tree = clean_tree(tree, keep_function_tags=config.training.keep_function_tags)
         return engine_of(self, Settings.choose(config, precision=precision).precision).score(tree)
 
     def start(self, beam: int | None = None, **options: Unpack[ReadingOptions]) -> State:
@@ -249,34 +238,24 @@ def engine_of(parser: Parser, precision: str, device: str = "cpu") -> Engine:
     return parser._engines[precision, device]
 
 
-def open_reader(
-    parser: Parser,
-    beam: int | None,
-    branching: int | None = None,
-    slack: float | None = None,
-    precision: str | None = None,
-) -> WordReader:
+def open_reader(parser: Parser, beam: int | None, **options: Unpack[ReadingOptions]) -> WordReader:
     """It has no margin, which would drop the unlikely analyses that garden paths turn on."""
     require_generative(parser._model)
     beam = DEFAULT_BEAM if beam is None else beam
-    settings = Settings.choose(parser._model.config, beam, branching, 0, precision, slack=slack)
+    settings = Settings.choose(parser._model.config, beam=beam, margin=math.inf, **options)
     return WordReader(engine_of(parser, settings.precision), settings)
 
 
 def open_pipeline(
     parser: Parser,
     *,
-    beam: int | None = None,
-    branching: int | None = None,
-    margin: float | None = None,
-    slack: float | None = None,
-    precision: str | None = None,
     rerank: Parser | StrPath | None = None,
     function_tags: bool = False,
     device: str = "cpu",
     threads: int = 1,
     strict: bool = False,
     k_best: int = 1,
+    **search: Unpack[SearchOptions],
 ) -> Pipeline:
     judge, tagger = None, parser._tagger if function_tags else None
     if rerank is not None:
@@ -284,11 +263,12 @@ def open_pipeline(
             name = os.fspath(rerank)
             rerank = parser._rerankers[name] = parser._rerankers.get(name) or load(rerank)
         config = rerank._model.config
-        if not config.generative:
+        if not config.network.predicts_words:
             raise GardenpathError("reranking needs a generative model, such as english-incremental")
-        judge = engine_of(rerank, Settings.choose(config, precision=precision).precision)
-        beam = max(CANDIDATES, k_best) if beam is None else beam
-    config = parser._model.config
-    settings = Settings.choose(config, beam, branching, margin, precision, k_best, slack)
+        precision = Settings.choose(config, precision=search.get("precision")).precision
+        judge = engine_of(rerank, precision)
+        if search.get("beam") is None:
+            search["beam"] = max(CANDIDATES, k_best)
+    settings = Settings.choose(parser._model.config, k_best, **search)
     engine = engine_of(parser, settings.precision, device)
     return Pipeline(engine, settings, judge, threads, strict, tagger)

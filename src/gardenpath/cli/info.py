@@ -1,7 +1,6 @@
 """`gardenpath info`: describe a model."""
 
 import argparse
-import dataclasses
 import json
 from typing import Any
 
@@ -22,14 +21,14 @@ def run(arguments: argparse.Namespace) -> None:
     description = {
         "file": str(path),
         "megabytes": round(path.stat().st_size / 1e6, 2),
-        "kind": "generative" if model.config.generative else "lookahead",
+        "kind": "generative" if model.config.network.predicts_words else "lookahead",
         **about,
         "parameters": sum(weight.size for weight in model.weights.values()),
         "words": model.lexicon.features.embedded,
         "labels": sorted({label for chain in model.grammar.labels for label in chain}),
         "tags": model.grammar.tags,
         **({"function_tags": _function_tags(model.labeller)} if model.labeller else {}),
-        "settings": dataclasses.asdict(model.config),
+        "settings": model.config.by_name(),
     }
     if arguments.json:
         print(json.dumps(description, ensure_ascii=False))

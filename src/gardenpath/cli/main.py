@@ -25,6 +25,7 @@ COMMANDS = {
     "syntaxgym": "run SyntaxGym test suites",
     "explore": "write a page that shows the parser reading word by word",
     "train": "train a model on a treebank",
+    "distil": "adapt a model to plain text, with a stronger model as its teacher",
     "eval": "score trees against gold trees",
     "download": "get a model's pretrained encoder ahead of its first use",
     "info": "describe a model",

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import argparse
 import codecs
-import dataclasses
-import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +17,7 @@ from gardenpath.cli.parsing_options import (
     chosen_parser,
     chosen_paths,
     chosen_reader,
+    core_count,
     tuned_interpreter,
 )
 from gardenpath.model.storage import ENGLISH_LABELLER, model_path
@@ -87,16 +86,9 @@ def _job(arguments: argparse.Namespace, writer: Writer) -> Job:
     parser, options = chosen_parser(arguments)
     options["k_best"] = 1 if arguments.k_best is None else arguments.k_best
     if arguments.cluster and arguments.threads is None:
-        options["threads"] = _cores()
+        options["threads"] = core_count()
     reader = chosen_reader(arguments, open_pipeline(parser, **options))
     return Job(parser, options, arguments.encoding, reader, writer)
-
-
-def _cores() -> int:
-    from gardenpath.search.settings import MAX_THREADS
-
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_THREADS)
 
 
 def _settings(arguments: argparse.Namespace, job: Job) -> dict[str, Any]:
@@ -116,7 +108,7 @@ def _settings(arguments: argparse.Namespace, job: Job) -> dict[str, Any]:
         **(sheet if arguments.column is not None else {}),
         "model": digest(model_path(arguments.model)),
         "rerank": arguments.rerank and digest(model_path(arguments.rerank)),
-        **dataclasses.asdict(pipeline.settings),
+        **pipeline.settings.as_typed(),
         **newer,
         "k_best": arguments.k_best,
         "input": job.reader.format,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import gc
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gardenpath.cli.search_options import add_search_arguments, chosen_search
 from gardenpath.corpus.sheets import SheetReader
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import (
@@ -22,10 +24,10 @@ from gardenpath.files import (
     read_lines,
 )
 from gardenpath.folders import Listing, Reason, list_folder, paperwork
-from gardenpath.model.config import PRECISIONS
 from gardenpath.model.storage import DEFAULT_MODEL, model_path
 from gardenpath.output.targets import check_paths
 from gardenpath.reading.sheets import read_sheet
+from gardenpath.search.settings import MAX_THREADS
 from gardenpath.text.appearance import KINDS, apparent_format
 from gardenpath.text.inputs import INPUT_FORMATS, PLAIN_FORMATS, Reader, Sentence
 from gardenpath.trees.treebank import holds_trees
@@ -68,11 +70,7 @@ def add_parsing_arguments(parser: argparse.ArgumentParser) -> None:
     add("--strict", action="store_true", help="stop at a sentence that would get a flat tree")
 
     add = parser.add_argument_group("search (the model holds the defaults)").add_argument
-    add("--beam", type=int, metavar="N", help="derivations to keep after each word")
-    add("--branching", type=int, metavar="N", help="decisions to try at each step; 0 is all")
-    add("--margin", type=float, metavar="NATS", help="drop what is this far below the best")
-    add("--slack", type=float, metavar="NATS", help="smaller is faster; 0 is the exact search")
-    add("--precision", choices=PRECISIONS, help="of the arithmetic")
+    add_search_arguments(add)
     add("--rerank", metavar="MODEL", help="rescore the best trees with this generative model")
 
 
@@ -144,8 +142,7 @@ def chosen_parser(arguments: argparse.Namespace) -> tuple[Parser, dict[str, Any]
     from gardenpath.parser import load
 
     parser = load(arguments.model)
-    named = ("beam", "branching", "margin", "slack", "precision", "device", "strict")
-    options = {name: getattr(arguments, name) for name in named}
+    options = chosen_search(arguments) | {"device": arguments.device, "strict": arguments.strict}
     options["function_tags"] = getattr(arguments, "function_tags", False)
     options["rerank"] = None if arguments.rerank is None else load(arguments.rerank)
     options["threads"] = 1 if arguments.threads is None else arguments.threads
@@ -174,6 +171,11 @@ def chosen_sentences(
     reader = chosen_reader(arguments, pipeline)
     for path in paths:
         yield from reader.sentences(reader.blocks(path, arguments.encoding), display_name(path))
+
+
+def core_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
 
 
 @contextmanager

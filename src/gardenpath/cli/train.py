@@ -1,9 +1,10 @@
 """`gardenpath train`: train a model on a treebank."""
 
 import argparse
+from typing import Any
 
 from gardenpath.errors import GardenpathError
-from gardenpath.model.config import DEFAULT_PRESET, PRESETS
+from gardenpath.model.presets import DEFAULT_PRESET, PRESETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,24 +23,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--from", dest="base", metavar="MODEL", help="adapt this model")
     add("--function-tags", action="store_true", help="also learn tags such as the SBJ of NP-SBJ")
     add("--device", default="cpu", help="cpu (the default) or cuda")
-    add("--resume", action="store_true", help="go on from the last whole epoch")
+    add("--resume", action="store_true", help="go on from the last checkpoint")
     add("--encoding", default="utf-8", metavar="NAME", help="of the files (default: utf-8)")
+
+
+def chosen_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    for setting in arguments.set:
+        if "=" not in setting:
+            raise GardenpathError(f"--set takes KEY=VALUE, such as hidden=160, not '{setting}'")
+    named = {"epochs": arguments.epochs, "seed": arguments.seed}
+    typed: dict[str, Any] = dict(setting.split("=", 1) for setting in arguments.set)
+    return typed | {name: value for name, value in named.items() if value is not None}
 
 
 def run(arguments: argparse.Namespace) -> None:
     from gardenpath.training import train
 
-    for setting in arguments.set:
-        if "=" not in setting:
-            raise GardenpathError(f"--set takes KEY=VALUE, such as hidden=160, not '{setting}'")
-    named = ("preset", "epochs", "seed", "extra", "encoder", "freeze", "vectors", "base", "device")
-    train(
-        arguments.train,
-        arguments.dev,
-        arguments.output,
-        settings=dict(setting.split("=", 1) for setting in arguments.set),
-        **{
-            name: getattr(arguments, name)
-            for name in (*named, "function_tags", "resume", "encoding")
-        },
-    )
+    named = ("preset", "extra", "encoder", "freeze", "vectors", "base", "device", "function_tags")
+    options = {name: getattr(arguments, name) for name in (*named, "resume", "encoding")}
+    settings = chosen_settings(arguments)
+    train(arguments.train, arguments.dev, arguments.output, settings=settings, **options)

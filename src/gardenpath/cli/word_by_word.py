@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from gardenpath.model.config import PRECISIONS
+from gardenpath.cli.search_options import add_search_arguments, chosen_search
+from gardenpath.model.search_options import ReadingOptions
 from gardenpath.model.storage import INCREMENTAL_MODEL
 from gardenpath.reading.options import DEFAULT_BEAM
 
@@ -28,13 +29,10 @@ def add_model_arguments(parser: argparse.ArgumentParser, beam: int = DEFAULT_BEA
         metavar="N",
         help="derivations to keep after each word (default: %(default)s)",
     )
-    add("--branching", type=int, metavar="N", help="decisions to try at each step; 0 is all")
-    add("--slack", type=float, metavar="NATS", help="smaller is faster; 0 is the exact search")
-    add("--precision", choices=PRECISIONS, help="of the arithmetic")
+    add_search_arguments(add, ReadingOptions.__annotations__)
 
 
 def chosen_reader(arguments: argparse.Namespace) -> WordReader:
     from gardenpath.parser import load, open_reader
 
-    named = ("beam", "branching", "slack", "precision")
-    return open_reader(load(arguments.model), **{name: getattr(arguments, name) for name in named})
+    return open_reader(load(arguments.model), **chosen_search(arguments))

@@ -6,7 +6,7 @@ tags, then ROOT. A decision is a join (0 to 2), or `JOINS + symbol` to project o
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -55,12 +55,15 @@ class Grammar:
     @classmethod
     def learn(
         cls,
-        trees: Sequence[Tree],
+        trees: Iterable[Tree],
         chain_count: int,
         head_rules: HeadRules | None = None,
         base: Grammar | None = None,
     ) -> Grammar:
-        """The grammar of `trees`. It keeps the chains of a `base`, and adds to its symbols."""
+        """The grammar of `trees`, which it reads several times.
+
+        It keeps the chains of a `base`, and adds to its symbols.
+        """
         labels = set(base.labels) if base else frequent_chains(trees, chain_count)
         tags = set(base.tags if base else ())
         for tree in trees:

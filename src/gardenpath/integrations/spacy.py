@@ -8,6 +8,7 @@ attribute until the component is asked for. Its annotations are not postponed, a
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from inspect import Parameter, signature
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,7 @@ from gardenpath.integrations.spacy_attributes import (
     add_attributes,
     store_trees,
 )
+from gardenpath.model.search_options import SEARCH_OPTIONS
 from gardenpath.trees.parse import OK
 
 if TYPE_CHECKING:
@@ -35,44 +37,41 @@ if TYPE_CHECKING:
 __all__ = ["NonConstituentException", "add_attributes"]
 
 _MODEL_FILE = "model.gp"
-_SEARCH_OPTIONS = ("beam", "branching", "margin", "slack", "precision", "rerank")
+# The keys of the component's config, each with its type and its default.
+_KEYS: dict[str, tuple[Any, Any]] = {
+    "model": (str, "english"),
+    "disable_tagger": (bool, False),
+    **{name: (type(option.default) | None, None) for name, option in SEARCH_OPTIONS.items()},
+    "rerank": (str | None, None),
+    "function_tags": (bool, False),
+    "device": (str, "cpu"),
+    "threads": (int, 1),
+    "strict": (bool, False),
+    "subbatch_max_tokens": (int | None, None),
+}
+
+
+def _taking_keys(factory: Any) -> Any:
+    """spaCy checks a config against its factory's signature, and does not read `**`."""
+    named = Parameter.POSITIONAL_OR_KEYWORD
+    parameters = [*signature(factory).parameters.values()][:-1] + [
+        Parameter(key, named, default=default, annotation=kind)
+        for key, (kind, default) in _KEYS.items()
+    ]
+    factory.__signature__ = signature(factory).replace(parameters=parameters)
+    factory.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return factory
 
 
 @Language.factory(
     "gardenpath",
-    default_config={
-        "model": "english",
-        "disable_tagger": False,
-        **dict.fromkeys(_SEARCH_OPTIONS),
-        "function_tags": False,
-        "device": "cpu",
-        "threads": 1,
-        "strict": False,
-        "subbatch_max_tokens": None,
-    },
+    default_config={key: default for key, (_, default) in _KEYS.items()},
     assigns=["doc.spans", "token.tag", "token.is_sent_start"],
 )
-def make_component(
-    nlp: Language,
-    name: str,
-    model: str,
-    disable_tagger: bool,
-    beam: int | None,
-    branching: int | None,
-    margin: float | None,
-    slack: float | None,
-    precision: str | None,
-    rerank: str | None,
-    threads: int,
-    strict: bool,
-    subbatch_max_tokens: int | None = None,  # benepar's; our batches size themselves
-    function_tags: bool = False,
-    device: str = "cpu",
-) -> Callable[[Doc], Doc]:
-    values = (beam, branching, margin, slack, precision, rerank)
-    options = dict(zip(_SEARCH_OPTIONS, values, strict=True))
-    rest = {"function_tags": function_tags, "device": device, "threads": threads, "strict": strict}
-    component = Component(model, disable_tagger, options | rest)
+@_taking_keys
+def make_component(nlp: Language, name: str, **options: Any) -> Callable[[Doc], Doc]:
+    options.pop("subbatch_max_tokens", None)  # benepar's; our batches size themselves
+    component = Component(options.pop("model"), options.pop("disable_tagger"), options)
     component.set_error_handler(nlp.default_error_handler)
     component.name = name
     return component

@@ -56,7 +56,7 @@ def advance(net: Net, work: Workspace, sentences: Sentences, position: int) -> i
         evaluate(net, work, count)
         for slot in range(count):
             _expand(net, work, slot, sentences.forced)
-        if net.generative and now.given != ANY_WORD:
+        if net.predicts_words and now.given != ANY_WORD:
             _shift_words(net, work, row, count)
     return _finish(work)
 
@@ -69,7 +69,7 @@ def _begin(net: Net, work: Workspace, sentences: Sentences, position: int) -> No
     now.floor = now.lowest
     now.best = now.likeliest_word = now.likeliest_shift = -np.inf
     now.arrived, now.candidates, now.word_bound, now.next_word = 0, 0, 0.0, NONE
-    if not net.generative:
+    if net.reads_ahead:
         now.next_word = allocate(work)
         copy_row(work.vectors[now.next_word], sentences.lookahead[position])
     if not now.closing:

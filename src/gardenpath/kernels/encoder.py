@@ -38,23 +38,23 @@ class _Scratch(NamedTuple):
 
 def pack_encoder(model: Model, embeddings: Embeddings, quantized: bool) -> Encoder:
     weights, packer = model.weights, Packer(quantized)
-    is_head = model.config.encoder == "frozen"
+    is_head = model.config.network.encoder == "frozen"
 
     def on_both_directions(matrix: np.ndarray) -> np.ndarray:
         return pad_gates(matrix.T, 2).T
 
-    for layer in range(model.config.encoder_layers):
+    for layer in range(model.config.network.encoder_layers):
         for direction in DIRECTIONS:
             name = f"lstm{layer}_{direction}"
             matrix, bias = (pad_gates(weights[f"{name}_{part}"], 4) for part in ("input", "bias"))
             packer.add(on_both_directions(matrix) if layer or is_head else matrix, bias)
             packer.add(pad_gates(weights[f"{name}_recurrent"], 4))
     packer.add(on_both_directions(weights["encoder_output"]), weights["encoder_output_bias"])
-    units = padded(model.config.encoder_hidden)
+    units = padded(model.config.network.encoder_hidden)
     if is_head:
         packer.add(pad_gates(weights["head_input"], 2))
     casings = pad_gates(weights["head_casing"], 2) if is_head else aligned((0, 0))
-    return Encoder(packer.finish(), embeddings, model.config.encoder_layers, units, casings)
+    return Encoder(packer.finish(), embeddings, model.config.network.encoder_layers, units, casings)
 
 
 def standardized(model: Model, frozen: np.ndarray) -> np.ndarray:

@@ -53,7 +53,8 @@ class Net(NamedTuple):
     tag_column: int
     hidden: int
     gated: bool
-    generative: bool
+    predicts_words: bool
+    reads_ahead: bool
 
 
 def label_names(grammar: Grammar) -> list[str]:
@@ -80,18 +81,20 @@ def _stacked(tables: list[np.ndarray | None], width: int) -> tuple[np.ndarray, n
 
 def pack_embeddings(model: Model) -> Embeddings:
     tables = [model.weights.get(f"embed_{name}") for name in (*FEATURES, "tag", "pair")]
-    return Embeddings(*_stacked(tables, padded(model.config.embedding)))
+    return Embeddings(*_stacked(tables, padded(model.config.network.embedding)))
 
 
 def pack_net(model: Model, quantized: bool) -> Net:
     config, weights = model.config, model.weights
-    gates = wiring.gate_count(config)
+    gates = wiring.gate_count(config.network)
     packer = Packer(quantized)
 
     numbers: dict[str, int] = {}
     role_matrix = np.full((len(wiring.KINDS), ROLE_COUNT), NONE)
     for kind in range(len(wiring.KINDS)):
-        for role, name in wiring.node_wiring(config, kind) + wiring.word_wiring(config):
+        for role, name in wiring.node_wiring(config.network, kind) + wiring.word_wiring(
+            config.network
+        ):
             if name not in numbers:
                 numbers[name] = packer.add(pad_gates(weights[name], gates))
             role_matrix[kind, role] = numbers[name]
@@ -99,7 +102,7 @@ def pack_net(model: Model, quantized: bool) -> Net:
     tables = [weights.get(f"symbol_{name}") for name in ("decision", "top", *NODE_ROLES)]
     symbols, starts = _stacked(
         [None if table is None else pad_gates(table, gates) for table in tables],
-        gates * padded(config.hidden),
+        gates * padded(config.network.hidden),
     )
     return Net(
         moves=model.grammar.tables,
@@ -113,16 +116,17 @@ def pack_net(model: Model, quantized: bool) -> Net:
         chain_names=_chain_names(model.grammar),
         top_symbols=int(starts[1]),
         tag_column=LABEL_COLUMN + padded(len(model.grammar.labels)),
-        hidden=padded(config.hidden),
-        gated=config.cell == "gated",
-        generative=config.generative,
+        hidden=padded(config.network.hidden),
+        gated=config.network.cell == "gated",
+        predicts_words=config.network.predicts_words,
+        reads_ahead=config.network.reads_ahead,
     )
 
 
 def _score_matrix(model: Model) -> tuple[np.ndarray, np.ndarray]:
     matrices, biases = [], []
     for name in ("move", "casing", "label", "tag"):
-        absent = np.zeros((model.config.hidden, CASINGS), np.float32)
+        absent = np.zeros((model.config.network.hidden, CASINGS), np.float32)
         matrix = model.weights.get(f"predict_{name}", absent)
         bias = model.weights.get(f"predict_{name}_bias", absent[0])
         matrices.append(pad_gates(matrix, 1))
@@ -136,7 +140,7 @@ def _pack_word_model(model: Model, packer: Packer) -> WordModel:
     entry_start = group_starts(emissions.entry_class, len(emissions.class_tag))
     casing_bias = weights.get("entry_casing_bias", np.zeros((0, CASINGS), np.float32))
     matrices = (NONE, NONE, NONE)
-    if model.config.generative:
+    if model.config.network.predicts_words:
         matrices = (
             packer.add(weights["predict_query"], weights["predict_query_bias"]),
             packer.add_choices(weights["embed_class"], weights["class_bias"], class_start),

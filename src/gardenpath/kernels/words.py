@@ -31,7 +31,7 @@ def find_candidates(net: Net, work: Workspace, row: np.ndarray) -> None:
     given = work.now.given
     first, end = (0, net.moves.tags) if given == FREE_TAG else (given, given + 1)
     work.now.word_bound = -np.inf
-    if given == ANY_WORD or not net.generative:
+    if given == ANY_WORD or not net.predicts_words:
         for tag in range(first, end):
             _add_candidate(work, tag, as_int(NONE), 0.0)
         return

@@ -74,7 +74,11 @@ def learn_emissions(config: Config, features: Features, counts: np.ndarray) -> E
     forms, tags = len(features.forms) + 1, counts.shape[1]
     word, tag = np.nonzero(counts)
     count, form = counts[word, tag], rows[word, FORM]
-    rare = (count < config.min_count) | (rows[word, WORD] == 0) | (config.vocabulary == "tags")
+    rare = (
+        (count < config.training.min_count)
+        | (rows[word, WORD] == 0)
+        | (config.network.vocabulary == "tags")
+    )
 
     def by_form_and_tag(weights: np.ndarray) -> np.ndarray:
         return np.bincount(form * tags + tag, weights, forms * tags).reshape(forms, tags)

@@ -29,5 +29,5 @@ class Model:
     @property
     def frozen_width(self) -> int:
         """Of the vectors that a frozen encoder gives."""
-        frozen = self.config.encoder == "frozen"
+        frozen = self.config.network.encoder == "frozen"
         return len(self.pretrained["layers"]) * self.pretrained["width"] if frozen else 0

@@ -48,7 +48,7 @@ def log_softmax(scores: np.ndarray) -> np.ndarray:
 
 def entry_vectors(model: Model) -> np.ndarray:
     """[entry, width]. With a vocabulary of words they are tied to the input embeddings."""
-    if model.config.vocabulary != "words":
+    if model.config.network.vocabulary != "words":
         return model.weights["embed_entry"]
     return embed(model, model.lexicon.emissions.entry_features)
 
@@ -67,8 +67,10 @@ class Network:
         self.model = model
         self.weights = model.weights
         self.tables = model.grammar.tables
-        self.entry_vectors = entry_vectors(model) if model.config.generative else np.zeros(0)
-        self._wiring = [wiring.node_wiring(model.config, kind) for kind in range(3)]
+        self.entry_vectors = (
+            entry_vectors(model) if model.config.network.predicts_words else np.zeros(0)
+        )
+        self._wiring = [wiring.node_wiring(model.config.network, kind) for kind in range(3)]
 
     def start(self, next_word: np.ndarray | None) -> Step:
         root = self.model.grammar.root
@@ -108,13 +110,13 @@ class Network:
         for role, name in self._wiring[kind]:
             if source := step.roles.get(wiring.ROLES[role]):
                 total += source.history @ weights[name]
-        for role_name in config.label_roles:
+        for role_name in config.network.label_roles:
             if source := step.roles.get(role_name):
                 total += weights[f"symbol_{role_name}"][source.symbol]
-        for role_name in config.word_roles:
+        for role_name in config.network.word_roles:
             if (word := step.words.get(role_name)) is not None:
                 total += word @ weights[f"role_{role_name}"]
-        if config.cell == "tanh":
+        if config.network.cell == "tanh":
             step.history = np.tanh(total)
             return step
         candidate, update, recency, output = sigmoid(total).reshape(4, -1)
@@ -165,7 +167,7 @@ class Network:
 
     def word_vector(self, row: np.ndarray, emission: Emission) -> np.ndarray:
         tag = self.weights["embed_tag"][emission.tag]
-        if self.model.config.vocabulary == "words":
+        if self.model.config.network.vocabulary == "words":
             return tag + embed(self.model, row[: len(FEATURES)])
         return tag + self.weights["embed_pair"][emission.entry]
 
@@ -180,7 +182,7 @@ class Network:
         else:
             standard = (frozen - weights["head_centre"]) * weights["head_gain"]
             vectors = standard @ weights["head_input"] + weights["head_casing"][rows[:, CASING]]
-        for layer in range(self.model.config.encoder_layers):
+        for layer in range(self.model.config.network.encoder_layers):
             forward = self._lstm(f"lstm{layer}_forward", vectors)
             backward = self._lstm(f"lstm{layer}_backward", vectors[::-1])[::-1]
             vectors = np.hstack([forward, backward]) + (0 if frozen is None else vectors)

@@ -63,25 +63,37 @@ def model_path(name: StrPath) -> Path:
 
 
 def save_model(model: Model, path: StrPath) -> None:
-    tensors = _stored_weights(model.weights, model.config.storage)
+    tensors = _stored_weights(model.weights, model.config.training.storage)
     for name, array in model.lexicon.emissions._asdict().items():
         narrow = array.dtype.kind == "i" and array.max(initial=0) < 2**16
         tensors[_EMISSIONS + name] = array.astype(np.uint16) if narrow else array
-    grammar = model.grammar
     header = {
         "about": model.about,
-        "config": dataclasses.asdict(model.config),
+        "config": model.config.by_name(),
         "conventions": dataclasses.asdict(model.conventions),
-        "grammar": {
-            "labels": grammar.labels,
-            "tags": grammar.tags,
-            "max_projections": grammar.max_projections,
-            "head_rules": grammar.head_rules.text if grammar.head_rules else None,
-        },
+        "grammar": grammar_to_json(model.grammar),
         "features": dataclasses.asdict(model.lexicon.features),
         "pretrained": model.pretrained,
     }
     _write(header, tensors, model.labeller, path)
+
+
+def grammar_to_json(grammar: Grammar) -> Header:
+    return {
+        "labels": grammar.labels,
+        "tags": grammar.tags,
+        "max_projections": grammar.max_projections,
+        "head_rules": grammar.head_rules.text if grammar.head_rules else None,
+    }
+
+
+def grammar_from_json(stored: Header) -> Grammar:
+    return Grammar(
+        tuple(strings(chain) for chain in stored["labels"]),
+        strings(stored["tags"]),
+        stored["max_projections"],
+        None if stored["head_rules"] is None else HeadRules(stored["head_rules"]),
+    )
 
 
 def save_labeller(labeller: Labeller, path: StrPath) -> None:
@@ -178,7 +190,6 @@ def _read(path: Path) -> tuple[Header, Tensors]:
 
 
 def _assemble(header: Header, tensors: Tensors) -> Model:
-    grammar = header["grammar"]
     labeller = _assemble_labeller(header, tensors) if "labeller" in header else None
     emissions = Emissions(
         *(
@@ -188,12 +199,7 @@ def _assemble(header: Header, tensors: Tensors) -> Model:
     )
     model = Model(
         Config().updated(header["config"]),
-        Grammar(
-            tuple(strings(chain) for chain in grammar["labels"]),
-            strings(grammar["tags"]),
-            grammar["max_projections"],
-            None if grammar["head_rules"] is None else HeadRules(grammar["head_rules"]),
-        ),
+        grammar_from_json(header["grammar"]),
         Lexicon(_features(header["features"]), emissions),
         Conventions.from_json(header["conventions"]),
         _weights(tensors),

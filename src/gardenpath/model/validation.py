@@ -35,27 +35,36 @@ def validate(model: Model) -> None:
     config, features = model.config, model.lexicon.features
     _validate_grammar(model.grammar)
     # JSON can spell half of a surrogate pair, which no output can hold.
-    printed = (model.about, vars(config), model.grammar.labels, model.grammar.tags, features.words)
+    printed = (
+        model.about,
+        config.by_name(),
+        model.grammar.labels,
+        model.grammar.tags,
+        features.words,
+    )
     json.dumps(printed, ensure_ascii=False).encode()
-    require(config.heads == (model.grammar.head_rules is not None), "its head rules are missing")
+    require(
+        config.network.heads == (model.grammar.head_rules is not None), "its head rules are missing"
+    )
     require(type(features.embedded) is int, "its count of words is not a number")
     require(0 <= features.embedded <= len(features.words), "its count of words is out of range")
     require(
-        features.fold_case is (config.vocabulary == "words"), "its vocabulary is of another kind"
+        features.fold_case is (config.network.vocabulary == "words"),
+        "its vocabulary is of another kind",
     )
-    if config.generative:
+    if config.network.predicts_words:
         _validate_emissions(model)
     else:
         require(not any(map(np.size, model.lexicon.emissions)), "it has tables that it cannot use")
         shapes = [array.ndim for array in model.lexicon.emissions]
         require(shapes == [1] * 8 + [2, 2, 2, 1, 2, 1], "a table has the wrong shape")
-    if config.encoder == "frozen":
+    if config.network.encoder == "frozen":
         _validate_frozen(model.pretrained)
-    expected = weight_shapes(config, model.grammar, model.lexicon, model.frozen_width)
+    expected = weight_shapes(config.network, model.grammar, model.lexicon, model.frozen_width)
     for name in sorted({*expected, *model.weights}):
         require(name in model.weights, f"it lacks the weight {name}")
         weight = model.weights[name]
-        if config.encoder != "pretrained" or not name.startswith(PRETRAINED_PREFIX):
+        if config.network.encoder != "pretrained" or not name.startswith(PRETRAINED_PREFIX):
             require(weight.shape == expected.get(name), f"the weight {name} has the wrong shape")
         _require_finite(name, weight)
 

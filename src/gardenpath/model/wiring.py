@@ -3,7 +3,7 @@
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.moves import JOINS, MOVES
 from gardenpath.model import spans
-from gardenpath.model.config import NODE_ROLES, WORD_ROLES, Config
+from gardenpath.model.config import NODE_ROLES, WORD_ROLES, NetworkConfig
 from gardenpath.model.features import CASINGS, END_OF_SENTENCE
 from gardenpath.model.lexicon import Lexicon
 
@@ -21,7 +21,7 @@ _SAME_AS_CHILD = ("corner", "head")
 DIRECTIONS = ("forward", "backward")
 
 
-def node_wiring(config: Config, kind: int) -> list[tuple[int, str]]:
+def node_wiring(config: NetworkConfig, kind: int) -> list[tuple[int, str]]:
     """(role, weight name) for each history vector that feeds a step of this kind."""
     move = KINDS[kind]
     roles = [role for role in _ROLES_PRESENT[move] if role in config.vector_roles]
@@ -32,20 +32,20 @@ def node_wiring(config: Config, kind: int) -> list[tuple[int, str]]:
     return [(ROLES.index(role), f"role_{role}_after_{move}") for role in roles]
 
 
-def word_wiring(config: Config) -> list[tuple[int, str]]:
+def word_wiring(config: NetworkConfig) -> list[tuple[int, str]]:
     return [(ROLES.index(role), f"role_{role}") for role in config.word_roles]
 
 
-def label_wiring(config: Config) -> list[tuple[int, str]]:
+def label_wiring(config: NetworkConfig) -> list[tuple[int, str]]:
     return [(ROLES.index(role), f"symbol_{role}") for role in config.label_roles]
 
 
-def gate_count(config: Config) -> int:
+def gate_count(config: NetworkConfig) -> int:
     return 4 if config.cell == "gated" else 1
 
 
 def weight_shapes(
-    config: Config, grammar: Grammar, lexicon: Lexicon, frozen_width: int = 0
+    config: NetworkConfig, grammar: Grammar, lexicon: Lexicon, frozen_width: int = 0
 ) -> dict[str, tuple[int, ...]]:
     """Matrices are [inputs, outputs]; tables are [rows, width]. A pretrained encoder is apart."""
     hidden, width = config.hidden, config.embedding
@@ -61,7 +61,7 @@ def weight_shapes(
         shapes |= {name: (hidden, gates) for _, name in node_wiring(config, kind)}
 
     outputs = {"move": MOVES, "label": len(grammar.labels), "tag": len(grammar.tags)}
-    if config.generative:
+    if config.predicts_words:
         outputs |= {"query": width, "casing": CASINGS}
         shapes |= _word_model_shapes(config, grammar, lexicon)
     for name, size in outputs.items():
@@ -82,7 +82,7 @@ def weight_shapes(
 
 
 def _word_model_shapes(
-    config: Config, grammar: Grammar, lexicon: Lexicon
+    config: NetworkConfig, grammar: Grammar, lexicon: Lexicon
 ) -> dict[str, tuple[int, ...]]:
     width = config.embedding
     classes, entries = len(lexicon.emissions.class_tag), len(lexicon.emissions.entry_class)
@@ -97,7 +97,7 @@ def _word_model_shapes(
     return shapes | {"embed_pair": (entries, width), "embed_entry": (entries, width)}
 
 
-def _lstm_shapes(config: Config) -> dict[str, tuple[int, ...]]:
+def _lstm_shapes(config: NetworkConfig) -> dict[str, tuple[int, ...]]:
     units = config.encoder_hidden
     shapes: dict[str, tuple[int, ...]] = {
         "encoder_output": (2 * units, config.embedding),

@@ -46,9 +46,9 @@ def check_device(device: str) -> None:
 
 def open_encoder(model: Model, device: str) -> WordEncoder | None:
     """The model's pretrained encoder, if it has one."""
-    if model.config.encoder == "frozen":
+    if model.config.network.encoder == "frozen":
         return open_frozen(model.pretrained, device)
-    if model.config.encoder == "pretrained":
+    if model.config.network.encoder == "pretrained":
         from gardenpath.pretrained.tuned import PretrainedEncoder
 
         check_device(device)

@@ -95,7 +95,7 @@ class PretrainedEncoder(torch.nn.Module):
             config = transformers.AutoConfig.for_model(**settings)
             transformer = transformers.AutoModel.from_config(config, trust_remote_code=False)
             encoder = cls(
-                transformer.float(), model.pretrained["tokenizer"], model.config.embedding
+                transformer.float(), model.pretrained["tokenizer"], model.config.network.embedding
             )
             encoder.load_state_dict(weights)
         except Exception as error:  # `tokenizers` raises nothing narrower

@@ -27,12 +27,12 @@ def bits(logprob: float) -> float:
 
 
 def require_generative(model: Model) -> None:
-    if not model.config.generative:
+    if not model.config.network.predicts_words:
         raise GardenpathError(
             "this model looks ahead, so it has no word-by-word figures: "
             f"use a generative one, such as {INCREMENTAL_MODEL}"
         )
-    if model.config.vocabulary == "tags":
+    if model.config.network.vocabulary == "tags":
         raise GardenpathError(
             "this model reads only tags, so it has no word-by-word figures: "
             f"use one that reads words, such as {INCREMENTAL_MODEL}"

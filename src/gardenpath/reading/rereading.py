@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from gardenpath.model.config import MAX_BEAM
+from gardenpath.model.search_options import MAX_BEAM
 from gardenpath.reading.measures import reanalysis
 from gardenpath.reading.reader import WordReader, bits
 from gardenpath.search.incremental import Beam, History

@@ -36,9 +36,9 @@ class Engine:
         self.net = pack_net(model, quantized=precision == "int8")
         self._names = Names.of(label_names(model.grammar), model.grammar.tags)
         self._idle: list[Workspace] = []
-        if model.config.has_lstm:
+        if model.config.network.has_lstm:
             self._lstm = encoder.pack_encoder(model, self.net.embeddings, precision == "int8")
-        if model.config.span_hidden:
+        if model.config.network.span_hidden:
             self._spans = pack_judge(model)
         self._pretrained = pretrained or open_encoder(model, "cpu")
 
@@ -59,15 +59,15 @@ class Engine:
         self, sentences: Sequence[Tokens], rows: np.ndarray, starts: np.ndarray
     ) -> np.ndarray:
         config = self.model.config
-        if config.encoder == "lstm":
+        if config.network.encoder == "lstm":
             return encoder.encode(self._lstm, rows, starts)
         if self._pretrained is None or not sentences:
             return np.zeros((0, 0), np.float32)
-        if config.encoder == "frozen":
+        if config.network.encoder == "frozen":
             frozen = encoder.standardized(self.model, self._pretrained.encode(sentences))
             return encoder.encode(self._lstm, rows, starts, frozen)
-        vectors = aligned((len(rows), padded(config.embedding)))
-        vectors[:, : config.embedding] = self._pretrained.encode(sentences)
+        vectors = aligned((len(rows), padded(config.network.embedding)))
+        vectors[:, : config.network.embedding] = self._pretrained.encode(sentences)
         return vectors
 
     def parse(
@@ -91,17 +91,19 @@ class Engine:
             return -math.inf
         tags = [grammar.tag_ids[tag] for _, tag in pairs]
         batch = self.prepare([[word for word, _ in pairs]], [tags])._replace(forced=decisions)
-        results, _, _ = self._judged_search(batch, Settings(1, 0, 0, ""))
+        results, _, _ = self._judged_search(batch, Settings(beam=1))
         return float(results["logprob"][0]) if len(results) else -math.inf
 
     def _judged_search(
         self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool
     ) -> tuple[np.ndarray, ...]:
-        if not self.model.config.span_hidden:
+        if not self.model.config.network.span_hidden:
             return self.search(batch, settings, abandoned)
         wider = replace(settings, k_best=max(settings.k_best, settings.beam))
         found = self.search(batch, wider, abandoned)
-        return judged(self._spans, self.model.config.span_weight, batch, found, settings.k_best)
+        return judged(
+            self._spans, self.model.config.network.span_weight, batch, found, settings.k_best
+        )
 
     def search(
         self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool
@@ -130,7 +132,7 @@ class Engine:
         now = work.now
         now["beam_width"], now["k_best"] = settings.beam, settings.k_best
         now["branching"] = settings.branching or len(work.options)
-        now["margin"], now["slack"] = settings.margin or math.inf, settings.slack or math.inf
+        now["margin"], now["slack"] = settings.margin, settings.slack
         # A slack counts on later derivations paying for a word's tag as the best did, up to this.
         # A wider beam has seen more of them by the time that it is full, and can bet more.
         now["dearest_tag"] = math.log10(settings.beam)

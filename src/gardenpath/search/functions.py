@@ -31,7 +31,9 @@ def english_labeller() -> Labeller:
 def tagger_for(model: Model) -> FunctionTagger | None:
     """None for a model whose own labels have function tags."""
     labels = label_names(model.grammar)
-    if model.config.keep_function_tags and any(label != category(label) for label in labels):
+    if model.config.training.keep_function_tags and any(
+        label != category(label) for label in labels
+    ):
         return None
     tags = model.grammar.tags
     if model.labeller:

@@ -141,7 +141,7 @@ class IncrementalSearch:
         batch = self.engine.prepare([["any"]], [[ANY_WORD]])
         with self._lock:
             items = self._run(beam, batch)
-            vectors = self._work.vectors[items["parent"], : self.engine.model.config.hidden]
+            vectors = self._work.vectors[items["parent"], : self.engine.model.config.network.hidden]
         return items["logprob"], vectors
 
     def tree(self, beam: Beam, place: int) -> Tree:

@@ -65,7 +65,7 @@ class Pipeline:
         ranked: list[Sequence[int]] = [()] * len(batch)
         for place, index in enumerate(fit):
             numbers: Sequence[int] = results.of_sentence(place)
-            if len(numbers) > 1 and model.config.heads:  # heads do not show in a tree
+            if len(numbers) > 1 and model.config.network.heads:  # heads do not show in a tree
                 numbers = sorted({results.tree(n): n for n in reversed(numbers)}.values())
             if self.judge and numbers and not abandoned():
                 numbers = reranking.rerank(results, numbers, self.judge)
@@ -106,7 +106,7 @@ class Flow(Generic[Mark]):
         limit = self._pipeline.batch_tokens
         # Enough that no thread waits while another has a slow batch, and marks take places too.
         ahead = 4 * self._pipeline.threads if self._pool else 0
-        reads_only_tags = self._pipeline.engine.model.config.vocabulary == "tags"
+        reads_only_tags = self._pipeline.engine.model.config.network.vocabulary == "tags"
         try:
             for item in items:
                 if isinstance(item, Sentence):

@@ -85,7 +85,7 @@ class ReferenceSearch:
         model = self.model
         rows = model.lexicon.encode([tokens])
         given = [model.grammar.tag_ids[tag] for tag in tags] if tags else [-1] * len(tokens)
-        if model.config.generative:
+        if model.config.network.predicts_words:
             emissions = [
                 candidates(model.lexicon.emissions, row[LISTED], row[FORM], tag)
                 for row, tag in zip(rows[:-1], given, strict=True)

@@ -2,48 +2,48 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from dataclasses import dataclass
+from typing import Any, Unpack
 
 from gardenpath.errors import GardenpathError
-from gardenpath.model.config import MAX_BEAM, Config
+from gardenpath.model.config import Config
+from gardenpath.model.search_options import MAX_BEAM, SearchOptions
 
 MAX_TOKENS = 10_000  # in a sentence
 MAX_THREADS = 256
+
+_OFF: dict[str, Any] = {"branching": None, "margin": math.inf, "slack": math.inf}  # typed as 0
 
 
 @dataclass(frozen=True)
 class Settings:
     beam: int
-    branching: int  # 0 is unlimited
-    margin: float  # 0 is none
-    precision: str
+    branching: int | None = None
+    margin: float = math.inf
+    slack: float = math.inf
+    precision: str = "float32"
     k_best: int = 1
-    slack: float = 0.0  # 0 is none
 
     @classmethod
-    def choose(
-        cls,
-        config: Config,
-        beam: int | None = None,
-        branching: int | None = None,
-        margin: float | None = None,
-        precision: str | None = None,
-        k_best: int = 1,
-        slack: float | None = None,
-    ) -> Settings:
+    def choose(cls, config: Config, k_best: int = 1, **options: Unpack[SearchOptions]) -> Settings:
         """What is not named comes from the model. Its margin goes only with its own beam."""
         if not isinstance(k_best, int) or not 1 <= k_best <= MAX_BEAM:
             raise GardenpathError(
                 f"k must be a whole number from 1 to {MAX_BEAM:,}, not '{k_best}'"
             )
-        if margin == math.inf or (margin is None and (beam is not None or k_best > 1)):
-            margin = 0
-        if beam is None:
-            beam = max(config.beam, k_best)
-        named = {"beam": beam, "branching": branching, "margin": margin, "precision": precision}
-        named["slack"] = 0 if slack == math.inf else slack
-        chosen = config.updated({name: value for name, value in named.items() if value is not None})
-        return cls(
-            chosen.beam, chosen.branching, chosen.margin, chosen.precision, k_best, chosen.slack
-        )
+        named: dict[str, Any] = {
+            name: 0 if value == math.inf == _OFF.get(name) else value
+            for name, value in options.items()
+            if value is not None
+        }
+        if "beam" in named or k_best > 1:
+            named.setdefault("margin", 0)
+        named.setdefault("beam", max(config.search.beam, k_best))
+        chosen = vars(config.updated(named).search)
+        return cls(**{name: value or _OFF[name] for name, value in chosen.items()}, k_best=k_best)
+
+    def as_typed(self) -> dict[str, Any]:
+        values = dataclasses.asdict(self)
+        return values | {name: 0 for name, off in _OFF.items() if values[name] == off}

@@ -28,7 +28,7 @@ def tag_numbers(
 ) -> tuple[list[list[int] | None], StrangeTags]:
     known, strange = model.grammar.tag_ids, StrangeTags()
     remedy = "the parser tags such tokens itself"
-    if model.config.vocabulary == "tags":
+    if model.config.network.vocabulary == "tags":
         remedy = "this model reads only tags, so it guesses such tags without seeing the words"
 
     def number(token: str, tag: str | None, where: str) -> int:

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from gardenpath.errors import GardenpathError, missing_extra
 from gardenpath.files import StrPath
-from gardenpath.model.config import (
+from gardenpath.model.config import Config
+from gardenpath.model.model import Model
+from gardenpath.model.presets import (
     DEFAULT_PRESET,
-    NETWORK_SETTINGS,
     WHEN_ADAPTING,
     WITH_FROZEN,
     WITH_PRETRAINED,
@@ -31,13 +32,38 @@ def _listed(paths: Paths) -> list[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def _check_output(output: Path, inputs: Iterable[StrPath]) -> None:
+def check_output(output: Path, inputs: Iterable[StrPath]) -> None:
     if output.is_dir() or not output.absolute().parent.is_dir():
         raise GardenpathError(
             f"cannot write the model {output}: name a file in a folder that exists"
         )
     if output.exists() and any(Path(path).exists() and output.samefile(path) for path in inputs):
         raise GardenpathError(f"{output} is an input of this run: give the model another name")
+
+
+def require_torch() -> None:
+    if importlib.util.find_spec("torch") is None:
+        raise missing_extra("training", "train")
+
+
+def adapted_config(base: Model, changes: Mapping[str, Any]) -> Config:
+    config = base.config.updated(WHEN_ADAPTING).updated(changes)
+    for name, kept in vars(base.config.network).items():
+        if getattr(config.network, name) != kept:
+            raise GardenpathError(f"--from keeps that model's network: do not set {name}")
+    return config
+
+
+def _new_config(preset: str, encoder: bool, freeze: bool, changes: Mapping[str, Any]) -> Config:
+    config = preset_config(preset)
+    if encoder:
+        if not config.network.reads_ahead:
+            raise GardenpathError("an encoder reads ahead: use --encoder with --preset lookahead")
+        config = config.updated(WITH_FROZEN if freeze else WITH_PRETRAINED)
+    config = config.updated(changes)
+    if (config.network.has_pretrained, config.network.encoder == "frozen") != (encoder, freeze):
+        raise GardenpathError("name a pretrained encoder with --encoder, and not with --set")
+    return config
 
 
 def train(
@@ -67,51 +93,39 @@ def train(
             "--freeze goes with --encoder: name one, such as FacebookAI/roberta-base"
         )
     base_model = None if base is None else load_model(base)
+    named = {"epochs": epochs, "seed": seed}
+    changes = {**(settings or {}), **{name: n for name, n in named.items() if n is not None}}
     if base_model:
         about = {"preset": base_model.about.get("preset"), "from": printable_name(str(base))}
-        config = base_model.config.updated(WHEN_ADAPTING)
+        config = adapted_config(base_model, changes)
     else:
         about = {"preset": (preset or ("lookahead" if encoder else DEFAULT_PRESET)).lower()}
-        config = preset_config(str(about["preset"]))
-    if encoder:
-        if config.generative:
-            raise GardenpathError("an encoder reads ahead: use --encoder with --preset lookahead")
-        config = config.updated(WITH_FROZEN if freeze else WITH_PRETRAINED)
-    named = {
-        name: value for name, value in (("epochs", epochs), ("seed", seed)) if value is not None
-    }
-    config = config.updated({**(settings or {}), **named})
-    for name in NETWORK_SETTINGS if base_model else ():
-        if base_model and getattr(config, name) != getattr(base_model.config, name):
-            raise GardenpathError(f"--from keeps that model's network: do not set {name}")
-    if not base_model and (config.has_pretrained, config.encoder == "frozen") != (
-        bool(encoder),
-        freeze,
-    ):
-        raise GardenpathError("name a pretrained encoder with --encoder, and not with --set")
-    if config.encoder != "frozen" and (vectors is not None or config.read_layers):
+        config = _new_config(str(about["preset"]), bool(encoder), freeze, changes)
+    if config.network.encoder != "frozen" and (vectors is not None or config.network.read_layers):
         raise GardenpathError("--vectors and read_layers are for a frozen encoder: add --freeze")
     if vectors is not None and Path(vectors).resolve() == Path(output).resolve():
         raise GardenpathError(
             f"{output} cannot hold both the model and the vectors: name two files"
         )
-    if function_tags and config.keep_function_tags:
+    if function_tags and config.training.keep_function_tags:
         raise GardenpathError(
             "with keep_function_tags the parser gives function tags itself: "
             "leave out that setting or --function-tags"
         )
     train, dev, extra = _listed(train), _listed(dev), _listed(extra)
-    _check_output(Path(output), [*train, *dev, *extra, *([model_path(base)] if base else [])])
+    check_output(Path(output), [*train, *dev, *extra, *([model_path(base)] if base else [])])
 
-    if importlib.util.find_spec("torch") is None:
-        raise missing_extra("training", "train")
+    require_torch()
     from gardenpath.parser import load
     from gardenpath.training.run import run
-    from gardenpath.training.setup import Sources
+    from gardenpath.training.sources import Sources
 
     store = Path(f"{output}.vectors" if vectors is None else vectors)
-    sources = Sources(train, dev, extra, encoding, encoder, base_model, store, function_tags)
+    shards = Path(f"{output}.shards")
+    sources = Sources(
+        train, dev, shards, extra, encoding, encoder, base_model, store, function_tags
+    )
     run(config, sources, Path(output), about, device, resume)
-    if config.encoder == "frozen" and vectors is None:
+    if config.network.encoder == "frozen" and vectors is None:
         store.unlink(missing_ok=True)
     return load(Path(output))

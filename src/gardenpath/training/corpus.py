@@ -1,84 +1,86 @@
-"""Training trees as flat arrays of numbers, so that millions of tokens take little memory."""
+"""The training trees, derived and numbered once, in a folder that lasts as long as the run."""
 
-import random
-from array import array
-from collections.abc import Callable, Iterable
+from __future__ import annotations
+
+import dataclasses
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
-from gardenpath.derivation.grammar import Grammar, Underivable
-from gardenpath.text.spelling import plain
-from gardenpath.trees.node import fold
-from gardenpath.trees.tree import Tree
+from gardenpath.derivation.grammar import Grammar
+from gardenpath.files import atomic_write
+from gardenpath.model.storage import grammar_from_json, grammar_to_json
+from gardenpath.text.conventions import Conventions
+from gardenpath.training.shards import Derivations, read_blocks
 
-_PUNCTUATION = {*'.,;:!?"。、！？', "...", "--"}
-# How words are cased, and whether punctuation stays.
-_STYLES: list[tuple[Callable[[str], str], bool]] = [
-    (str.lower, True),
-    (str.lower, False),
-    (str, False),
-    (str.upper, True),
-]
+_INDEX = "index.npz"
+_ARRAYS = ("gold", "extra", "pairs", "token_counts")
+_OURS = re.compile(rf"\d+\.npy|{_INDEX}")
+_BLOCKS_AT_ONCE = 200
 
 
+@dataclass(frozen=True, eq=False)
 class Corpus:
-    """Sentence i has the tokens from `token_starts[i]`, and then one place for its end."""
+    folder: Path
+    grammar: Grammar
+    conventions: Conventions
+    types: list[str]  # the distinct tokens; the first is empty, and ends a sentence
+    read: dict[str, Any]  # "gold" and "extra" -> their files, trees and tokens
+    warnings: list[str]  # of trees that were left out
+    gold: np.ndarray  # of shards.BLOCK
+    extra: np.ndarray
+    pairs: np.ndarray  # [pair, token / tag / count], without the copies in other styles
+    token_counts: np.ndarray  # [token], with them
 
-    def __init__(self, grammar: Grammar) -> None:
-        self.grammar = grammar
-        self.types: dict[str, int] = {"": 0}  # the empty one ends a sentence
-        self.tokens, self.tags, self.decisions = array("i"), array("h"), array("h")
-        self.token_starts, self.decision_starts = array("q", [0]), array("q", [0])
-        self.is_copy = array("b")
+    def derivations(self, blocks: np.ndarray) -> Derivations:
+        return read_blocks(self.folder, blocks)
 
-    def __len__(self) -> int:
-        return len(self.is_copy)
+    def in_order(self) -> Iterator[Derivations]:
+        blocks = np.append(self.gold, self.extra)
+        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
+            yield self.derivations(blocks[first : first + _BLOCKS_AT_ONCE])
 
-    def extend(self, trees: Iterable[Tree], restyled_share: float, rng: random.Random) -> int:
-        """Add the trees, and copies of some in another style. Returns how many did not fit."""
-        left_out = 0
-        for tree in trees:
-            left_out += not self._add(tree, is_copy=False)
-            if rng.random() < restyled_share and (copy := restyled(tree, *rng.choice(_STYLES))):
-                self._add(copy, is_copy=True)
-        return left_out
+    def sentences(self, derivations: Derivations) -> list[list[str]]:
+        words = [self.types[token] for token in derivations.tokens.tolist()]
+        ends = np.cumsum(derivations.lengths + 1).tolist()
+        return [words[start : end - 1] for start, end in zip([0, *ends], ends, strict=False)]
 
-    def _add(self, tree: Tree, is_copy: bool) -> bool:
+    def save(self, key: str) -> None:
+        """`key` stands for all that it was made from."""
+        facts = {"key": key, "types": self.types, "read": self.read, "warnings": self.warnings}
+        facts |= {"grammar": grammar_to_json(self.grammar)}
+        facts |= {"conventions": dataclasses.asdict(self.conventions)}
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        with atomic_write(self.folder / _INDEX) as file:
+            np.savez(file, facts=np.frombuffer(json.dumps(facts).encode(), np.uint8), **arrays)
+
+    @classmethod
+    def load(cls, folder: Path, key: str) -> Corpus | None:
+        """It is only a saving of time, so one that is absent, other or damaged is made anew."""
         try:
-            self.decisions.extend(self.grammar.derive(tree))
-        except Underivable:
-            return False
-        for word, tag in tree.pos():
-            self.tokens.append(self.types.setdefault(word, len(self.types)))
-            self.tags.append(self.grammar.tag_ids[tag])
-        self.tokens.append(0)
-        self.tags.append(0)
-        self.token_starts.append(len(self.tokens))
-        self.decision_starts.append(len(self.decisions))
-        self.is_copy.append(is_copy)
-        return True
-
-    def pair_counts(self) -> Iterable[tuple[str, int, int]]:
-        """(token, tag, count), without the restyled copies."""
-        tokens, tags = np.asarray(self.tokens, np.int64), len(self.grammar.tags)
-        original = np.repeat(np.asarray(self.is_copy) == 0, np.diff(self.token_starts)) & (
-            tokens > 0
-        )
-        pairs, counts = np.unique((tokens * tags + self.tags)[original], return_counts=True)
-        types = list(self.types)
-        for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
-            yield types[pair // tags], pair % tags, count
+            with (folder / _INDEX).open("rb") as file, np.load(file) as stored:
+                facts = json.loads(stored["facts"].tobytes())
+                arrays = {name: stored[name] for name in _ARRAYS}
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+            return None
+        if facts.pop("key") != key:
+            return None
+        facts["grammar"] = grammar_from_json(facts["grammar"])
+        facts["conventions"] = Conventions.from_json(facts["conventions"])
+        return cls(folder, **facts, **arrays)
 
 
-def restyled(tree: Tree, recase: Callable[[str], str], punctuated: bool) -> Tree | None:
-    """The tree as a hurried or a shouting writer would type it."""
-
-    def rebuild(node: Tree, children: list[Tree | None]) -> Tree | None:
-        if node.is_tag:
-            word = plain(node.children[0])
-            keep = punctuated or word not in _PUNCTUATION
-            return Tree(node.label, (recase(word),)) if keep else None
-        kept = [child for child in children if child is not None]
-        return Tree(node.label, kept) if kept else None
-
-    return fold(tree, rebuild)
+def remove_corpus(folder: Path) -> None:
+    """Whatever else is in the folder stays."""
+    for path in sorted(folder.glob("*"), reverse=True):  # the index first
+        if _OURS.fullmatch(path.name):
+            path.unlink()
+    with suppress(OSError):
+        folder.rmdir()

@@ -21,20 +21,20 @@ class Projection(nn.Module):
     def __init__(self, config: Config, sample: np.ndarray) -> None:
         """The inputs are standardised by a `sample` of them."""
         super().__init__()
-        self._dropout = config.encoder_dropout
+        self._dropout = config.training.encoder_dropout
         rows = torch.from_numpy(sample).float()
         spread = rows.std(0, correction=0)
         spread = spread.clamp(min=max(0.1 * spread.median().item(), 1e-3))
         # Rounded as the model file will hold them.
         self.register_buffer("centre", rows.mean(0).half().float())
         self.register_buffer("gain", (_INPUT_SPREAD / spread).half().float())
-        width = 2 * config.encoder_hidden
+        width = 2 * config.network.encoder_hidden
         self.input = nn.Parameter(torch.randn(len(spread), width) / len(spread) ** 0.5)
         self.casing = nn.Parameter(0.1 * torch.randn(END_OF_SENTENCE + 1, width))
 
-    def forward(self, vectors: Tensor, casings: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, casings: Tensor, rng: np.random.Generator | None) -> Tensor:
         standard = (vectors.to(self.gain.dtype) - self.centre).mul_(self.gain)
-        standard = dropout(standard, self._dropout, self.training)
+        standard = dropout(standard, self._dropout, rng)
         return standard @ self.input + self.casing.index_select(0, casings)
 
     def stored(self) -> Iterator[tuple[str, Tensor]]:

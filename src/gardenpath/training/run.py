@@ -4,15 +4,10 @@ from __future__ import annotations
 
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-
-import numpy as np
-import torch
-from tqdm import tqdm
 
 from gardenpath.errors import GardenpathError
 from gardenpath.kernels.workspace import FREE_TAG
@@ -22,16 +17,19 @@ from gardenpath.model.storage import load_model, save_model
 from gardenpath.pretrained.encoders import check_device
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
-from gardenpath.training.checkpoint import Checkpoint
+from gardenpath.training.checkpoint import Checkpoint, Position
+from gardenpath.training.corpus import remove_corpus
+from gardenpath.training.epochs import train_epoch
 from gardenpath.training.functions import learn_labeller
 from gardenpath.training.optimizer import Optimizer
-from gardenpath.training.setup import Setup, Sources, prepare
+from gardenpath.training.plan import Plan
+from gardenpath.training.setup import Setup, prepare
+from gardenpath.training.sources import Sources
 from gardenpath.training.tagged_trees import TaggedTrees, read_tagged
 from gardenpath.trees.heads import HeadRules
 from gardenpath.trees.scoring import Scores, score_trees
 from gardenpath.trees.tree import flat_tree
 
-_FEWEST_BATCHES = 50  # in an epoch, so that a small treebank still gets enough updates
 _DEV_CHUNK = 500  # sentences
 _MEASURES = ("recall", "precision", "f1", "tagging")
 
@@ -43,19 +41,20 @@ def run(
 ) -> None:
     check_device(device)
     tagged = _tagged_trees(sources) if sources.function_tags else None  # a fault shows at once
-    setup = prepare(config, sources, device)
-    rules = _head_rules(config, sources, setup.model) if tagged else None
-    try:
-        _run(config, setup, output, about, resume)
-    finally:
-        if setup.vectors:
-            setup.vectors.close()
+    checkpoint = output.with_name(output.name + ".checkpoint")
+    with ExitStack() as cleanup:
+        cleanup.callback(lambda: checkpoint.exists() or remove_corpus(sources.shards))
+        setup = prepare(config, sources, device, resume)
+        if setup.batcher.vectors:
+            cleanup.callback(setup.batcher.vectors.close)
+        rules = _head_rules(config, sources, setup.model) if tagged else None
+        _run(config, setup, output, checkpoint, about, resume)
     if tagged:
         labeller = learn_labeller(
             *tagged,
             head_rules=rules,
-            word_vectors="" if sources.base else config.word_vectors,
-            seed=config.seed,
+            word_vectors="" if sources.base else config.training.word_vectors,
+            seed=config.training.seed,
         )
         save_model(replace(load_model(output), labeller=labeller), output)
 
@@ -72,127 +71,61 @@ def _tagged_trees(sources: Sources) -> tuple[TaggedTrees, TaggedTrees]:
 
 def _head_rules(config: Config, sources: Sources, model: Model) -> HeadRules | None:
     """An adapted model's settings hold only the name that its rules once had."""
-    if model.grammar.head_rules or sources.base or not config.head_rules:
+    if model.grammar.head_rules or sources.base or not config.training.head_rules:
         return model.grammar.head_rules
-    return HeadRules.from_file(config.head_rules)
+    return HeadRules.from_file(config.training.head_rules)
 
 
-def _run(config: Config, setup: Setup, output: Path, about: dict[str, Any], resume: bool) -> None:
-    network, optimizer = setup.network, Optimizer(setup.network, config)
-    checkpoint = Checkpoint(output, setup.fingerprint)
-    first_epoch, best = 0, -1.0
-    if resume and (state := checkpoint.load()):
-        network.load_state_dict(state["network"])
-        optimizer.load_state_dict(state["optimizer"])
-        first_epoch, best = state["epochs"], state["best"] if output.exists() else best
-        _log.info(f"resuming after epoch {first_epoch}")
-    elif resume and output.exists() and load_model(output).about.get("run") == setup.fingerprint:
+def _run(
+    config: Config, setup: Setup, output: Path, saved: Path, about: dict[str, Any], resume: bool
+) -> None:
+    network, optimizer = setup.network, Optimizer(setup.network, config.training)
+    checkpoint = Checkpoint(saved, setup.fingerprints, {"network": network, "optimizer": optimizer})
+    now = Position()
+    if resume and (restored := checkpoint.restore()):
+        now = restored if output.exists() else replace(restored, best=now.best)
+        _log.info(
+            f"resuming after epoch {now.epochs}" + f" and {now.words:,} tokens" * (now.words > 0)
+        )
+    elif resume and output.exists() and load_model(output).about.get("run") in setup.fingerprints:
         _log.info(f"{output} is already trained")
         return
 
-    def save_checkpoint(epochs: int) -> None:
-        states = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-        checkpoint.save({**states, "epochs": epochs, "best": best})
-
-    if setup.vectors:
-        setup.vectors.add(setup.sentences())
-    save_checkpoint(first_epoch)  # so a model with no checkpoint beside it is a finished one
-    plan = _plan(config, setup)
-    data = setup.model.about["data"]
-    _log.info(f"training on {sum(data[part]['trees'] for part in data if part != 'dev'):,} trees")
-    for epoch in range(first_epoch, config.epochs):
+    plan, epochs = Plan(config.training, setup.corpus), config.training.epochs
+    if setup.batcher.vectors:
+        setup.batcher.vectors.add(setup.sentences())
+    checkpoint.save(now)  # so a model with no checkpoint beside it is a finished one
+    _log.info(f"training on {sum(part['trees'] for part in setup.corpus.read.values()):,} trees")
+    for epoch in range(now.epochs, epochs):
         started = time.monotonic()
-        with _product_precision(config):
-            loss = _train_epoch(config, setup, optimizer, plan, epoch)
+        train_epoch(setup, plan, optimizer, checkpoint, now)
         with optimizer.averaged():
             model = replace(setup.model, weights=network.export())
             scores = _dev_scores(model, setup)
         # A run with extra trees ends on gold, whatever its mixed epochs scored.
-        improved = scores.f1 > best or epoch == _mixed_epochs(config, setup)
+        improved = scores.f1 > now.best or epoch == plan.mixed_epochs
         if improved:
-            best = scores.f1
             dev = {name: round(getattr(scores, name), 2) for name in _MEASURES}
-            facts = {"epoch": epoch + 1, "dev": dev, "run": setup.fingerprint}
+            facts = {"epoch": epoch + 1, "dev": dev, "run": setup.fingerprints[0]}
             save_model(replace(model, about=about | model.about | facts), output)
-        save_checkpoint(epoch + 1)
+        loss, now = now.loss / now.words, Position(epoch + 1, scores.f1 if improved else now.best)
+        checkpoint.save(now)
         _log.info(
-            f"epoch {epoch + 1}/{config.epochs}: loss {loss:.3f}, dev F1 {scores.f1:.2f}, "
+            f"epoch {epoch + 1}/{epochs}: loss {loss:.3f}, dev F1 {scores.f1:.2f}, "
             f"tags {scores.tagging:.2f}, {time.monotonic() - started:.0f} s{', saved' * improved}"
         )
-    checkpoint.path.unlink()
-
-
-@contextmanager
-def _product_precision(config: Config) -> Iterator[None]:
-    before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("medium" if config.bfloat16 else before)
-    torch.set_flush_denormal(True)  # tiny gradients are otherwise very slow to multiply
-    try:
-        yield
-    finally:
-        torch.set_flush_denormal(False)
-        torch.set_float32_matmul_precision(before)
-
-
-def _mixed_epochs(config: Config, setup: Setup) -> int:
-    return max(1, config.epochs - config.gold_epochs) if len(setup.extra) else 0
-
-
-def _plan(config: Config, setup: Setup) -> list[np.ndarray]:
-    """Each epoch's sentences: the gold ones, and in a mixed epoch the next of the extra ones."""
-    plan = [setup.gold] * config.epochs
-    if mixed := _mixed_epochs(config, setup):
-        lengths, rng = setup.batcher.lengths, np.random.default_rng(config.seed)
-        passes = min(
-            1.0, config.extra_ratio * lengths[setup.gold].sum() / lengths[setup.extra].sum()
-        )
-        shuffled = np.resize(rng.permutation(setup.extra), int(passes * mixed * len(setup.extra)))
-        plan[:mixed] = [np.append(setup.gold, part) for part in np.array_split(shuffled, mixed)]
-    return plan
-
-
-def _train_epoch(
-    config: Config, setup: Setup, optimizer: Optimizer, plan: list[np.ndarray], epoch: int
-) -> float:
-    """Returns the loss a word. Each epoch is seeded by itself, so a resumed run is the same run."""
-    network, batcher = setup.network.train(), setup.batcher
-    rng = np.random.default_rng([config.seed, epoch])
-    torch.manual_seed(int(rng.integers(2**62)))
-    words = [int(batcher.lengths[sentences].sum()) for sentences in plan]
-    batch_words = min(config.batch_words, max(50, words[-1] // _FEWEST_BATCHES))
-    average_rate = batch_words / max(config.averaging * words[-1], 1)
-    done, losses = sum(words[:epoch]), []
-    with tqdm(
-        desc=f"epoch {epoch + 1}",
-        total=words[epoch],
-        unit="word",
-        unit_scale=True,
-        leave=False,
-        disable=None,
-    ) as bar:
-        for sentences in batcher.group(plan[epoch], batch_words, rng):
-            batch = batcher.pack(sentences, rng)
-            loss, auxiliary = network.loss(batch)
-            done += batch.words
-            total = (loss + config.auxiliary * auxiliary) / batch_words
-            optimizer.step(total, done / sum(words), average_rate)
-            losses.append(loss.detach())
-            bar.update(batch.words)
-    mean = torch.stack(losses).sum().item() / words[epoch]
-    if not np.isfinite(mean):
-        raise GardenpathError(
-            f"training diverged in epoch {epoch + 1}: lower the rate with --set learning_rate=..."
-        )
-    return mean
+    saved.unlink()
 
 
 def _dev_scores(model: Model, setup: Setup) -> Scores:
     config = model.config
-    settings = Settings.choose(config, beam=config.dev_beam, margin=config.margin)
-    engine = Engine(model, config.precision, setup.vectors or setup.network.eval().pretrained)
+    settings = Settings.choose(config, beam=config.training.dev_beam, margin=config.search.margin)
+    engine = Engine(
+        model, config.search.precision, setup.batcher.vectors or setup.network.eval().pretrained
+    )
     sentences = [tree.leaves() for tree in setup.dev]
     tags = None
-    if config.vocabulary == "tags":
+    if config.network.vocabulary == "tags":
         known = model.grammar.tag_ids
         tags = [[known.get(tag, FREE_TAG) for _, tag in tree.pos()] for tree in setup.dev]
     trees = []

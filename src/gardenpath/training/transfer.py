@@ -51,7 +51,7 @@ def transferred_weights(
     for kind, names in _row_names(model).items():
         places = {name: place for place, name in enumerate(old_names[kind])}
         sources[kind] = np.array([places.get(name, -1) for name in names], int)
-    if model.config.generative:
+    if model.config.network.predicts_words:
         sources["class"] = _nearest_classes(base, model, sources["entry"])
 
     weights = {}

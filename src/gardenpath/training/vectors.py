@@ -34,7 +34,7 @@ class StoredVectors:
     def __init__(self, path: Path, encoder: FrozenEncoder, identity: str) -> None:
         self._path, self._encoder, self._identity = path, encoder, identity
         with self._reported():
-            self._database = database = sqlite3.connect(path, _PATIENCE)
+            self._database = database = sqlite3.connect(path, _PATIENCE, check_same_thread=False)
             [(owner, tables)] = database.execute(
                 "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
             )
@@ -64,9 +64,9 @@ class StoredVectors:
         return bool(self._database.execute(query, [key]).fetchall())
 
     def add(self, sentences: Iterable[Sequence[str]]) -> None:
-        distinct = dict.fromkeys(map(tuple, sentences))
         with self._reported():
-            missing = [words for words in distinct if not all(map(self._has, self._keys(words)))]
+            absent = (words for words in sentences if not all(map(self._has, self._keys(words))))
+            missing = list(dict.fromkeys(map(tuple, absent)))
         if not missing:
             return
         layers, width = len(self._encoder.layers), self._encoder.architecture.width

@@ -17,29 +17,33 @@ def learn_lexicon(
     config: Config, corpus: Corpus, stems: tuple[str, ...] = (), base: Model | None = None
 ) -> Lexicon:
     """`stems` replace those that the corpus would give. A `base` keeps all that it knows."""
-    fold_case = config.vocabulary == "words"
+    fold_case = config.network.vocabulary == "words"
     pairs = _base_pairs(base, corpus) if base else Counter()
-    for token, tag, count in corpus.pair_counts():
-        pairs[key_of(token, fold_case), tag] += count
+    keys = [key_of(token, fold_case) for token in corpus.types]
+    for token, tag, count in zip(*corpus.pairs.T.tolist(), strict=True):
+        pairs[keys[token], tag] += count
     counts: Counter[str] = Counter()
     for (word, _), count in pairs.items():
         counts[word] += count
 
     features = Features.learn(
-        counts, min_count=config.min_count, max_words=config.max_words, fold_case=fold_case
+        counts,
+        min_count=config.training.min_count,
+        max_words=config.training.max_words,
+        fold_case=fold_case,
     )
     if base:
         old = base.lexicon.features
-        frequent = [word for word in features.words if counts[word] >= config.min_count]
+        frequent = features.words[: features.embedded]
         embedded = dict.fromkeys([*old.words[: old.embedded], *frequent])
         words = tuple(dict.fromkeys([*embedded, *old.words, *features.words]))
         features = replace(old, words=words, embedded=len(embedded))
     elif stems:
         features = replace(features, stems=stems)
 
-    if config.has_pretrained:
+    if config.network.has_pretrained:
         return Lexicon(Features((), 0, (), (), (), fold_case), no_emissions())
-    if not config.generative:
+    if not config.network.predicts_words:
         return Lexicon(replace(features, words=features.words[: features.embedded]), no_emissions())
     table = np.zeros((len(features.words), len(corpus.grammar.tags)), np.int32)
     listed = {word: index for index, word in enumerate(features.words)}
