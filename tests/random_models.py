@@ -52,7 +52,8 @@ def batch_of(setup, numbers, rng=None):
 @cache
 def random_setup(preset, trees=tuple(TREES), spread=0.3, **settings):
     """The training set-up over `trees`, and the model that it exports."""
-    config = preset_config(preset).updated(_SMALL | _EXACT | settings)
+    summary = {"summary_hidden": 21} if preset == "incremental" else {}
+    config = preset_config(preset).updated(_SMALL | _EXACT | summary | settings)
     path = _new_folder() / "random.trees"
     path.write_text("".join(f"{tree}\n" for tree in trees))
     setup = setup_on(config, path)

@@ -10,6 +10,7 @@ from random_models import batch_of, setup_on
 from gardenpath import Parser, read_trees
 from gardenpath.derivation.moves import HEAD_ATTACH, SHIFT
 from gardenpath.model.presets import preset_config
+from gardenpath.model.words.plain import word_model_of
 from gardenpath.search.reference import ReferenceSearch
 from gardenpath.trees.treebank import parse_tree
 
@@ -40,7 +41,10 @@ def walk(model, tree=TREE):
     search = ReferenceSearch(model)
     network = search.network
     positions = search.positions(*zip(*tree.pos(), strict=True))[:-1]
-    words = [network.word_vector(position.row, position.emissions[0]) for position in positions]
+    words = [
+        word_model_of(network.model).vector(position.row, position.candidates[0])
+        for position in positions
+    ]
     steps, unread = [network.start(None)], iter(words)
     for decision in model.grammar.derive(tree)[:-1]:
         word = next(unread) if model.grammar.move(decision) == SHIFT else None
@@ -127,7 +131,7 @@ def test_training_and_the_compiled_search_have_the_plain_wiring(untrained, toy_f
         plain = reference.score(tree)
         assert parser.score(tree) == pytest.approx(plain, abs=2e-3)
         positions = reference.positions(*zip(*tree.pos(), strict=True))[:-1]
-        from_counts = sum(position.emissions[0].logprob for position in positions)
+        from_counts = sum(position.candidates[0].logprob for position in positions)
         loss, _ = setup.network.loss(batch_of(setup, [number]))
         assert from_counts - loss.item() == pytest.approx(plain, abs=2e-3)
 

@@ -87,7 +87,7 @@ def test_training_the_plain_head_and_the_compiled_one_agree(trained, toy_files, 
             assert 2 * engine.score(tree) == pytest.approx(-loss.item(), abs=0.02)
             batch = engine.prepare([tree.leaves()])
             expected = Network(model).encode(batch.rows, encoder.encode([tree.leaves()]))
-            np.testing.assert_allclose(batch.lookahead[:, : expected.shape[1]], expected, atol=1e-3)
+            np.testing.assert_allclose(batch.contexts[:, : expected.shape[1]], expected, atol=1e-3)
 
 
 def test_kept_vectors_are_not_computed_again(toy_files, tmp_path, monkeypatch):

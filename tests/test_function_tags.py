@@ -19,7 +19,6 @@ from toy_treebank import toy_trees
 
 import gardenpath
 from gardenpath import GardenpathError, Tree
-from gardenpath.model.emissions import no_emissions
 from gardenpath.model.labeller import SYMBOL_PATHS, WORD_PATHS
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.storage import ENGLISH_LABELLER, load_model, save_model
@@ -138,7 +137,7 @@ def test_the_kernel_chooses_as_the_trained_network_does(random_trees):
     (_, flat, found), labeller = random_trees, english_labeller()
     network = Network(labeller).eval()
     network.weights.load_state_dict({k: torch.tensor(v) for k, v in labeller.weights.items()})
-    rows = Lexicon(labeller.features, no_emissions()).encode([flat.words])[found.words, :5]
+    rows = Lexicon(labeller.features).encode([flat.words])[found.words, :5]
     scores = network(torch.tensor(found.symbols), torch.tensor(rows).long()).detach().numpy()
     scores[:, 1:][~labeller.allowed[found.symbols[:, 0], 1:]] = -np.inf
     tagger = FunctionTagger(labeller, flat.labels, flat.tags)

@@ -146,6 +146,6 @@ def test_the_lstm_equals_its_twin(layers, precision, tolerance):
     model = random_model("lookahead", encoder_layers=layers)
     sentences = [tree.leaves() for tree in TREES[:40]]  # more than run together, of many lengths
     expected = np.vstack([Network(model).encode(model.lexicon.encode([s])) for s in sentences])
-    found = Engine(model, precision).prepare(sentences).lookahead
+    found = Engine(model, precision).prepare(sentences).contexts
     np.testing.assert_allclose(found[:, : expected.shape[1]], expected, atol=tolerance)
     assert not found[:, expected.shape[1] :].any()

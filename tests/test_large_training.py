@@ -106,9 +106,9 @@ def test_each_epoch_has_the_gold_trees_and_together_they_have_the_extra_ones(tmp
 def test_extra_trees_that_no_epoch_takes_are_counted_with_the_remedy(tmp_path):
     gold, extra = toy_trees(30, seed=1), toy_trees(300, seed=2)
     settings = {"epochs": 2, "gold_epochs": 0}
-    with pytest.warns(GardenpathWarning, match="extra trees are left out") as [warning]:
+    with pytest.warns(GardenpathWarning, match="extra trees are left out") as warned:
         seen = sum(epochs_of(*corpus_of(tmp_path, gold, extra, **settings)), Counter())
-    message = str(warning.message)
+    message = str(warned[0].message)
     assert message.startswith(f"about {300 - (seen.total() - 60)} of the 300 ")
     enough = message.rpartition("=")[2]
     every = epochs_of(*corpus_of(tmp_path, gold, extra, **settings, extra_ratio=enough))

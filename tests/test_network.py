@@ -9,14 +9,15 @@ import torch
 from random_models import ODD_SHAPES, TREES, batch_of, random_model, random_setup
 
 from gardenpath import Parser
-from gardenpath.model.emissions import candidates
-from gardenpath.model.features import CASING, CASINGS, FORM, LISTED
+from gardenpath.model.features import CASING, CASINGS
 from gardenpath.model.network import Network
+from gardenpath.model.words.plain import word_model_of
 from gardenpath.search.reference import Derivation, ReferenceSearch
 from gardenpath.trees.treebank import parse_tree
 
 KINDS = [
     ("incremental", {}),
+    ("incremental", {"summary_hidden": 0}),
     ("lookahead", {}),
     ("lookahead", {"cell": "tanh", "encoder_layers": 1}),
     ("paper-freq20", {}),
@@ -33,7 +34,7 @@ SAMPLE = np.arange(len(ODD_SHAPES) + 6)
 def counted_part(reference, tree):
     """The share of the words' log-probability that is fixed by counts, and so not trained."""
     positions = reference.positions(*zip(*tree.pos(), strict=True))
-    return sum(position.emissions[0].logprob for position in positions[:-1])
+    return sum(position.candidates[0].logprob for position in positions[:-1])
 
 
 @pytest.mark.parametrize(("preset", "settings"), KINDS)
@@ -116,7 +117,7 @@ def test_each_step_s_decisions_sum_to_one(preset):
     model = random_model(preset)
     reference = ReferenceSearch(model)
     position = reference.positions(["dog"], None)[0]
-    word = reference.network.word_vector(position.row, position.emissions[0])
+    word = reference.words.vector(position.row, position.candidates[0])
     for tree in ODD_SHAPES:
         derivation = Derivation(0.0)
         for decision in model.grammar.derive(tree):
@@ -132,13 +133,14 @@ def test_a_tag_s_words_sum_to_at_most_one(preset):
     network, features = Network(model), model.lexicon.features
     rows = [np.array(features.row(word)) for word in features.words]
     rows += [np.array([0, form, 0, 0, 0, -1]) for form in range(len(features.forms) + 1)]
-    step = network.start(None)
+    summary = ReferenceSearch(model).positions(["dog"], None)[0].context
+    step, words = network.start(summary), word_model_of(model)
     for tag in (model.grammar.tag_ids["NN"], model.grammar.tag_ids["DT"]):
         total = 0.0
         for row in rows:
-            [emission] = candidates(model.lexicon.emissions, row[LISTED], row[FORM], tag)
+            [candidate] = words.candidates(row, tag)
             for row[CASING] in range(CASINGS) if features.fold_case else [CASINGS]:
-                total += math.exp(network.word_logprob(step, row, emission))
+                total += math.exp(words.logprob(step.history, summary, row, candidate))
         assert 0.7 < total <= 1 + 1e-5
 
 

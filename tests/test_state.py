@@ -18,8 +18,9 @@ from toy_treebank import toy_trees
 import gardenpath
 from gardenpath import GardenpathError, Parser, State
 from gardenpath.derivation.moves import SHIFT
+from gardenpath.model.config import NetworkConfig
 from gardenpath.model.features import FORM, Features
-from gardenpath.reading.spelling import Speller
+from gardenpath.model.words.spelling import Speller
 from gardenpath.search import engine
 from gardenpath.search.reference import Derivation, ReferenceSearch
 from gardenpath.trees.treebank import parse_tree
@@ -51,7 +52,7 @@ def enumerated_prefixes(model, tokens):
     search, grammar = ReferenceSearch(model), model.grammar
     beams = [[Derivation(0.0)]]
     for position in search.positions(tokens, None)[:-1]:
-        shifts = {grammar.shift(emission.tag): emission for emission in position.emissions}
+        shifts = {grammar.shift(emission.tag): emission for emission in position.candidates}
         pending, arrived = list(beams[-1]), []
         while pending:
             before = pending.pop()
@@ -64,8 +65,10 @@ def enumerated_prefixes(model, tokens):
                 if grammar.move(decision) != SHIFT:
                     pending.append(after)
                 elif emission := shifts.get(decision):
-                    after.logprob += search.network.word_logprob(step, position.row, emission)
-                    after.word = search.network.word_vector(position.row, emission)
+                    after.logprob += search.words.logprob(
+                        step.history, position.context, position.row, emission
+                    )
+                    after.word = search.words.vector(position.row, emission)
                     arrived.append(after)
         beams.append(arrived)
     return [np.exp([derivation.logprob for derivation in beam]) for beam in beams[1:]]
@@ -224,7 +227,7 @@ def test_a_new_word_pays_for_its_spelling(parser):
 def test_spellings_sum_to_one_within_a_form():
     words = ["".join(p) for n in range(1, 5) for p in itertools.product("ab", repeat=n)]
     features = Features(tuple(words), 0, ("a ", "a ab"), (), (), True)
-    speller = Speller(features)
+    speller = Speller(features, NetworkConfig())
     stems = ["".join(p) for n in range(8) for p in itertools.product("abx", repeat=n)]
     others = sys.maxunicode - 1  # x stands for each of the characters that it has not seen
     assert features.row("bab")[FORM] == 2
@@ -235,7 +238,10 @@ def test_spellings_sum_to_one_within_a_form():
 
 def test_mixed_capitals_share_their_class():
     features = Features(("dog",), 1, (), (), (), True)
-    logprobs = [Speller(features).logprob(word, features.row(word)) for word in ("Dog", "dOg")]
+    logprobs = [
+        Speller(features, NetworkConfig()).logprob(word, features.row(word))
+        for word in ("Dog", "dOg")
+    ]
     assert np.exp(logprobs) == pytest.approx([1, 1 / 8])
 
 

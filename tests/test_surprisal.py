@@ -101,11 +101,13 @@ def test_each_measure_equals_its_formula_over_the_reference_search(parser):
         beam = search.advance(beam, position, 12, model.config.search.branching)
         after = {tuple(each.decisions()): math.exp(each.logprob) for each in beam}
         old, new = sum(before.values()), sum(after.values())
-        emissions = {grammar.shift(emission.tag): emission for emission in position.emissions}
+        emissions = {grammar.shift(emission.tag): emission for emission in position.candidates}
         without_words = sum(
             math.exp(
                 each.logprob
-                - search.network.word_logprob(each.step, position.row, emissions[each.decision])
+                - search.words.logprob(
+                    each.step.history, position.context, position.row, emissions[each.decision]
+                )
             )
             for each in beam
             if emissions
@@ -188,7 +190,7 @@ def test_an_empty_beam_gives_na_from_there_on(parser, monkeypatch):
 
     def failing(search, beam, token):
         after = advance(search, beam, token)
-        return Beam(after.items[:0], after.history) if token == "dog" else after
+        return Beam(after.items[:0], after.history, after.summary) if token == "dog" else after
 
     monkeypatch.setattr(IncrementalSearch, "advance", failing)
     with pytest.warns(GardenpathWarning, match="no analysis is left at 'dog'"):

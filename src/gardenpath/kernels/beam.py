@@ -69,9 +69,9 @@ def _begin(net: Net, work: Workspace, sentences: Sentences, position: int) -> No
     now.floor = now.lowest
     now.best = now.likeliest_word = now.likeliest_shift = -np.inf
     now.arrived, now.candidates, now.word_bound, now.next_word = 0, 0, 0.0, NONE
-    if net.reads_ahead:
+    if len(sentences.contexts):
         now.next_word = allocate(work)
-        copy_row(work.vectors[now.next_word], sentences.lookahead[position])
+        copy_row(work.vectors[now.next_word], sentences.contexts[position])
     if not now.closing:
         find_candidates(net, work, row)
     for index in range(now.beam):  # sorted, and so a heap

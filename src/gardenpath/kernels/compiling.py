@@ -50,7 +50,7 @@ def _source_digest() -> str:
     package = Path(__file__).parent.parent
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
     for folder in ("derivation", "model", "kernels"):
-        for path in sorted((package / folder).glob("*.py")):
+        for path in sorted((package / folder).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
 

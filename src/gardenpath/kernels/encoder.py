@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gardenpath.kernels.compiling import by_reference, entry, kernel
+from gardenpath.kernels.lstm import lstm_cell
 from gardenpath.kernels.matrices import Matrices, Packer, Stage, multiply, new_stage
 from gardenpath.kernels.packing import Embeddings, pad_gates
-from gardenpath.kernels.vectors import LANES, add_row, aligned, load, padded, sigmoid, store, tanh
+from gardenpath.kernels.vectors import add_row, aligned, copy_row, padded
 from gardenpath.kernels.words import embed
 from gardenpath.model.features import CASING
 from gardenpath.model.model import Model
@@ -139,21 +140,6 @@ def _run_lstm(encoder: Encoder, scratch: _Scratch, lstm: int, bounds: np.ndarray
         multiply(matrices, 2 * lstm, stage, inputs, tokens, scratch.from_input, slots)
         multiply(matrices, 2 * lstm + 1, stage, scratch.history, slots, scratch.from_history, slots)
         for slot in range(count):
-            _lstm_cell(scratch, slot, outputs[tokens[slot]][backward * encoder.units :])
-
-
-@kernel
-def _lstm_cell(scratch: _Scratch, slot: int, output: np.ndarray) -> None:
-    gates, recurrent = scratch.from_input[slot], scratch.from_history[slot]
-    cell, history = scratch.cells[slot], scratch.history[slot]
-    units = len(cell)
-    for column in range(0, 4 * units, LANES):
-        total = load(gates, column) + load(recurrent, column)
-        store(gates, column, tanh(total) if 2 * units <= column < 3 * units else sigmoid(total))
-    for column in range(0, units, LANES):
-        written = load(gates, column) * load(gates, 2 * units + column)
-        value = load(gates, units + column) * load(cell, column) + written
-        store(cell, column, value)
-        value = load(gates, 3 * units + column) * tanh(value)
-        store(history, column, value)
-        store(output, column, value)
+            history, cell = scratch.history[slot], scratch.cells[slot]
+            lstm_cell(scratch.from_input[slot], scratch.from_history[slot], cell, history)
+            copy_row(outputs[tokens[slot]][backward * encoder.units :], history)

@@ -1,4 +1,4 @@
-"""The part of a bidirectional LSTM that goes word by word, forward and back, for training."""
+"""The part of an LSTM that goes word by word, forward and back, for training."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,8 @@ import numpy as np
 
 from gardenpath.kernels.compiling import by_reference, entry, kernel
 from gardenpath.kernels.learning import product
-from gardenpath.kernels.vectors import LANES, copy_row, load, sigmoid, store, tanh
+from gardenpath.kernels.lstm import lstm_cell
+from gardenpath.kernels.vectors import LANES, copy_row, load, store, tanh
 
 
 class Layer(NamedTuple):
@@ -39,22 +40,9 @@ def forward(whole: Layer, memory: Running, recurrent: np.ndarray, outputs: np.nd
                 output, cell = now.outputs[way, slot], now.cells[way, slot]
                 copy_row(layer.last_outputs[way, token], output)
                 copy_row(layer.last_cells[way, token], cell)
-                _cell(layer.gates[token, way], now.gates[way, slot], cell, output)
+                lstm_cell(layer.gates[token, way], now.gates[way, slot], cell, output)
                 copy_row(outputs[token, way], output)
             first += count
-
-
-@kernel
-def _cell(gates: np.ndarray, recurrent: np.ndarray, cell: np.ndarray, output: np.ndarray) -> None:
-    units = len(cell)
-    for column in range(0, 4 * units, LANES):
-        total = load(gates, column) + load(recurrent, column)
-        store(gates, column, tanh(total) if 2 * units <= column < 3 * units else sigmoid(total))
-    for column in range(0, units, LANES):
-        written = load(gates, column) * load(gates, 2 * units + column)
-        value = load(gates, units + column) * load(cell, column) + written
-        store(cell, column, value)
-        store(output, column, load(gates, 3 * units + column) * tanh(value))
 
 
 @entry

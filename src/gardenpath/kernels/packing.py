@@ -9,12 +9,11 @@ from gardenpath.derivation.transforms import LONGEST_CHAIN
 from gardenpath.kernels.matrices import Matrices, Packer
 from gardenpath.kernels.states import NONE, ROLE_COUNT
 from gardenpath.kernels.vectors import LANES, NEVER, aligned, padded
+from gardenpath.kernels.word_tables import WordTables, pack_words
 from gardenpath.model import wiring
 from gardenpath.model.config import NODE_ROLES
-from gardenpath.model.emissions import Emissions, group_starts
 from gardenpath.model.features import CASINGS, FEATURES
 from gardenpath.model.model import Model
-from gardenpath.model.network import entry_vectors
 from gardenpath.trees.node import ROOT_LABEL
 
 # One product gives all of a state's scores: moves from column 0, casings, labels, then tags.
@@ -29,21 +28,11 @@ class Embeddings(NamedTuple):
     starts: np.ndarray  # [feature, then TAG_TABLE and PAIR_TABLE] -> its first row, or NONE
 
 
-class WordModel(NamedTuple):
-    emissions: Emissions
-    class_start: np.ndarray  # [tag]
-    entry_start: np.ndarray  # [class]
-    casing_bias: np.ndarray  # [entry, casing]
-    query: int  # the numbers of matrices
-    first_tag: int
-    first_class: int
-
-
 class Net(NamedTuple):
     moves: MoveTables
     matrices: Matrices
     embeddings: Embeddings
-    words: WordModel
+    words: WordTables
     role_matrix: np.ndarray  # [kind of step, role] -> matrix or NONE; these are numbered first
     symbols: np.ndarray  # the tables for decisions, the top's symbol and the roles' symbols
     role_symbols: np.ndarray  # [node role] -> its first row in `symbols`, or NONE
@@ -54,7 +43,6 @@ class Net(NamedTuple):
     hidden: int
     gated: bool
     predicts_words: bool
-    reads_ahead: bool
 
 
 def label_names(grammar: Grammar) -> list[str]:
@@ -108,7 +96,7 @@ def pack_net(model: Model, quantized: bool) -> Net:
         moves=model.grammar.tables,
         role_matrix=role_matrix,
         scores=packer.add(*_score_matrix(model)),
-        words=_pack_word_model(model, packer),
+        words=pack_words(model, packer),
         matrices=packer.finish(),
         embeddings=pack_embeddings(model),
         symbols=symbols,
@@ -119,7 +107,6 @@ def pack_net(model: Model, quantized: bool) -> Net:
         hidden=padded(config.network.hidden),
         gated=config.network.cell == "gated",
         predicts_words=config.network.predicts_words,
-        reads_ahead=config.network.reads_ahead,
     )
 
 
@@ -132,21 +119,6 @@ def _score_matrix(model: Model) -> tuple[np.ndarray, np.ndarray]:
         matrices.append(pad_gates(matrix, 1))
         biases.append(np.pad(bias, (0, padded(len(bias)) - len(bias)), constant_values=NEVER))
     return np.hstack(matrices), np.concatenate(biases)
-
-
-def _pack_word_model(model: Model, packer: Packer) -> WordModel:
-    emissions, weights = model.lexicon.emissions, model.weights
-    class_start = group_starts(emissions.class_tag, len(model.grammar.tags))
-    entry_start = group_starts(emissions.entry_class, len(emissions.class_tag))
-    casing_bias = weights.get("entry_casing_bias", np.zeros((0, CASINGS), np.float32))
-    matrices = (NONE, NONE, NONE)
-    if model.config.network.predicts_words:
-        matrices = (
-            packer.add(weights["predict_query"], weights["predict_query_bias"]),
-            packer.add_choices(weights["embed_class"], weights["class_bias"], class_start),
-            packer.add_choices(entry_vectors(model), weights["entry_bias"], entry_start),
-        )
-    return WordModel(emissions, class_start, entry_start, casing_bias, *matrices)
 
 
 def _chain_names(grammar: Grammar) -> np.ndarray:

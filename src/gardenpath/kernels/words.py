@@ -1,4 +1,4 @@
-"""The next word: its candidate tags, its probability under each, and its vector."""
+"""The compiled word model: a word's candidate tags, its probability under each, its vector."""
 
 import math
 
@@ -11,8 +11,8 @@ from gardenpath.kernels.packing import CASING_COLUMN, PAIR_TABLE, TAG_TABLE, Emb
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.vectors import add_row, copy_row, log_normalizer
 from gardenpath.kernels.workspace import ANY_WORD, FREE_TAG, Workspace
-from gardenpath.model.emissions import NEW_WORD_LOGPROB
 from gardenpath.model.features import CASING, CASINGS, FORM, LISTED, WORD
+from gardenpath.model.words.emissions import NEW_WORD_LOGPROB
 
 
 @kernel
@@ -20,14 +20,14 @@ def _add_candidate(work: Workspace, tag: int, entry: int, logprob: float) -> Non
     now = work.now
     candidate = work.candidates[now.candidates]
     candidate.tag, candidate.entry, candidate.logprob = tag, entry, logprob
-    candidate.word, candidate.waiting = now.next_word, 0
+    candidate.word, candidate.waiting = NONE, 0
     now.candidates += 1
     now.word_bound = max(now.word_bound, logprob)
 
 
 @kernel
 def find_candidates(net: Net, work: Workspace, row: np.ndarray) -> None:
-    """The twin of `emissions.candidates`."""
+    """The twin of `WordModel.candidates`."""
     given = work.now.given
     first, end = (0, net.moves.tags) if given == FREE_TAG else (given, given + 1)
     work.now.word_bound = -np.inf
@@ -90,6 +90,9 @@ def compute_queries(net: Net, work: Workspace, count: int) -> None:
     multiply(
         net.matrices, net.words.query, work.stage, work.vectors, sources, work.queries, targets
     )
+    if work.now.next_word != NONE:  # the summary
+        for slot in targets[:jobs]:
+            add_row(work.queries[slot], work.vectors[work.now.next_word][: work.queries.shape[1]])
 
 
 @kernel

@@ -93,7 +93,7 @@ class Sentences(NamedTuple):
     starts: np.ndarray
     rows: np.ndarray  # see model/features.py
     given: np.ndarray  # a tag, FREE_TAG or ANY_WORD
-    lookahead: np.ndarray  # empty for a generative model
+    contexts: np.ndarray  # an encoder's vectors, or summaries of the words before, or empty
     forced: np.ndarray  # if not empty, the only derivation to follow
 
 

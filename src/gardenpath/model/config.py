@@ -38,6 +38,10 @@ class NetworkConfig:
     read_layers: str = setting("")
     span_hidden: int = setting(0, (0, MAX_WIDTH))
     span_weight: float = setting(0.5, (0.0, 1.0))
+    summary_hidden: int = setting(0, (0, MAX_WIDTH))
+    spelling_context: int = setting(3, (1, 8))
+    spelling_discount: float = setting(0.75, (0.01, 1.0))
+    spelling_words: int = setting(20_000, (1, 10**6))
 
     @property
     def reads_ahead(self) -> bool:
@@ -123,5 +127,10 @@ class Config:
             )
         if network.span_hidden and not network.reads_ahead:
             raise GardenpathError("span_hidden needs an encoder: start from the preset lookahead")
+        if network.summary_hidden and (network.reads_ahead or network.vocabulary != "words"):
+            raise GardenpathError(
+                "summary_hidden is for a generative model with vocabulary=words: "
+                "start from the preset incremental"
+            )
         if network.vocabulary != "words" and (self.training.word_vectors or network.reads_ahead):
             raise GardenpathError("an encoder and word_vectors need vocabulary=words")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gardenpath.model.emissions import Emissions
 from gardenpath.model.features import COLUMNS, END_ROW, Features
+from gardenpath.model.words.emissions import Emissions, no_emissions
 
 _CACHED_TOKENS = 1 << 16
 _ROW = struct.Struct(f"={COLUMNS}i")
@@ -19,7 +19,7 @@ _ROW = struct.Struct(f"={COLUMNS}i")
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     features: Features
-    emissions: Emissions
+    emissions: Emissions = field(default_factory=no_emissions)  # only the word model reads them
 
     @cached_property
     def _packed_row(self) -> Callable[[str | None], bytes]:

@@ -10,8 +10,8 @@ from gardenpath.derivation import moves
 from gardenpath.derivation.grammar import WRAPPER_SYMBOL
 from gardenpath.derivation.moves import HEAD_ATTACH, JOINS, PROJECT, SHIFT
 from gardenpath.model import wiring
-from gardenpath.model.emissions import Emission
-from gardenpath.model.features import CASING, CASINGS, FEATURES
+from gardenpath.model.arithmetic import embed, log_softmax, predict, sigmoid
+from gardenpath.model.features import CASING, FEATURES
 from gardenpath.model.model import Model
 
 
@@ -37,39 +37,11 @@ class Step:
         return self.roles.get("ancestor") or self
 
 
-def sigmoid(x: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
-
-
-def log_softmax(scores: np.ndarray) -> np.ndarray:
-    shifted = scores - scores.max(-1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
-
-
-def entry_vectors(model: Model) -> np.ndarray:
-    """[entry, width]. With a vocabulary of words they are tied to the input embeddings."""
-    if model.config.network.vocabulary != "words":
-        return model.weights["embed_entry"]
-    return embed(model, model.lexicon.emissions.entry_features)
-
-
-def embed(model: Model, rows: np.ndarray) -> np.ndarray:
-    """The sum of the embeddings of as many features as `rows` has columns."""
-    tables = [model.weights[f"embed_{name}"] for name in FEATURES[: rows.shape[-1]]]
-    total = tables[0][rows[..., 0]].copy()
-    for column, table in enumerate(tables[1:], 1):
-        total += table[rows[..., column]]
-    return total
-
-
 class Network:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.weights = model.weights
         self.tables = model.grammar.tables
-        self.entry_vectors = (
-            entry_vectors(model) if model.config.network.predicts_words else np.zeros(0)
-        )
         self._wiring = [wiring.node_wiring(model.config.network, kind) for kind in range(3)]
 
     def start(self, next_word: np.ndarray | None) -> Step:
@@ -113,9 +85,9 @@ class Network:
         for role_name in config.network.label_roles:
             if source := step.roles.get(role_name):
                 total += weights[f"symbol_{role_name}"][source.symbol]
-        for role_name in config.network.word_roles:
-            if (word := step.words.get(role_name)) is not None:
-                total += word @ weights[f"role_{role_name}"]
+        for role, name in wiring.word_wiring(config.network):
+            if (word := step.words.get(wiring.ROLES[role])) is not None:
+                total += word @ weights[name]
         if config.network.cell == "tanh":
             step.history = np.tanh(total)
             return step
@@ -128,48 +100,25 @@ class Network:
         step.history = 2 * output * step.cell
         return step
 
-    def predict(self, name: str, history: np.ndarray) -> np.ndarray:
-        return history @ self.weights[f"predict_{name}"] + self.weights[f"predict_{name}_bias"]
-
     def decision_logprobs(self, step: Step) -> np.ndarray:
         """[decision] -> its log-probability, without a shifted word's; -inf if it is illegal."""
         capped = int(step.projections >= self.tables.max_projections)
         legal = self.tables.legal[step.shape, step.below.shape, capped]
-        move = log_softmax(np.where(legal, self.predict("move", step.history), -np.inf))
-        labels = self.predict("label", step.history)
+        move = log_softmax(np.where(legal, predict(self.weights, "move", step.history), -np.inf))
+        labels = predict(self.weights, "label", step.history)
         if step.below.shape != moves.ROOT:
             labels[WRAPPER_SYMBOL] = -1e30  # finite, as there may be no other label
         labels = move[PROJECT] + log_softmax(labels)
         if step.below.shape != moves.ROOT:
             labels[WRAPPER_SYMBOL] = -np.inf
-        tags = move[SHIFT] + log_softmax(self.predict("tag", step.history))
+        tags = move[SHIFT] + log_softmax(predict(self.weights, "tag", step.history))
         return np.concatenate([move[:JOINS], labels, tags]).astype(np.float64)
 
-    def word_logprob(self, step: Step, row: np.ndarray, emission: Emission) -> float:
-        """log P(word | tag, history): its class, its entry, the word within that, its casing."""
-        emissions, weights = self.model.lexicon.emissions, self.weights
-        query = self.predict("query", step.history)
-
-        def choose(vectors: np.ndarray, bias: np.ndarray, groups: np.ndarray, chosen: int) -> float:
-            first, end = np.searchsorted(groups, [groups[chosen], groups[chosen] + 1])
-            return float(log_softmax(vectors[first:end] @ query + bias[first:end])[chosen - first])
-
-        entry, entry_class = emission.entry, emissions.entry_class
-        logprob = emission.logprob
-        logprob += choose(
-            weights["embed_class"], weights["class_bias"], emissions.class_tag, entry_class[entry]
-        )
-        logprob += choose(self.entry_vectors, weights["entry_bias"], entry_class, entry)
-        if row[CASING] < CASINGS:
-            scores = self.predict("casing", step.history) + weights["entry_casing_bias"][entry]
-            logprob += float(log_softmax(scores)[row[CASING]])
-        return logprob
-
-    def word_vector(self, row: np.ndarray, emission: Emission) -> np.ndarray:
-        tag = self.weights["embed_tag"][emission.tag]
-        if self.model.config.network.vocabulary == "words":
-            return tag + embed(self.model, row[: len(FEATURES)])
-        return tag + self.weights["embed_pair"][emission.entry]
+    def summarize(self, rows: np.ndarray) -> np.ndarray:
+        """For each row, a vector of the words before it. The end of a sentence starts the LSTM."""
+        vectors = embed(self.weights, np.roll(rows, 1, 0)[:, : len(FEATURES)])
+        outputs = self._lstm("lstm_summary", vectors)
+        return outputs @ self.weights["summary_output"] + self.weights["summary_output_bias"]
 
     def encode(self, rows: np.ndarray, frozen: np.ndarray | None = None) -> np.ndarray:
         """The LSTM's vector for each row, the end of the sentence included.
@@ -178,7 +127,7 @@ class Network:
         """
         weights = self.weights
         if frozen is None:
-            vectors = embed(self.model, rows[:, : len(FEATURES)])
+            vectors = embed(weights, rows[:, : len(FEATURES)])
         else:
             standard = (frozen - weights["head_centre"]) * weights["head_gain"]
             vectors = standard @ weights["head_input"] + weights["head_casing"][rows[:, CASING]]

@@ -17,13 +17,13 @@ import safetensors.numpy
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath, atomic_write
+from gardenpath.model.checks import require, strings
 from gardenpath.model.config import Config
-from gardenpath.model.emissions import Emissions, no_emissions
 from gardenpath.model.features import Features
 from gardenpath.model.labeller import Labeller
-from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import Model
-from gardenpath.model.validation import require, strings, validate, validate_labeller
+from gardenpath.model.validation import validate, validate_labeller
+from gardenpath.model.words.stored import stored_lexicon, word_tensors
 from gardenpath.text.conventions import Conventions
 from gardenpath.trees.heads import HeadRules
 
@@ -32,7 +32,6 @@ DEFAULT_MODEL = "english"
 INCREMENTAL_MODEL = "english-incremental"
 
 _HEADER_KEY = "gardenpath"
-_EMISSIONS = "emissions."
 _LABELLER = "labeller."
 _SCALE = ".scale"
 _BUNDLED = Path(__file__).parent.parent / "models"
@@ -64,9 +63,7 @@ def model_path(name: StrPath) -> Path:
 
 def save_model(model: Model, path: StrPath) -> None:
     tensors = _stored_weights(model.weights, model.config.training.storage)
-    for name, array in model.lexicon.emissions._asdict().items():
-        narrow = array.dtype.kind == "i" and array.max(initial=0) < 2**16
-        tensors[_EMISSIONS + name] = array.astype(np.uint16) if narrow else array
+    tensors |= word_tensors(model.lexicon)
     header = {
         "about": model.about,
         "config": model.config.by_name(),
@@ -191,16 +188,10 @@ def _read(path: Path) -> tuple[Header, Tensors]:
 
 def _assemble(header: Header, tensors: Tensors) -> Model:
     labeller = _assemble_labeller(header, tensors) if "labeller" in header else None
-    emissions = Emissions(
-        *(
-            tensors.pop(_EMISSIONS + name).astype(empty.dtype, casting="safe")
-            for name, empty in no_emissions()._asdict().items()
-        )
-    )
     model = Model(
         Config().updated(header["config"]),
         grammar_from_json(header["grammar"]),
-        Lexicon(_features(header["features"]), emissions),
+        stored_lexicon(_features(header["features"]), tensors),
         Conventions.from_json(header["conventions"]),
         _weights(tensors),
         dict(header["pretrained"]),

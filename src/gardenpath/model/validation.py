@@ -9,26 +9,15 @@ import numpy as np
 
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.transforms import LONGEST_CHAIN, WRAPPER_CHAIN
-from gardenpath.errors import GardenpathError
-from gardenpath.model.features import CASING
+from gardenpath.model.checks import require, strings
 from gardenpath.model.labeller import Labeller
 from gardenpath.model.model import ENCODER_FILES, PRETRAINED_PREFIX, Model
 from gardenpath.model.wiring import weight_shapes
+from gardenpath.model.words.stored import validate_words
 
 MAX_SYMBOLS = 4000  # labels and tags together
 _LARGEST_WEIGHT = 1e6  # sums of products of such stay finite
-_LOGPROB_RANGE = (-1e6, 1e-3)  # the search counts on scores that only fall
 _ENDING = re.compile(r"[^\s()]+")
-
-
-def require(condition: Any, fault: str) -> None:
-    if not condition:
-        raise GardenpathError(fault)
-
-
-def strings(stored: Any) -> tuple[str, ...]:
-    require(isinstance(stored, list) and set(map(type, stored)) <= {str}, "a name is not a string")
-    return tuple(stored)
 
 
 def validate(model: Model) -> None:
@@ -52,12 +41,7 @@ def validate(model: Model) -> None:
         features.fold_case is (config.network.vocabulary == "words"),
         "its vocabulary is of another kind",
     )
-    if config.network.predicts_words:
-        _validate_emissions(model)
-    else:
-        require(not any(map(np.size, model.lexicon.emissions)), "it has tables that it cannot use")
-        shapes = [array.ndim for array in model.lexicon.emissions]
-        require(shapes == [1] * 8 + [2, 2, 2, 1, 2, 1], "a table has the wrong shape")
+    validate_words(config.network, model.lexicon, len(model.grammar.tags))
     if config.network.encoder == "frozen":
         _validate_frozen(model.pretrained)
     expected = weight_shapes(config.network, model.grammar, model.lexicon, model.frozen_width)
@@ -120,43 +104,3 @@ def _validate_grammar(grammar: Grammar) -> None:
         require(len(set(names)) == len(names), "it lists a label or a tag twice")
     cap = grammar.max_projections
     require(type(cap) is int and 0 < cap < 2**31, "its cap on projections is out of range")
-
-
-def _validate_emissions(model: Model) -> None:
-    emissions, features = model.lexicon.emissions, model.lexicon.features
-    words, forms, tags = len(features.words), len(features.forms) + 1, len(model.grammar.tags)
-    pairs, entries = emissions.pair_tag.size, emissions.entry_class.size
-    classes = emissions.class_tag.size
-    sizes = np.array(list(features.sizes.values())[:CASING])
-    # Each table's shape, and the bound on its values if they are indexes.
-    tables: dict[str, tuple[tuple[int, ...], Any]] = {
-        "pair_start": ((words + 1,), pairs + 1),
-        "pair_tag": ((pairs,), tags),
-        "pair_count": ((pairs,), 2**31),
-        "pair_entry": ((pairs,), entries),
-        "pair_logprob": ((pairs,), None),
-        "pair_usual": ((pairs,), 2),
-        "word_settled": ((words,), 2),
-        "word_logprob": ((forms,), None),
-        "tail_entry": ((forms, tags), entries),
-        "tail_logprob": ((forms, tags), None),
-        "tail_usual": ((forms, tags), 2),
-        "entry_class": ((entries,), classes),
-        "entry_features": ((entries, CASING), sizes),
-        "class_tag": ((classes,), tags),
-    }
-    for name, table in emissions._asdict().items():
-        shape, bound = tables[name]
-        require(table.shape == shape, f"the table {name} has the wrong shape")
-        lowest, bound = _LOGPROB_RANGE if bound is None else (0, bound)
-        valid = (table >= lowest) & (table < bound)
-        require(valid.all(), f"the table {name} has a value out of range")
-    for groups, count in ((emissions.entry_class, classes), (emissions.class_tag, tags)):
-        steps = np.diff(groups, prepend=-1, append=count)
-        require(
-            steps[0] == steps[-1] == 1 and np.isin(steps, (0, 1)).all(), "a class is out of order"
-        )
-    require((np.diff(emissions.pair_start) >= 0).all(), "its pairs are out of order")
-    entry_tag = emissions.class_tag[emissions.entry_class]
-    require((entry_tag[emissions.pair_entry] == emissions.pair_tag).all(), "a pair has another tag")
-    require((entry_tag[emissions.tail_entry] == np.arange(tags)).all(), "a tail has another tag")

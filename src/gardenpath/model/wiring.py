@@ -6,6 +6,7 @@ from gardenpath.model import spans
 from gardenpath.model.config import NODE_ROLES, WORD_ROLES, NetworkConfig
 from gardenpath.model.features import CASINGS, END_OF_SENTENCE
 from gardenpath.model.lexicon import Lexicon
+from gardenpath.model.words.stored import word_shapes
 
 ROLES = NODE_ROLES + WORD_ROLES
 SELF, ANCESTOR, CORNER, CHILD, HEAD, LAST_WORD, FIRST_WORD, HEAD_WORD, NEXT_WORD = range(9)
@@ -33,7 +34,9 @@ def node_wiring(config: NetworkConfig, kind: int) -> list[tuple[int, str]]:
 
 
 def word_wiring(config: NetworkConfig) -> list[tuple[int, str]]:
-    return [(ROLES.index(role), f"role_{role}") for role in config.word_roles]
+    """A generative model has not seen the next word, and its summary takes that role's place."""
+    wired = [(ROLES.index(role), f"role_{role}") for role in config.word_roles]
+    return wired + [(NEXT_WORD, "role_summary")] * (config.summary_hidden > 0)
 
 
 def label_wiring(config: NetworkConfig) -> list[tuple[int, str]]:
@@ -63,7 +66,7 @@ def weight_shapes(
     outputs = {"move": MOVES, "label": len(grammar.labels), "tag": len(grammar.tags)}
     if config.predicts_words:
         outputs |= {"query": width, "casing": CASINGS}
-        shapes |= _word_model_shapes(config, grammar, lexicon)
+        shapes |= word_shapes(config, lexicon, len(grammar.tags))
     for name, size in outputs.items():
         shapes |= {f"predict_{name}": (hidden, size), f"predict_{name}_bias": (size,)}
 
@@ -71,6 +74,9 @@ def weight_shapes(
         shapes |= {f"embed_{name}": (size, width) for name, size in lexicon.features.sizes.items()}
     if config.has_lstm:
         shapes |= _lstm_shapes(config)
+    if units := config.summary_hidden:
+        shapes |= _cell_shapes("lstm_summary", width, units)
+        shapes |= {"summary_output": (units, width), "summary_output_bias": (width,)}
     if config.span_hidden:
         shapes |= spans.shapes(width, config.span_hidden, len(grammar.phrase_labels))
     if config.encoder == "frozen":
@@ -79,22 +85,6 @@ def weight_shapes(
         shapes |= {"head_input": (frozen_width, both_ways)}
         shapes |= {"head_casing": (END_OF_SENTENCE + 1, both_ways)}
     return shapes
-
-
-def _word_model_shapes(
-    config: NetworkConfig, grammar: Grammar, lexicon: Lexicon
-) -> dict[str, tuple[int, ...]]:
-    width = config.embedding
-    classes, entries = len(lexicon.emissions.class_tag), len(lexicon.emissions.entry_class)
-    shapes = {
-        "embed_tag": (len(grammar.tags), width),
-        "embed_class": (classes, width),
-        "class_bias": (classes,),
-        "entry_bias": (entries,),
-    }
-    if config.vocabulary == "words":
-        return shapes | {"entry_casing_bias": (entries, CASINGS)}
-    return shapes | {"embed_pair": (entries, width), "embed_entry": (entries, width)}
 
 
 def _lstm_shapes(config: NetworkConfig) -> dict[str, tuple[int, ...]]:
@@ -108,7 +98,13 @@ def _lstm_shapes(config: NetworkConfig) -> dict[str, tuple[int, ...]]:
             name = f"lstm{layer}_{direction}"
             reads_embeddings = layer == 0 and config.encoder == "lstm"
             inputs = config.embedding if reads_embeddings else 2 * units
-            shapes[f"{name}_input"] = (inputs, 4 * units)
-            shapes[f"{name}_recurrent"] = (units, 4 * units)
-            shapes[f"{name}_bias"] = (4 * units,)
+            shapes |= _cell_shapes(name, inputs, units)
     return shapes
+
+
+def _cell_shapes(name: str, inputs: int, units: int) -> dict[str, tuple[int, ...]]:
+    return {
+        f"{name}_input": (inputs, 4 * units),
+        f"{name}_recurrent": (units, 4 * units),
+        f"{name}_bias": (4 * units,),
+    }

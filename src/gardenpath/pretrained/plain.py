@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gardenpath.model.network import log_softmax, sigmoid
+from gardenpath.model.arithmetic import log_softmax, sigmoid
 from gardenpath.pretrained.architecture import Architecture, Layer
 
 

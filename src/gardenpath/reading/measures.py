@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from gardenpath.reading.node_counts import is_word
-from gardenpath.reading.predictions import log_frequency
 from gardenpath.reading.reader import WordReader, bits
 from gardenpath.search.incremental import Beam
 
@@ -140,4 +139,4 @@ class Stretch:
     def log_frequency(self) -> float | None:
         """Punctuation counts only where it stands alone."""
         words = [token for token in self._tokens if is_word(token)] or self._tokens
-        return sum(log_frequency(self._reader.model, word) for word in words) if words else None
+        return sum(map(self._reader.words.log_frequency, words)) if words else None

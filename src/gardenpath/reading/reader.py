@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
 from gardenpath.errors import GardenpathError
-from gardenpath.model.features import LISTED
+from gardenpath.model.arithmetic import log_softmax, predict
 from gardenpath.model.model import Model
 from gardenpath.model.storage import INCREMENTAL_MODEL
-from gardenpath.reading.predictions import tag_probabilities
-from gardenpath.reading.spelling import Speller, speller_of
+from gardenpath.model.words.plain import word_model_of
 from gardenpath.search.engine import Engine
 from gardenpath.search.incremental import Beam, IncrementalSearch
 from gardenpath.search.settings import Settings
@@ -39,19 +38,13 @@ def require_generative(model: Model) -> None:
         )
 
 
-def _spelling(model: Model, speller: Speller, token: str) -> tuple[float, bool]:
-    row = model.lexicon.features.row(token)
-    return speller.logprob(token, row), row[LISTED] < 0
-
-
 class WordReader(IncrementalSearch):
     """The search, and what a language model adds to it."""
 
     def __init__(self, engine: Engine, settings: Settings) -> None:
         super().__init__(engine, settings)
-        self.model = model = engine.model
-        # token -> the log-probability that the search leaves out, and whether it is unknown
-        self.spelling = lru_cache(_CACHED_TOKENS)(partial(_spelling, model, speller_of(model)))
+        self.model, self.words = engine.model, word_model_of(engine.model)
+        self.spelling = lru_cache(_CACHED_TOKENS)(self.words.spelling)
 
     def ended(self, beam: Beam, within: float = math.inf) -> Beam:
         """The endings that cost less than `within` nats. The dear ones are slow to find."""
@@ -61,8 +54,19 @@ class WordReader(IncrementalSearch):
         return math.exp(self.ended(beam, within).logprob - beam.logprob)
 
     def next_tag_probabilities(self, beam: Beam) -> np.ndarray:
-        logprobs, vectors = self.about_to_shift(beam)
-        return np.exp(logprobs - beam.logprob) @ tag_probabilities(self.model, vectors)
+        logprobs, histories = self.about_to_shift(beam)
+        return np.exp(logprobs - beam.logprob) @ self._tag_probabilities(histories)
+
+    def known_probabilities(
+        self, beam: Beam, shares: np.ndarray, histories: np.ndarray
+    ) -> np.ndarray:
+        """[known token], from derivations that are about to shift."""
+        tags = shares[:, None] * self._tag_probabilities(histories)
+        summary = beam.summary and beam.summary.vector[0, : self.model.config.network.embedding]
+        return self.words.known_probabilities(tags, histories, summary)
+
+    def _tag_probabilities(self, histories: np.ndarray) -> np.ndarray:
+        return np.exp(log_softmax(predict(self.model.weights, "tag", histories).astype(np.float64)))
 
     def analyses(self, beam: Beam) -> list[tuple[Tree, float, list[int]]]:
         """Distinct trees, best first, each with its share and the places of its derivations."""

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from gardenpath.reading.predictions import next_token_probabilities, vocabulary_of
 from gardenpath.reading.reader import WordReader
 from gardenpath.search.incremental import Beam
 
@@ -22,9 +21,9 @@ def drawn_token(reader: WordReader, beam: Beam, random: np.random.Generator) -> 
         return None
     ending = math.exp(reader.ended(beam, _NEGLIGIBLE).logprob - beam.logprob)
     shares = np.append(np.exp(logprobs - beam.logprob), ending)
-    tokens = vocabulary_of(reader.model).tokens
+    tokens = reader.words.known.tokens
     while (place := random.choice(len(shares), p=shares / shares.sum())) < len(logprobs):
-        found = next_token_probabilities(reader.model, np.ones(1), vectors[place : place + 1])
+        found = reader.known_probabilities(beam, np.ones(1), vectors[place : place + 1])
         if (index := np.searchsorted(np.cumsum(found), random.random())) < len(tokens):
             return tokens[index]
     return None

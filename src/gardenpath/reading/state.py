@@ -12,7 +12,6 @@ import numpy as np
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.model.model import Model
 from gardenpath.reading.mistakes import uncut
-from gardenpath.reading.predictions import next_token_probabilities, vocabulary_of
 from gardenpath.reading.reader import WordReader, bits
 from gardenpath.reading.rereading import best_ending
 from gardenpath.reading.sampling import drawn_token
@@ -122,13 +121,13 @@ class State:
 
         One pass scores them all. The likeliest then get the figure that `feed` would give.
         """
-        model = self._reader.model
-        tokens = vocabulary_of(model).tokens
+        tokens = self._reader.words.known.tokens
         k = len(tokens) if k is None else _checked_count(k)
         logprobs, vectors = self._reader.about_to_shift(self._beam)
         if not k or not len(logprobs):
             return []
-        found = next_token_probabilities(model, np.exp(logprobs - self._beam.logprob), vectors)
+        shares = np.exp(logprobs - self._beam.logprob)
+        found = self._reader.known_probabilities(self._beam, shares, vectors)
         likeliest = np.argsort(-found, kind="stable")[: 2 * k + 10]
         for index in likeliest[:_SEARCHED_WORDS].tolist():
             found[index] = 2 ** -self._after(tokens[index]).surprisal

@@ -15,6 +15,7 @@ from gardenpath.kernels.memory import reclaimed
 from gardenpath.kernels.packing import label_names, pack_net
 from gardenpath.kernels.sentences import search
 from gardenpath.kernels.spans import pack_judge
+from gardenpath.kernels.summary import Summarizer
 from gardenpath.kernels.vectors import aligned, padded
 from gardenpath.kernels.workspace import FREE_TAG, Sentences, Workspace
 from gardenpath.model.model import Model
@@ -38,6 +39,9 @@ class Engine:
         self._idle: list[Workspace] = []
         if model.config.network.has_lstm:
             self._lstm = encoder.pack_encoder(model, self.net.embeddings, precision == "int8")
+        self.summarizer = None
+        if model.config.network.summary_hidden:
+            self.summarizer = Summarizer(model, self.net.embeddings, precision == "int8")
         if model.config.network.span_hidden:
             self._spans = pack_judge(model)
         self._pretrained = pretrained or open_encoder(model, "cpu")
@@ -52,13 +56,15 @@ class Engine:
         for start, numbers in zip(starts, tags or (), strict=False):
             if numbers is not None:
                 given[start : start + len(numbers)] = numbers
-        lookahead = self._look_ahead(sentences, rows, starts)
-        return Sentences(starts, rows, given, lookahead, np.zeros(0, np.int64))
+        contexts = self._contexts(sentences, rows, starts)
+        return Sentences(starts, rows, given, contexts, np.zeros(0, np.int64))
 
-    def _look_ahead(
+    def _contexts(
         self, sentences: Sequence[Tokens], rows: np.ndarray, starts: np.ndarray
     ) -> np.ndarray:
         config = self.model.config
+        if self.summarizer:
+            return self.summarizer.before_each(rows)
         if config.network.encoder == "lstm":
             return encoder.encode(self._lstm, rows, starts)
         if self._pretrained is None or not sentences:

@@ -11,7 +11,6 @@ import numpy as np
 from gardenpath.errors import GardenpathError
 from gardenpath.kernels.functions import NO_NODE, Links, choose_endings, link, new_room, pack_layers
 from gardenpath.kernels.packing import label_names
-from gardenpath.model.emissions import no_emissions
 from gardenpath.model.features import FEATURES
 from gardenpath.model.labeller import SYMBOL_PATHS, WORD_PATHS, Labeller
 from gardenpath.model.lexicon import Lexicon
@@ -102,7 +101,7 @@ class FunctionTagger:
 
     def __init__(self, labeller: Labeller, labels: Sequence[str], tags: Sequence[str]) -> None:
         self.labeller = labeller
-        self._lexicon = Lexicon(labeller.features, no_emissions())
+        self._lexicon = Lexicon(labeller.features)
         self._labels, self._tags = symbol_numbers(labeller, labels, tags)
         self._layers = pack_layers(labeller)
         possible = labeller.allowed[self._labels]

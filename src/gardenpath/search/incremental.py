@@ -14,11 +14,15 @@ import numpy as np
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.moves import ATTACH, JOINS, PROJECT, SHIFT
 from gardenpath.kernels.states import NONE
-from gardenpath.kernels.workspace import ANY_WORD, ITEM, Sentences, Workspace
+from gardenpath.kernels.summary import Summary
+from gardenpath.kernels.workspace import ANY_WORD, FREE_TAG, ITEM, Sentences, Workspace
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
 from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
+
+_ONE_ROW, _NOT_FORCED = np.array([0, 1]), np.zeros(0, np.int64)
+_NO_CONTEXTS = np.zeros((0, 0), np.float32)
 
 
 class Moves(NamedTuple):
@@ -87,9 +91,8 @@ class History:
 class Beam:
     """The derivations of a prefix, best first. It never changes."""
 
-    def __init__(self, items: np.ndarray, history: History | None) -> None:
-        self.items = items
-        self.history = history
+    def __init__(self, items: np.ndarray, history: History | None, summary: Summary | None) -> None:
+        self.items, self.history, self.summary = items, history, summary
         self.logprob = float(np.logaddexp.reduce(items["logprob"]))  # -inf if it is empty
 
     @cached_property
@@ -121,24 +124,27 @@ class IncrementalSearch:
         items = np.zeros(1, ITEM)
         for link in ("parent", "word", "before"):
             items[link] = NONE
-        return Beam(items, None)
+        summarizer = self.engine.summarizer
+        return Beam(items, None, summarizer.start() if summarizer else None)
 
     def advance(self, beam: Beam, token: str) -> Beam:
-        batch = self.engine.prepare([[token]])
+        batch, summary = self._next_word(beam, token), beam.summary
+        if summary and self.engine.summarizer:
+            summary = self.engine.summarizer.after(summary, batch.rows[0])
         with self._lock:
-            after = self._extended(beam, token, self._run(beam, batch))
+            after = self._extended(beam, token, self._run(beam, batch), summary)
             self._live.add(after)
         return after
 
     def close(self, beam: Beam, k_best: int, lowest: float = -np.inf) -> Beam:
         """The best derivations that end the sentence here, of those that score above `lowest`."""
-        batch = self.engine.prepare([[]])
+        batch = self._next_word(beam, None)
         with self._lock:
             return self._extended(beam, None, self._run(beam, batch, k_best, lowest))
 
     def about_to_shift(self, beam: Beam) -> tuple[np.ndarray, np.ndarray]:
         """The best derivations that go on to any word: log-probabilities and history vectors."""
-        batch = self.engine.prepare([["any"]], [[ANY_WORD]])
+        batch = self._next_word(beam, "any", ANY_WORD)
         with self._lock:
             items = self._run(beam, batch)
             vectors = self._work.vectors[items["parent"], : self.engine.model.config.network.hidden]
@@ -158,13 +164,19 @@ class IncrementalSearch:
         A derivation says whether a node is a child or a modifier only when the node is complete.
         So the model is asked: it ends the sentence here, by its likeliest move at each step.
         """
-        alone, batch = Beam(beam.items[place : place + 1], None), self.engine.prepare([[]])
+        alone, batch = Beam(beam.items[place : place + 1], None, None), self._next_word(beam, None)
         with self._lock:
             ended = self._extended(alone, None, self._run(alone, batch, branching=1))
         assert ended.history
         moves = ended.history.decisions(0) if len(ended.items) else []
         joins = (move for move in moves if move < JOINS)
         return [ATTACH if must else join for join, must in zip(joins, must_attach, strict=False)]
+
+    def _next_word(self, beam: Beam, token: str | None, tag: int = FREE_TAG) -> Sentences:
+        """None is the end of the sentence."""
+        rows = self.engine.model.lexicon.encode([[] if token is None else [token]])
+        contexts = beam.summary.vector if beam.summary else _NO_CONTEXTS
+        return Sentences(_ONE_ROW, rows, np.array([tag]), contexts, _NOT_FORCED)
 
     def _run(
         self,
@@ -187,12 +199,15 @@ class IncrementalSearch:
             raise
         return _as_bytes(work.beam[: now["beam"]]).copy().view(ITEM)
 
-    def _extended(self, beam: Beam, token: str | None, items: np.ndarray) -> Beam:
+    def _extended(
+        self, beam: Beam, token: str | None, items: np.ndarray, summary: Summary | None = None
+    ) -> Beam:
         trail = self._work.trail
         marks = _as_bytes(trail[: self._work.now["trail"]]).copy().view(trail.dtype)
         links, logprobs = items["trail"].astype(np.int32), items["logprob"].copy()
         before_word = float(np.logaddexp.reduce(items["before_word"]))
-        return Beam(items, History(beam.history, token, marks, links, logprobs, before_word))
+        history = History(beam.history, token, marks, links, logprobs, before_word)
+        return Beam(items, history, summary)
 
     def _live_items(self, work: Workspace) -> np.ndarray:
         kept = [_as_bytes(beam.items) for beam in self._live]

@@ -24,7 +24,7 @@ def judged(judge: SpanJudge, weight: float, batch: Sentences, found: Found, keep
     for sentence, (first, end) in enumerate(pairwise(firsts)):
         rows = slice(*batch.starts[sentence : sentence + 2])
         own = phrases[span_starts[first] : span_starts[end]] - (first, 0, 0, 0)
-        opinion = _logprobs(judge, batch.lookahead[rows], own, end - first)
+        opinion = _logprobs(judge, batch.contexts[rows], own, end - first)
         logprobs[first:end] = (1 - weight) * logprobs[first:end] + weight * opinion
         chosen += (first + np.argsort(-logprobs[first:end], kind="stable")[:keep]).tolist()
     return _only(found, np.array(chosen), word_starts, span_starts)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -12,10 +12,9 @@ import numpy as np
 
 from gardenpath.derivation import moves
 from gardenpath.derivation.moves import ATTACH, JOINS
-from gardenpath.model.emissions import Emission, candidates
-from gardenpath.model.features import FORM, LISTED
 from gardenpath.model.model import Model
 from gardenpath.model.network import Network, Step
+from gardenpath.model.words.plain import Candidate, word_model_of
 from gardenpath.trees.tree import Tree
 
 
@@ -41,14 +40,14 @@ class Position:
     """What the search knows of the next word. At the end of the sentence it has no tags."""
 
     row: np.ndarray
-    emissions: list[Emission]
-    lookahead: np.ndarray | None
+    candidates: list[Candidate]
+    context: np.ndarray | None  # an encoder's vector for it, or the summary of the words before
 
 
 class ReferenceSearch:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.network = Network(model)
+        self.network, self.words = Network(model), word_model_of(model)
 
     def k_best(
         self,
@@ -77,7 +76,7 @@ class ReferenceSearch:
             logprob = derivation.logprob + self.network.decision_logprobs(step)[decision]
             derivation = Derivation(logprob, step, decision)
             if self.model.grammar.move(decision) == moves.SHIFT:
-                self._shift_word(derivation, position, position.emissions[0])
+                self._shift_word(derivation, position, position.candidates[0])
                 position = next(positions)
         return derivation.logprob
 
@@ -85,16 +84,17 @@ class ReferenceSearch:
         model = self.model
         rows = model.lexicon.encode([tokens])
         given = [model.grammar.tag_ids[tag] for tag in tags] if tags else [-1] * len(tokens)
-        if model.config.network.predicts_words:
-            emissions = [
-                candidates(model.lexicon.emissions, row[LISTED], row[FORM], tag)
-                for row, tag in zip(rows[:-1], given, strict=True)
-            ]
-            return [Position(*pair, None) for pair in zip(rows, [*emissions, []], strict=True)]
-        every_tag = range(len(model.grammar.tags))
-        emissions = [[Emission(t, 0, 0.0) for t in every_tag if tag in (t, -1)] for tag in given]
-        vectors = self.network.encode(rows)
-        return [Position(*triple) for triple in zip(rows, [*emissions, []], vectors, strict=True)]
+        config, every_tag = model.config.network, range(len(model.grammar.tags))
+        if config.predicts_words:
+            found = [self.words.candidates(*pair) for pair in zip(rows[:-1], given, strict=True)]
+        else:
+            found = [[Candidate(t) for t in every_tag if tag in (t, -1)] for tag in given]
+        contexts: Iterable[np.ndarray | None] = [None] * len(rows)
+        if config.reads_ahead:
+            contexts = self.network.encode(rows)
+        elif config.summary_hidden:
+            contexts = self.network.summarize(rows)
+        return [Position(*triple) for triple in zip(rows, [*found, []], contexts, strict=True)]
 
     def advance(
         self, derivations: list[Derivation], position: Position, width: int, branching: int
@@ -103,7 +103,7 @@ class ReferenceSearch:
         order = count()
         frontier = [(-derivation.logprob, next(order), derivation) for derivation in derivations]
         arrived: list[tuple[float, int, Derivation]] = []
-        shifts = {self.model.grammar.shift(option.tag): option for option in position.emissions}
+        shifts = {self.model.grammar.shift(option.tag): option for option in position.candidates}
         while frontier:
             derivation = heapq.heappop(frontier)[2]
             if len(arrived) == width and derivation.logprob <= arrived[0][0]:
@@ -129,9 +129,9 @@ class ReferenceSearch:
 
     def step(self, derivation: Derivation, position: Position) -> Step:
         if derivation.step is None:
-            return self.network.start(position.lookahead)
+            return self.network.start(position.context)
         return self.network.follow(
-            derivation.step, derivation.decision, derivation.word, position.lookahead
+            derivation.step, derivation.decision, derivation.word, position.context
         )
 
     def _other_moves(self, step: Step, at_end: bool) -> list[int]:
@@ -143,10 +143,11 @@ class ReferenceSearch:
         shapes = [*tables.after_join[step.below.shape], *tables.after_project[:, step.symbol]]
         return [decision for decision, shape in enumerate(shapes) if tables.can_close[shape]]
 
-    def _shift_word(self, derivation: Derivation, position: Position, emission: Emission) -> None:
+    def _shift_word(self, derivation: Derivation, position: Position, candidate: Candidate) -> None:
         assert derivation.step
-        if position.lookahead is None:
-            derivation.logprob += self.network.word_logprob(derivation.step, position.row, emission)
-            derivation.word = self.network.word_vector(position.row, emission)
+        if self.model.config.network.predicts_words:
+            history, row = derivation.step.history, position.row
+            derivation.logprob += self.words.logprob(history, position.context, row, candidate)
+            derivation.word = self.words.vector(row, candidate)
         else:
-            derivation.word = position.lookahead
+            derivation.word = position.context

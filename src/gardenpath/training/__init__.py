@@ -49,7 +49,8 @@ def require_torch() -> None:
 def adapted_config(base: Model, changes: Mapping[str, Any]) -> Config:
     config = base.config.updated(WHEN_ADAPTING).updated(changes)
     for name, kept in vars(base.config.network).items():
-        if getattr(config.network, name) != kept:
+        may_change = name.startswith("spelling_") or (name == "summary_hidden" and not kept)
+        if getattr(config.network, name) != kept and not may_change:
             raise GardenpathError(f"--from keeps that model's network: do not set {name}")
     return config
 

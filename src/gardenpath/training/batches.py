@@ -16,8 +16,7 @@ from gardenpath.kernels.replay import replay
 from gardenpath.kernels.states import NONE, STATE
 from gardenpath.model import wiring
 from gardenpath.model.config import Config
-from gardenpath.model.emissions import group_starts
-from gardenpath.model.features import CASING, COLUMNS, END_OF_SENTENCE, END_ROW, FORM, LISTED, WORD
+from gardenpath.model.features import CASING, COLUMNS, END_OF_SENTENCE, END_ROW, LISTED, WORD
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.training.corpus import Corpus
 from gardenpath.training.lstm import lstm_orders
@@ -25,22 +24,13 @@ from gardenpath.training.recurrence import Schedule
 from gardenpath.training.shards import Derivations, ranges
 from gardenpath.training.spans import span_arrays
 from gardenpath.training.vectors import StoredVectors
-
-
-@dataclass
-class Choices:
-    """For each word, a softmax over a range of rows of its own, flattened."""
-
-    rows: torch.Tensor
-    owners: torch.Tensor
-    chosen: torch.Tensor  # places in `rows`
+from gardenpath.training.words import WordTargets
 
 
 @dataclass
 class Batch:
     schedule: Schedule
     tensors: dict[str, torch.Tensor]
-    choices: list[Choices]  # of the class and of the entry
     sentences: list[list[str]]  # for a fine-tuned encoder
     rng: np.random.Generator | None  # for dropout; without it there is none
 
@@ -53,14 +43,7 @@ class Batcher:
         rows = chain([END_ROW], map(lexicon.features.row, corpus.types[1:]))
         self.type_rows = np.fromiter(rows, (np.int64, COLUMNS))
         self.word_counts = np.bincount(self.type_rows[:, WORD], corpus.token_counts)
-
-        emissions, tags = lexicon.emissions, len(self.grammar.tags)
-        sizes = np.diff(emissions.pair_start)
-        self.pair_entry = np.full((len(sizes) + 1, tags), NONE, np.int32)  # and a row for NONE
-        owners = np.repeat(np.arange(len(sizes)), sizes)
-        self.pair_entry[owners, emissions.pair_tag] = emissions.pair_entry
-        self.class_start = group_starts(emissions.class_tag, tags)
-        self.entry_start = group_starts(emissions.entry_class, len(emissions.class_tag))
+        self._word_targets = WordTargets(lexicon, len(self.grammar.tags))
 
     def pack(self, sentences: Derivations, rng: np.random.Generator | None = None) -> Batch:
         """With an `rng`, some rare words are made unknown."""
@@ -71,18 +54,9 @@ class Batcher:
         is_word = rows[:, CASING] != END_OF_SENTENCE
         arrays, schedule = self._steps(sentences)
         arrays |= {"rows": rows, "tags": tags, "word_rows": np.flatnonzero(is_word)}
-        choices = []
         if self.config.network.predicts_words:
-            emissions = self.lexicon.emissions
-            entries = self.pair_entry[rows[:, LISTED], tags]
-            tails = emissions.tail_entry[rows[:, FORM], tags]
-            arrays["entries"] = entries = np.where(entries == NONE, tails, entries)
-            classes = emissions.entry_class[entries[is_word]]
-            choices = [
-                self._choices(self.class_start, tags[is_word], classes),
-                self._choices(self.entry_start, classes, entries[is_word]),
-            ]
-        elif self.config.network.has_lstm:
+            arrays |= self._word_targets.arrays(rows, tags)
+        if self.config.network.has_lstm or self.config.network.summary_hidden:
             arrays |= lstm_orders(sizes)
         if self.config.network.span_hidden:
             derivations = np.split(sentences.decisions, np.cumsum(sentences.steps)[:-1])
@@ -91,7 +65,7 @@ class Batcher:
         if self.vectors:
             arrays["frozen"] = self.vectors.encode(texts)
         tensors = {name: self._tensor(array) for name, array in arrays.items()}
-        return Batch(schedule, tensors, choices, texts, rng)
+        return Batch(schedule, tensors, texts, rng)
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         kind = array.dtype if array.dtype.kind in "bf" else np.int64
@@ -99,12 +73,6 @@ class Batcher:
         # Only a copy from pinned memory lets the GPU work on while the next batch is packed.
         tensor = tensor.pin_memory() if self.device.startswith("cuda") else tensor
         return tensor.to(self.device, non_blocking=True)
-
-    def _choices(self, starts: np.ndarray, groups: np.ndarray, chosen: np.ndarray) -> Choices:
-        first, sizes = starts[groups], starts[groups + 1] - starts[groups]
-        owners = np.repeat(np.arange(len(groups)), sizes)
-        places = np.cumsum(sizes) - sizes + chosen - first
-        return Choices(*map(self._tensor, (ranges(first, sizes), owners, places)))
 
     def _steps(self, sentences: Derivations) -> tuple[dict[str, np.ndarray], Schedule]:
         tables, sizes, decisions = self.grammar.tables, sentences.steps, sentences.decisions

@@ -88,6 +88,7 @@ class Checkpoint:
                 f"the checkpoint {self.path} is of a run with other settings or data: "
                 "repeat that command, or run without --resume to start again"
             )
+        state["network"].pop("entry_features", None)  # the first release kept a copy
         for name, part in self._parts.items():
             part.load_state_dict(state[name])
         names = [field.name for field in dataclasses.fields(Position)]

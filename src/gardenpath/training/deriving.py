@@ -72,7 +72,7 @@ def _key(config: Config, sources: Sources, rules: HeadRules | None) -> str:
 
 
 def _derive(config: Config, sources: Sources, rules: HeadRules | None) -> Corpus:
-    training, base = config.training, sources.base and sources.base.grammar
+    training, base = config.training, sources.base.grammar if sources.base else None
     gold, extra = (
         UsableTrees(paths, sources.encoding, training.keep_function_tags)
         for paths in (sources.gold, sources.extra)

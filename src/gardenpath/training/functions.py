@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from gardenpath.model.emissions import no_emissions
 from gardenpath.model.features import FEATURES, STEM, WORD, Features, key_of
 from gardenpath.model.labeller import SYMBOL_PATHS, Labeller
 from gardenpath.model.lexicon import Lexicon
@@ -127,7 +126,7 @@ def _fit(
     """Most phrases soon become easy, so an epoch takes a sample of those, and weights it up."""
     symbols = 1 + np.append(len(train.labels) + train.word_tags, train.spans[:, 0])
     found = contexts(labeller, train.spans, symbols)
-    rows = Lexicon(labeller.features, no_emissions()).encode([train.words])[:, : len(FEATURES)]
+    rows = Lexicon(labeller.features).encode([train.words])[:, : len(FEATURES)]
     targets = torch.from_numpy(_numbered(train, labeller.endings)[found.phrases])
     learned = [weight for weight in network.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(learned, weight_decay=_WEIGHT_DECAY, fused=True)

@@ -1,4 +1,4 @@
-"""One layer of a bidirectional LSTM over a batch of sentences.
+"""One layer of an LSTM, in one direction or both, over a batch of sentences.
 
 On a CPU, PyTorch's own multiplies padding, and a few rows at a time. Here all that does not depend
 on the order is one large product, and the rest is compiled.
@@ -28,8 +28,8 @@ def lstm_orders(sizes: np.ndarray) -> dict[str, np.ndarray]:
     return {"lstm_order": order, "lstm_places": np.argsort(order), "lstm_counts": np.bincount(time)}
 
 
-def both_ways(lstms: Sequence[Any], vectors: Tensor, tensors: Tensors) -> Tensor:
-    """The outputs of a forward and a backward `nn.LSTM`, side by side."""
+def run_lstms(lstms: Sequence[Any], vectors: Tensor, tensors: Tensors) -> Tensor:
+    """The outputs of a forward `nn.LSTM`, and beside them those of any backward one."""
     run = compiled if suits_kernels(lstms[0].weight_hh_l0) else by_pytorch
     return run(lstms, vectors, tensors)
 
@@ -50,7 +50,8 @@ def compiled(lstms: Sequence[Any], vectors: Tensor, tensors: Tensors) -> Tensor:
     totals = widened(nn.functional.linear(vectors, weight, bias).float(), units)
     with torch.autocast("cpu", enabled=False):
         recurrent = widened_matrix(torch.stack([lstm.weight_hh_l0 for lstm in lstms]), units)
-        outputs = _Steps.apply(totals, recurrent, tensors["lstm_order"], tensors["lstm_counts"])
+        order = tensors["lstm_order"][: len(lstms)]
+        outputs = _Steps.apply(totals, recurrent, order, tensors["lstm_counts"])
     return outputs[..., :units].flatten(1)
 
 

@@ -14,15 +14,16 @@ from gardenpath.derivation.grammar import WRAPPER_SYMBOL, Grammar
 from gardenpath.derivation.moves import JOINS
 from gardenpath.model import wiring
 from gardenpath.model.config import Config
-from gardenpath.model.features import CASING, CASINGS, FEATURES, STEM
+from gardenpath.model.features import CASING, FEATURES, STEM
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import PRETRAINED_PREFIX
-from gardenpath.training.batches import Batch, Choices
+from gardenpath.training.batches import Batch
 from gardenpath.training.dropout import dropout
 from gardenpath.training.head import Projection
 from gardenpath.training.histories import histories
-from gardenpath.training.lstm import both_ways
+from gardenpath.training.lstm import run_lstms
 from gardenpath.training.spans import span_loss
+from gardenpath.training.words import WordLoss
 
 if TYPE_CHECKING:
     from gardenpath.pretrained.tuned import PretrainedEncoder
@@ -47,7 +48,6 @@ def _cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:
 
 
 class TrainedNetwork(nn.Module):
-    entry_features: Tensor
     stem_vectors: Tensor | None
 
     def __init__(
@@ -73,14 +73,12 @@ class TrainedNetwork(nn.Module):
         )
         self.lstms = nn.ModuleDict(
             {
-                name.removesuffix("_input"): nn.LSTM(shape[0], config.network.encoder_hidden)
+                name.removesuffix("_input"): nn.LSTM(shape[0], shape[1] // 4)
                 for name, shape in shapes.items()
                 if name.startswith("lstm") and name.endswith("_input")
             }
         )
-        self.register_buffer(
-            "entry_features", torch.tensor(lexicon.emissions.entry_features).long()
-        )
+        self.word_loss = WordLoss(lexicon)
         self.register_buffer("stem_vectors", None)
         if stem_vectors is not None:
             self.stem_vectors = functional.pad(torch.from_numpy(stem_vectors), (0, 0, 1, 0))
@@ -95,15 +93,16 @@ class TrainedNetwork(nn.Module):
             self.auxiliary = nn.Linear(config.network.embedding, sum(self._auxiliary_sizes))
 
     def loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Minus the log-probability of the derivations and spans, and the auxiliary loss.
-
-        The part of a word's probability that counts decide is constant, and is left out.
-        """
+        """Minus the log-probability of the derivations and spans, and the auxiliary loss."""
         tensors, config = batch.tensors, self.config
         with torch.autocast(tensors["rows"].device.type, torch.bfloat16, enabled=self.in_bfloat16):
-            words = self._word_vectors(batch)
+            embedded = self._embed(tensors["rows"]) if "embed_word" in self.weights else None
+            words = self._word_vectors(batch, embedded)
         words = self._drop(words.to(self.weights["symbol_top"].dtype), batch)
-        history = self._history(batch, words)
+        summaries = None
+        if embedded is not None and config.network.summary_hidden:
+            summaries = self._summaries(batch, embedded.to(words.dtype))
+        history = self._history(batch, words, words if summaries is None else summaries)
 
         moves = self._predict("move", history).masked_fill(tensors["illegal"], _NEVER)
         labels = self._predict("label", history.index_select(0, tensors["projects"]))
@@ -116,7 +115,8 @@ class TrainedNetwork(nn.Module):
             + _cross_entropy(self._predict("tag", shifting), tags)
         )
         if config.network.predicts_words:
-            return loss + self._word_loss(batch, shifting), loss.new_zeros(())
+            loss = loss + self.word_loss(self.weights, self._embed, tensors, shifting, summaries)
+            return loss, loss.new_zeros(())
         scores = self.auxiliary(words.index_select(0, tensors["word_rows"]))
         guesses = zip(
             scores.split(self._auxiliary_sizes, 1), (tags, *tensors["around"].T), strict=True
@@ -143,29 +143,38 @@ class TrainedNetwork(nn.Module):
             rest.append(self.stem_projection(self.stem_vectors.index_select(0, rows[:, STEM])))
         return sum(rest, first)
 
-    def _word_vectors(self, batch: Batch) -> Tensor:
+    def _word_vectors(self, batch: Batch, embedded: Tensor | None) -> Tensor:
         tensors, weights = batch.tensors, self.weights
         if self.pretrained is not None:
             return self.pretrained(batch.sentences)
         if self.projection is not None:
             vectors = self.projection(tensors["frozen"], tensors["rows"][:, CASING], batch.rng)
-        elif self.config.network.vocabulary == "words":
-            vectors = self._embed(tensors["rows"])
+        elif embedded is not None:
+            vectors = embedded
         else:
             vectors = weights["embed_pair"].index_select(0, tensors["entries"])
         if not self.config.network.reads_ahead:
             return vectors + weights["embed_tag"].index_select(0, tensors["tags"])
         for layer in range(self.config.network.encoder_layers):
             lstms = [self.lstms[f"lstm{layer}_{direction}"] for direction in wiring.DIRECTIONS]
-            both = both_ways(lstms, self._drop(vectors, batch), tensors)
+            both = run_lstms(lstms, self._drop(vectors, batch), tensors)
             vectors = both if self.projection is None else vectors + both
         return vectors @ weights["encoder_output"] + weights["encoder_output_bias"]
 
-    def _history(self, batch: Batch, words: Tensor) -> Tensor:
+    def _summaries(self, batch: Batch, embedded: Tensor) -> Tensor:
+        """Of the words before each row. The end of the last sentence starts the next."""
+        vectors = self._drop(embedded.roll(1, 0), batch)
+        outputs = self._drop(run_lstms([self.lstms["lstm_summary"]], vectors, batch.tensors), batch)
+        return outputs @ self.weights["summary_output"] + self.weights["summary_output_bias"]
+
+    def _history(self, batch: Batch, words: Tensor, contexts: Tensor) -> Tensor:
         config, weights = self.config, self.weights
         tables = [weights["symbol_decision"], weights["symbol_top"]]
         tables += [weights[name] for _, name in wiring.label_wiring(config.network)]
-        tables += [words @ weights[name] for _, name in wiring.word_wiring(config.network)]
+        tables += [
+            (contexts if role == wiring.NEXT_WORD else words) @ weights[name]
+            for role, name in wiring.word_wiring(config.network)
+        ]
         # All the tables in one, each after a row of zeros, which the index of a missing input hits.
         zeros = tables[0].new_zeros(1, tables[0].shape[1])
         table = torch.cat([part for table in tables for part in (zeros, table)])
@@ -185,25 +194,6 @@ class TrainedNetwork(nn.Module):
         ones = table.new_ones(len(rows), config.network.hidden)
         mask = dropout(ones, config.training.dropout, batch.rng)
         return histories(batch.schedule, table, rows, mask, matrices)
-
-    def _word_loss(self, batch: Batch, history: Tensor) -> Tensor:
-        weights, tensors = self.weights, batch.tensors
-        queries = self._predict("query", history)
-        tied = self.config.network.vocabulary == "words"
-        entries = self._embed(self.entry_features) if tied else weights["embed_entry"]
-        classes, members = batch.choices
-        loss = _choice_loss(queries, weights["embed_class"], weights["class_bias"], classes)
-        loss = loss + _choice_loss(queries, entries, weights["entry_bias"], members)
-        if tied:
-            bias = weights["entry_casing_bias"].index_select(
-                0, tensors["entries"][tensors["word_rows"]]
-            )
-            casings = tensors["rows"][tensors["word_rows"], CASING].clamp(max=CASINGS)
-            scores = self._predict("casing", history) + bias
-            loss = loss + functional.cross_entropy(
-                scores, casings, ignore_index=CASINGS, reduction="sum"
-            )
-        return loss
 
     def _stored(self) -> Iterator[tuple[str, Tensor]]:
         """Each weight that a model file holds, as a view of the parameter."""
@@ -235,14 +225,3 @@ class TrainedNetwork(nn.Module):
             lstm.get_parameter("bias_hh_l0").zero_()
         for name, tensor in self._stored():
             tensor.copy_(torch.from_numpy(weights[name]))
-
-
-def _choice_loss(queries: Tensor, vectors: Tensor, bias: Tensor, choices: Choices) -> Tensor:
-    rows, owners = choices.rows, choices.owners
-    scores = (vectors.index_select(0, rows) * queries.index_select(0, owners)).sum(1)
-    scores = scores + bias.index_select(0, rows)
-    peaks = scores.new_full((len(queries),), _NEVER).scatter_reduce(
-        0, owners, scores.detach(), "amax"
-    )
-    totals = torch.zeros_like(peaks).index_add(0, owners, (scores - peaks[owners]).exp())
-    return (totals.log() + peaks - scores.index_select(0, choices.chosen)).sum()

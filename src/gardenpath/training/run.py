@@ -43,7 +43,7 @@ def run(
     tagged = _tagged_trees(sources) if sources.function_tags else None  # a fault shows at once
     checkpoint = output.with_name(output.name + ".checkpoint")
     with ExitStack() as cleanup:
-        cleanup.callback(lambda: checkpoint.exists() or remove_corpus(sources.shards))
+        cleanup.callback(lambda: None if checkpoint.exists() else remove_corpus(sources.shards))
         setup = prepare(config, sources, device, resume)
         if setup.batcher.vectors:
             cleanup.callback(setup.batcher.vectors.close)

@@ -6,16 +6,16 @@ import numpy as np
 
 from gardenpath.derivation.moves import JOINS
 from gardenpath.model.model import Model
+from gardenpath.training.words import word_sources
 
 _NEW_SYMBOL_BIAS = -4.0  # a label or tag that the base lacks starts out unlikely
 
 
 def _row_names(model: Model) -> dict[str, Sequence[Hashable]]:
     """What each row or column stands for, in the weights whose size can change."""
-    grammar, features, emissions = model.grammar, model.lexicon.features, model.lexicon.emissions
+    grammar, features = model.grammar, model.lexicon.features
     symbols = [*grammar.labels, *grammar.tags, None]
     words = [None, *features.words[: features.embedded]]
-    entry_tags = emissions.class_tag[emissions.entry_class]
     return {
         "decision": [*range(JOINS), *symbols],
         "symbol": symbols,
@@ -23,12 +23,6 @@ def _row_names(model: Model) -> dict[str, Sequence[Hashable]]:
         "phrase": grammar.phrase_labels,
         "tag": grammar.tags,
         "word": words,
-        "entry": [
-            (grammar.tags[tag], words[word], form)
-            for tag, (word, form, *_) in zip(
-                entry_tags, emissions.entry_features.tolist(), strict=True
-            )
-        ],
     }
 
 
@@ -52,13 +46,14 @@ def transferred_weights(
         places = {name: place for place, name in enumerate(old_names[kind])}
         sources[kind] = np.array([places.get(name, -1) for name in names], int)
     if model.config.network.predicts_words:
-        sources["class"] = _nearest_classes(base, model, sources["entry"])
+        sources |= word_sources(base, model)
 
     weights = {}
     for name, array in fresh.items():
         subject = "class" if name in ("embed_class", "class_bias") else _indexed_by(name)
         if subject is None:
-            weights[name] = base.weights[name]
+            # A summary that the base lacks starts out by adding nothing.
+            weights[name] = base.weights.get(name, array * (name != "summary_output"))
             continue
         old, new, known = base.weights[name], array, sources[subject] >= 0
         if name.startswith(("predict_", "span_")):
@@ -70,12 +65,3 @@ def transferred_weights(
         new[known] = old[sources[subject][known]]
         weights[name] = array
     return weights
-
-
-def _nearest_classes(base: Model, model: Model, old_entries: np.ndarray) -> np.ndarray:
-    """Classes are cut anew by frequency; each takes after the one that gave it most entries."""
-    emissions, known = model.lexicon.emissions, old_entries >= 0
-    old_class = base.lexicon.emissions.entry_class
-    shared = np.zeros((len(emissions.class_tag), old_class.max() + 1), np.int32)
-    np.add.at(shared, (emissions.entry_class[known], old_class[old_entries[known]]), 1)
-    return np.where(shared.any(1), shared.argmax(1), -1)

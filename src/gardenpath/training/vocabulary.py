@@ -3,14 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-
 from gardenpath.model.config import Config
-from gardenpath.model.emissions import learn_emissions, no_emissions
 from gardenpath.model.features import Features, key_of
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import Model
 from gardenpath.training.corpus import Corpus
+from gardenpath.training.words import counted_lexicon, pairs_of
 
 
 def learn_lexicon(
@@ -18,7 +16,7 @@ def learn_lexicon(
 ) -> Lexicon:
     """`stems` replace those that the corpus would give. A `base` keeps all that it knows."""
     fold_case = config.network.vocabulary == "words"
-    pairs = _base_pairs(base, corpus) if base else Counter()
+    pairs = pairs_of(base, corpus.grammar.tag_ids) if base else Counter()
     keys = [key_of(token, fold_case) for token in corpus.types]
     for token, tag, count in zip(*corpus.pairs.T.tolist(), strict=True):
         pairs[keys[token], tag] += count
@@ -42,21 +40,7 @@ def learn_lexicon(
         features = replace(features, stems=stems)
 
     if config.network.has_pretrained:
-        return Lexicon(Features((), 0, (), (), (), fold_case), no_emissions())
+        return Lexicon(Features((), 0, (), (), (), fold_case))
     if not config.network.predicts_words:
-        return Lexicon(replace(features, words=features.words[: features.embedded]), no_emissions())
-    table = np.zeros((len(features.words), len(corpus.grammar.tags)), np.int32)
-    listed = {word: index for index, word in enumerate(features.words)}
-    for (word, tag), count in pairs.items():
-        if word in listed:
-            table[listed[word], tag] = count
-    return Lexicon(features, learn_emissions(config, features, table))
-
-
-def _base_pairs(base: Model, corpus: Corpus) -> Counter[tuple[str, int]]:
-    emissions, words = base.lexicon.emissions, base.lexicon.features.words
-    tags = [corpus.grammar.tag_ids[tag] for tag in base.grammar.tags]
-    sizes = np.diff(emissions.pair_start)
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    triples = zip(owners, emissions.pair_tag, emissions.pair_count.tolist(), strict=True)
-    return Counter({(words[word], tags[tag]): count for word, tag, count in triples})
+        return Lexicon(replace(features, words=features.words[: features.embedded]))
+    return counted_lexicon(config, features, pairs, len(corpus.grammar.tags))

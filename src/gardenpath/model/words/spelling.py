@@ -10,27 +10,19 @@ import math
 import sys
 from collections import Counter
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
+from gardenpath.model.config import NetworkConfig
 from gardenpath.model.features import CASING, FORM, LISTED, MIXED, Features, key_of, shape
-from gardenpath.model.model import Model
 
-_CONTEXT = 3  # characters
-_DISCOUNT = 0.75
-_SAMPLE = 20_000  # the rarest words, which are the most like new ones
 _START_OF_WORD = ""
 
 Gram = tuple[str, ...]
 
 
-def _symbols(key: str, kinds: str) -> list[str]:
-    """The padding names the kinds of character. It is longer than one, and so never a character."""
-    return [*[f"<{kinds}>"] * _CONTEXT, *reversed(key), _START_OF_WORD]
-
-
 class Speller:
-    def __init__(self, features: Features) -> None:
-        self._features = features
+    def __init__(self, features: Features, config: NetworkConfig) -> None:
+        self._features, self._sample = features, config.spelling_words
+        self._context, self._discount = config.spelling_context, config.spelling_discount
 
     def logprob(self, token: str, row: tuple[int, ...]) -> float:
         """Of the letters of a word that is not listed, and of the capitals in one like `iPhone`."""
@@ -44,43 +36,42 @@ class Speller:
     def letters_logprob(self, key: str, form: int) -> float:
         """These sum to 1 over all the strings that end in the form's suffix."""
         kinds = self._features.forms[form - 1].rpartition(" ")[0] if form else ""
-        symbols = _symbols(key, kinds)
+        symbols = self._symbols(key, kinds)
         return sum(
-            math.log(self._probability(tuple(symbols[start : start + _CONTEXT + 1])))
+            math.log(self._probability(tuple(symbols[start : start + self._context + 1])))
             for start in range(len(self._features.form_suffix(form)), len(key) + 1)
         )
+
+    def _symbols(self, key: str, kinds: str) -> list[str]:
+        """The padding names the kinds of character. Being longer, it is never a character."""
+        return [*[f"<{kinds}>"] * self._context, *reversed(key), _START_OF_WORD]
 
     def _probability(self, gram: Gram) -> float:
         """Of a gram's last symbol after the others, by interpolated Kneser-Ney."""
         counts, totals, followers = self._tables
         probability = 1 / (sys.maxunicode + 2)
-        for start in range(_CONTEXT, -1, -1):
+        for start in range(self._context, -1, -1):
             context = gram[start:-1]
             if context not in totals:
                 break
-            seen = max(counts[gram[start:]] - _DISCOUNT, 0)
-            probability = (seen + _DISCOUNT * followers[context] * probability) / totals[context]
+            seen = max(counts[gram[start:]] - self._discount, 0)
+            probability = (seen + self._discount * followers[context] * probability) / totals[
+                context
+            ]
         return probability
 
     @cached_property
     def _tables(self) -> tuple[Counter[Gram], Counter[Gram], Counter[Gram]]:
         text: list[str] = []
-        for word in self._features.words[-_SAMPLE:]:
-            text += _symbols(word, shape(word))
-        grams = Counter(zip(*(text[start:] for start in range(_CONTEXT + 1)), strict=False))
+        for word in self._features.words[-self._sample :]:  # the rarest are most like new ones
+            text += self._symbols(word, shape(word))
+        grams = Counter(zip(*(text[start:] for start in range(self._context + 1)), strict=False))
         level = {gram: count for gram, count in grams.items() if len(gram[-1]) <= 1}
         counts = Counter(level)
-        for _ in range(_CONTEXT):
+        for _ in range(self._context):
             level = Counter(gram[1:] for gram in level)
             counts.update(level)
         totals: Counter[Gram] = Counter()
         for gram, count in counts.items():
             totals[gram[:-1]] += count
         return counts, totals, Counter(gram[:-1] for gram in counts)
-
-
-_spellers: WeakKeyDictionary[Model, Speller] = WeakKeyDictionary()
-
-
-def speller_of(model: Model) -> Speller:
-    return _spellers.setdefault(model, Speller(model.lexicon.features))

@@ -43,30 +43,6 @@ class Emissions(NamedTuple):
     class_tag: np.ndarray  # ascending
 
 
-class Emission(NamedTuple):
-    tag: int
-    entry: int
-    logprob: float  # of the word given the entry, but for a new word's spelling
-
-
-def candidates(emissions: Emissions, listed: int, form: int, given: int = -1) -> list[Emission]:
-    """The tags to try for a word: the `given` one, or else the usual ones."""
-    e = emissions
-    pairs = range(e.pair_start[listed], e.pair_start[listed + 1]) if listed >= 0 else ()
-    seen = {e.pair_tag[pair]: pair for pair in pairs}
-    unsettled = listed < 0 or not e.word_settled[listed]
-    word_logprob = e.word_logprob[form] if listed >= 0 else NEW_WORD_LOGPROB
-    found = []
-    for tag in range(e.tail_entry.shape[1]) if given < 0 else (given,):
-        if (pair := seen.get(tag)) is not None:
-            if given >= 0 or e.pair_usual[pair]:
-                found.append(Emission(tag, e.pair_entry[pair], float(e.pair_logprob[pair])))
-        elif given >= 0 or (unsettled and e.tail_usual[form, tag]):
-            logprob = float(e.tail_logprob[form, tag] + word_logprob)
-            found.append(Emission(tag, e.tail_entry[form, tag], logprob))
-    return found
-
-
 def learn_emissions(config: Config, features: Features, counts: np.ndarray) -> Emissions:
     """`counts` is [listed word, tag]."""
     rows = np.array([features.row(word) for word in features.words], np.int32)
