@@ -32,13 +32,13 @@ def genres_of_sentences(raw: Path) -> dict[tuple[str, ...], str]:
 
 def column(name: str, treebanks: Path, rows: list[str]) -> Iterator[tuple[str, float]]:
     name, _, beam = name.partition("@")
-    name, _, judge = name.partition("+")
+    name, _, reranker = name.partition("+")
     parser = gardenpath.load(name)
     known: dict[tuple[str, ...], Tree] = {}
 
     def parsed(gold: list[Tree]) -> list[tuple[Tree, Tree]]:
         new = [words for tree in gold if (words := tuple(tree.leaves())) not in known]
-        found = parser.parse_many(new, beam=int(beam) if beam else None, rerank=judge or None)
+        found = parser.parse_many(new, beam=int(beam) if beam else None, rerank=reranker or None)
         known.update(zip(new, found, strict=True))
         return [(tree, known[tuple(tree.leaves())]) for tree in gold]
 

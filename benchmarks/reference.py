@@ -10,25 +10,28 @@ from itertools import islice
 import gardenpath
 from gardenpath.parser import model_of
 from gardenpath.search.reference import ReferenceSearch
+from gardenpath.search.settings import Settings
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     options.add_argument("model")
     options.add_argument("trees", help="a treebank whose tokens are parsed")
-    options.add_argument("--beam", type=int, default=10, metavar="N", help="default: 10")
+    options.add_argument("--beam", type=int, metavar="N", help="default: the model's own search")
     options.add_argument("--every", type=int, default=20, metavar="N", help="take every Nth tree")
     arguments = options.parse_args()
     parser = gardenpath.load(arguments.model)
     trees = islice(gardenpath.read_trees(arguments.trees), 0, None, arguments.every)
     sentences = [tokens for tree in trees if (tokens := tree.leaves())]
     reference = ReferenceSearch(model_of(parser))
+    search_options = {"beam": arguments.beam, "precision": "float32"}
+    settings = Settings.choose(reference.model.config, **search_options)
 
     def plain(batch: list[list[str]]) -> list[str]:
-        return [str(reference.k_best(tokens, beam=arguments.beam)[0][0]) for tokens in batch]
+        return [str(reference.k_best(tokens, settings)[0][0]) for tokens in batch]
 
     def compiled(batch: list[list[str]]) -> list[str]:
-        found = parser.parse_many(batch, beam=arguments.beam, branching=10, precision="float32")
+        found = parser.parse_many(batch, **search_options)
         return [str(tree) for tree in found]
 
     speeds, results = [], []

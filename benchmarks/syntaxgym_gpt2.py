@@ -104,7 +104,8 @@ def main() -> None:
     suites = read_suites(options.parse_args().suites)
     scored = scored_suites(suite.name for suite in suites)
     model = LanguageModel("openai-community/gpt2")
-    report = evaluate([suite for suite in suites if suite.name in scored], model.read)
+    chosen = [suite for suite in suites if suite.name in scored]
+    report = evaluate(chosen, lambda suite, items: (model.read(suite, *item) for item in items))
     model.check()
     print("| Suite | Accuracy of each prediction |\n| --- | --- |")
     for name, accuracies in report["predictions"].items():

@@ -14,7 +14,7 @@ from statistics import fmean, median
 
 import gardenpath
 from gardenpath import Parser, State
-from gardenpath.parser import model_of
+from gardenpath.parser import model_of, open_reader
 from gardenpath.reading.suites import read_suites
 from gardenpath.reading.syntaxgym import run_suites
 
@@ -71,14 +71,14 @@ def speed(parser: Parser, sentences: Sentences) -> None:
 
 
 def beams(parser: Parser, sentences: Sentences, paths: list[str], widths: list[int]) -> None:
-    suites, conventions = read_suites(paths), model_of(parser).conventions
+    suites = read_suites(paths)
     print("| Beam | Perplexity | Over known tokens | SyntaxGym | Its garden paths |")
     print("| ---: " * 5 + "|")
     for beam in widths:
         rows = [row for each in sentences for row in parser.surprisal(each, end=True, beam=beam)]
         overall = 2 ** fmean(row["surprisal"] for row in rows)
         known = 2 ** fmean(row["surprisal"] for row in rows if not row["unknown"])
-        report = run_suites(parser.start(beam), suites, conventions)
+        report = run_suites(open_reader(parser, beam), suites)
         garden_paths = report["circuits"].get("garden-path effects", math.nan)
         scores = f"{report['score']:.3f} | {garden_paths:.3f}"
         print(f"| {beam:,} | {overall:.1f} | {known:.1f} | {scores} |", flush=True)

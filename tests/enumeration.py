@@ -7,17 +7,17 @@ from gardenpath.derivation.moves import JOINS, PROJECT, ROOT, SHIFT, TAG
 def derivations(grammar, length, along=None):
     """The complete derivations over so many words; with `along`, only that one if it is legal."""
     tables = grammar.tables
-    # A stack is linked: (symbol, shape, the stack below).
+    # A stack is linked: (symbol, phase, the stack below).
     pending = [((grammar.root, ROOT, None), 0, 0, 0, None)]
     while pending:
         stack, words, run, steps, trail = pending.pop()
-        symbol, shape, below = stack
+        symbol, phase, below = stack
         if below is None and steps:
             if words == length:
                 yield _unlinked(trail)
             continue
-        below_shape = below[1] if below else ROOT
-        legal = tables.legal[shape, below_shape, int(run >= tables.max_projections)]
+        below_phase = below[1] if below else ROOT
+        legal = tables.legal[phase, below_phase, int(run >= tables.max_projections)]
         for decision in along[steps : steps + 1] if along else range(JOINS + grammar.root):
             move, new = grammar.move(decision), decision - JOINS
             if not legal[move] or (move == SHIFT and words == length):
@@ -25,8 +25,8 @@ def derivations(grammar, length, along=None):
             if move == SHIFT:
                 after = (new, TAG, stack), words + 1, 0
             elif move != PROJECT:
-                after = (below[0], tables.after_join[below_shape, move], below[2]), words, 0
-            elif new != WRAPPER_SYMBOL or below_shape == ROOT:
+                after = (below[0], tables.after_join[below_phase, move], below[2]), words, 0
+            elif new != WRAPPER_SYMBOL or below_phase == ROOT:
                 after = (new, tables.after_project[new, symbol], below), words, run + 1
             else:
                 continue

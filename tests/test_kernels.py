@@ -6,10 +6,10 @@ from random_models import TREES, random_model
 
 from gardenpath.kernels import heap, vectors
 from gardenpath.kernels.compiling import by_reference, entry
-from gardenpath.kernels.matrices import Packer, multiply, new_stage
-from gardenpath.kernels.tiles import run_tile
+from gardenpath.kernels.dot_products import RUN_CELLS
+from gardenpath.kernels.matrices import Packer, _scale_for_runs, multiply, new_stage
+from gardenpath.kernels.records import HEAP
 from gardenpath.kernels.vectors import LANES, NEVER, aligned, load, padded, store
-from gardenpath.kernels.workspace import HEAP
 from gardenpath.model.network import Network
 from gardenpath.search.engine import Engine
 
@@ -72,7 +72,7 @@ def test_a_float_product_equals_numpy_s(size):
 @pytest.mark.parametrize("size", SIZES)
 def test_an_integer_product_equals_numpy_s_on_the_rounded_operands(size):
     matrix, bias, inputs = random_operands(*size)
-    columns, rows = np.abs(matrix).max(0) / 63, np.abs(inputs).max(1, keepdims=True) / 127
+    columns, rows = _scale_for_runs(matrix.T), np.abs(inputs).max(1, keepdims=True) / 127
     rounded = (np.rint(inputs / rows) * rows) @ (np.rint(matrix / columns) * columns)
     found = product(matrix, bias, inputs, quantized=True)
     np.testing.assert_allclose(found, rounded + bias, atol=1e-4)
@@ -82,27 +82,16 @@ def test_an_integer_product_neither_saturates_nor_divides_by_zero():
     matrix = np.tile(np.float32([1, -1, 0]), (2048, 1))
     inputs = np.float32([[1], [-1], [0]]).repeat(2048, 1)
     found = product(matrix, np.zeros(3, np.float32), inputs, quantized=True)
-    np.testing.assert_allclose(found, inputs @ matrix, atol=1e-2)
-
-
-@entry
-def call_tiles(cells, inputs, depth, sums):
-    for rows in range(1, 5):
-        run_tile(cells, inputs, sums[rows - 1], depth, rows, 4)
+    np.testing.assert_allclose(found, inputs @ matrix, rtol=1 / 30)  # each weight is 15
 
 
 @pytest.mark.parametrize("signs", [(1, 1), (-1, -1), (-1, 1)])
-def test_sums_that_stay_in_16_bits_for_a_run_never_overflow(signs):
-    rng, packer = np.random.default_rng(0), Packer(quantized=True, for_runs=True)
+def test_the_weights_of_a_run_cannot_overflow_16_bits(signs):
+    rng, packer = np.random.default_rng(0), Packer(quantized=True)
     packer.add(rng.choice(signs, (64, 64)) * rng.random((64, 64)) ** np.arange(64))
-    cells, inputs = packer.finish().cells, rng.integers(0, 256, (4, 64), np.uint8)
-    inputs[0] = 255
-    sums = np.zeros((4, 256), np.float32)
-    call_tiles(cells, inputs.view(np.int32).ravel(), 16, sums)
-    weights = cells.view(np.int8).reshape(4, 16, 16, 4).transpose(1, 3, 0, 2).reshape(64, 64)
-    for rows in range(1, 5):
-        found = sums[rows - 1].reshape(4, 64)[:rows]
-        np.testing.assert_array_equal(found, inputs[:rows].astype(int) @ weights)
+    runs = packer.finish().cells.view(np.int8).reshape(4, 4, RUN_CELLS, LANES, 2, 2).astype(int)
+    for one_sign in (runs.clip(min=0), -runs.clip(max=0)):
+        assert 255 * one_sign.sum((2, 5)).max() < 2**15
 
 
 @pytest.mark.parametrize("quantized", [False, True])

@@ -179,10 +179,10 @@ def test_reranking_orders_the_candidates_by_both_models(toy_model, parser):
 
 def test_the_command_reranks(toy_model, tmp_path, capsys):
     (tmp_path / "in").write_text("".join(" ".join(words) + "\n" for words in SENTENCES[:5]))
-    first, judge = str(toy_model("lookahead")), str(toy_model())
-    arguments = ["-m", first, "--rerank", judge, "--input", "tokens"]
+    first, reranker = str(toy_model("lookahead")), str(toy_model())
+    arguments = ["-m", first, "--rerank", reranker, "--input", "tokens"]
     assert main(["parse", str(tmp_path / "in"), *arguments]) == 0
-    expected = load(first).parse_many(SENTENCES[:5], rerank=judge)
+    expected = load(first).parse_many(SENTENCES[:5], rerank=reranker)
     assert capsys.readouterr().out.splitlines() == [str(parse) for parse in expected]
 
 
@@ -208,6 +208,6 @@ def test_help_eval_and_info_load_no_numba(toy_files, toy_model):
 
 
 def test_parsing_loads_no_pytorch(toy_files, toy_model):
-    first, judge, dev = str(toy_model("lookahead")), str(toy_model()), str(toy_files[1])
-    modules = modules_after(["parse", "-m", first, "--rerank", judge, "--input", "trees", dev])
+    first, reranker, dev = str(toy_model("lookahead")), str(toy_model()), str(toy_files[1])
+    modules = modules_after(["parse", "-m", first, "--rerank", reranker, "--input", "trees", dev])
     assert "numba" in modules and not modules & {"torch", "transformers"}

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from enumeration import derivations
-from random_models import random_model
+from random_models import ODD_SHAPES, TREES, random_model
 from toy_treebank import toy_trees
 from tree_strategies import DEPTH, deep_tree
 
@@ -14,7 +14,9 @@ from gardenpath import Parser, Tree, load
 from gardenpath.kernels import workspace
 from gardenpath.model.storage import load_model
 from gardenpath.search import engine
+from gardenpath.search.derivations import Derivations
 from gardenpath.search.reference import ReferenceSearch
+from gardenpath.search.reranking import translated
 from gardenpath.search.settings import Settings
 from gardenpath.trees.treebank import parse_tree
 
@@ -55,7 +57,7 @@ def test_a_huge_beam_finds_every_tree_once(preset, treebank, length):
     found = Parser(model).k_best(words, 5000, beam=5000, branching=0)
     assert {tree for tree, _ in found} == set(trees)
     assert_same_ranking(found, expected)
-    assert_same_ranking(reference.k_best(words, 5000, beam=5000, branching=0), expected)
+    assert_same_ranking(reference.k_best(words, Settings(5000, k_best=5000)), expected)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -64,10 +66,30 @@ def test_the_compiled_search_equals_the_reference(toy_model, preset, beam, branc
     model = load_model(toy_model(preset))
     parser, reference = Parser(model), ReferenceSearch(model)
     for words in SCRAMBLED + SENTENCES[:2]:
-        options = {"beam": beam, "branching": branching}
-        assert_same_ranking(
-            parser.k_best(words, beam, **options, **EXACT), reference.k_best(words, beam, **options)
-        )
+        found = parser.k_best(words, beam, beam=beam, branching=branching, **EXACT)
+        expected = reference.k_best(words, Settings(beam, branching or None, k_best=beam))
+        assert_same_ranking(found, expected)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize(("margin", "slack"), [(0.7, 0), (3, 0), (0, 0.01), (4, 0.25)])
+def test_a_margin_and_a_slack_prune_as_in_the_reference(
+    toy_model, preset, margin, slack, monkeypatch
+):
+    """A slack's bet rests on the states so far, so there the kernel must take one at a time."""
+    model = load_model(toy_model(preset))
+    if slack:
+        monkeypatch.setattr(workspace, "batch_width", lambda _: 1)
+    settings = Settings.choose(model.config, 8, beam=8, margin=margin, slack=slack)
+    searcher, reference, steps = engine.Engine(model, "float32"), ReferenceSearch(model), []
+    step = reference.step
+    monkeypatch.setattr(reference, "step", lambda *given: steps.append(1) or step(*given))
+    results = searcher.parse(sentences := SCRAMBLED + SENTENCES[:4], settings)
+    for place, words in enumerate(sentences):
+        found = [(results.tree(n), results.logprobs[n]) for n in results.of_sentence(place)]
+        assert_same_ranking(found, reference.k_best(words, settings))
+    if slack:
+        assert searcher._idle[0].tally["evaluated"] == len(steps)
 
 
 @pytest.mark.parametrize("preset", [*PRESETS, "paper-head-child", "paper-all-labels"])
@@ -76,7 +98,9 @@ def test_they_agree_on_random_weights_where_nothing_is_obvious(preset):
     parser, reference = Parser(model), ReferenceSearch(model)
     k = 1 if model.config.network.heads else 3  # two choices of heads can give one tree
     for words in SCRAMBLED:
-        assert_same_ranking(parser.k_best(words, k, beam=4), reference.k_best(words, k, beam=4))
+        assert_same_ranking(
+            parser.k_best(words, k, beam=4), reference.k_best(words, Settings(4, 10, k_best=k))
+        )
 
 
 @pytest.mark.parametrize("preset", [*PRESETS, "paper-tags"])
@@ -85,7 +109,9 @@ def test_they_agree_on_given_tags_however_odd(preset):
     words, tags = ["the", "dog", "Zork", "fell"], ["NN", "VBD", "DT", "VBD"]
     found = Parser(model).k_best(words, 4, beam=4, tags=tags)
     assert all([tag for _, tag in tree.pos()] == tags for tree, _ in found)
-    assert_same_ranking(found, ReferenceSearch(model).k_best(words, 4, beam=4, tags=tags))
+    assert_same_ranking(
+        found, ReferenceSearch(model).k_best(words, Settings(4, 10, k_best=4), tags)
+    )
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -119,17 +145,24 @@ def test_results_depend_on_neither_threads_nor_batch(toy_model, preset, options)
 def test_a_cramped_workspace_changes_nothing(preset, precision, monkeypatch):
     """Every array fills and grows, and states are reclaimed all the time."""
     model, words = random_model(preset), [word for words in SENTENCES[:12] for word in words]
-    expected = Parser(model).k_best(words, 3, beam=3, precision=precision)
+    sentences, options = [words, *SENTENCES[:9], words[::-1]], {"beam": 3, "precision": precision}
+    expected = outcome(Parser(model).parse_many(sentences, **options))
     roomy, grown, filled = workspace.new_workspace, workspace.grown, set()
 
-    def cramped(net, width):
-        work = roomy(net, width)
-        names = [name for group in workspace._GROWING.values() for name in group]
-        return work._replace(**{name: getattr(work, name)[:4] for name in [*names, "free"]})
+    def cramped(net, width, tracks):
+        work = roomy(net, width, tracks)
+        for name, fields in workspace.GROWING.values():
+            group, cut = (
+                getattr(work, name),
+                np.s_[:, :4] if name == "tracks" else np.s_[: 2 * tracks],
+            )
+            small = {field: getattr(group, field)[cut].copy() for field in fields}
+            work = work._replace(**{name: group._replace(**small)})
+        return work._replace(tracks=work.tracks._replace(free=np.arange(2 * tracks).reshape(-1, 2)))
 
     monkeypatch.setattr(workspace, "new_workspace", cramped)
     monkeypatch.setattr(workspace, "grown", lambda w, full: filled.add(full) or grown(w, full))
-    assert Parser(model).k_best(words, 3, beam=3, precision=precision) == expected
+    assert outcome(Parser(model).parse_many(sentences, **options)) == expected
     assert filled == {workspace.FULL_ITEMS, workspace.FULL_TRAIL, workspace.FULL_OUTPUT}
 
 
@@ -139,7 +172,7 @@ def test_a_sentence_of_5000_tokens_parses_on_reclaimed_states(toy_model, preset,
     parser, reclaimed, sizes = load(toy_model(preset)), engine.reclaimed, []
 
     def watched(work, *arguments, **keywords):
-        sizes.append(len(work.states))
+        sizes.append(len(work.states.records))
         return reclaimed(work, *arguments, **keywords)
 
     monkeypatch.setattr(engine, "reclaimed", watched)
@@ -179,8 +212,32 @@ def test_a_slack_finds_the_exact_beam_with_fewer_states(toy_model, preset):
     def search(slack):
         searcher = engine.Engine(load_model(toy_model(preset)), "float32")
         results = searcher.parse(SENTENCES, Settings(20, 10, k_best=3, slack=slack))
-        return results.brackets(), searcher._idle[0].now["evaluated"]
+        return results.brackets(), searcher._idle[0].tally["evaluated"]
 
     (exact, exact_states), (found, states) = search(math.inf), search(0.5)
     assert found == exact
     assert states < exact_states
+
+
+@pytest.mark.parametrize(
+    ("preset", "settings"),
+    [
+        ("incremental", {}),
+        ("incremental", {"chain_count": 10_000}),  # other transforms, so each tree is derived anew
+        ("incremental", {"trees": tuple(TREES[len(ODD_SHAPES) :])}),  # it lacks some moves
+        ("paper-head-child", {}),
+    ],
+)
+def test_a_trie_of_candidates_scores_as_each_tree_does_alone(preset, settings):
+    first = engine.Engine(random_model("lookahead"), "float32")
+    second = engine.Engine(random_model(preset, **settings), "float32")
+    sentences = SCRAMBLED + SENTENCES[:6]
+    found = first.derive(sentences, Settings(12, k_best=12))
+    gold = [first.decisions_of(tree) for tree in toy_trees(60, seed=4)[:6]]
+    reference = ReferenceSearch(second.model)
+    for given in (found, Derivations.listed(range(3, 9), gold)):
+        trees = map(first.results(sentences, given).tree, range(len(given.finished)))
+        expected = [reference.score(t) if second.decisions_of(t) else -math.inf for t in trees]
+        scores = second.scores(sentences, translated(first, second, sentences, given))
+        assert scores == pytest.approx(expected, rel=1e-4)
+    assert np.isfinite(scores).all()

@@ -143,7 +143,7 @@ def test_old_states_stay_usable_while_memory_is_reclaimed(preset):
         kept.append(rng.choice(kept[-8:]).feed(rng.choice(rng.choice(SENTENCES))))
         if len(kept) > 30:
             del kept[rng.randrange(len(kept))]
-    assert kept[0]._reader._work.now["evaluated"] > 3 * len(kept[0]._reader._work.states)
+    assert kept[0]._reader._work.tally["evaluated"] > 3 * len(kept[0]._reader._work.states.records)
     for state in kept[::3]:
         afresh = fed(parser.start(4), [*state.tokens, "dog"])
         assert state.feed("dog").surprisal == afresh.surprisal
@@ -152,15 +152,15 @@ def test_old_states_stay_usable_while_memory_is_reclaimed(preset):
 
 def test_the_workspace_grows_only_for_states_that_are_kept(parser):
     start = parser.start(10)
-    size = len(start._reader._work.states)
+    size = len(start._reader._work.states.records)
     for tokens in SENTENCES * 8:
         dropped = weakref.ref(fed(start, tokens))
     assert dropped() is None
-    assert len(start._reader._work.states) == size
+    assert len(start._reader._work.states.records) == size
     kept = [fed(start, tokens) for tokens in SENTENCES * 8]
-    assert len(start._reader._work.states) > size
+    assert len(start._reader._work.states.records) > size
     assert kept[0].finish() == parser.parse(SENTENCES[0], beam=10)
-    vectors = weakref.ref(start._reader._work.vectors)
+    vectors = weakref.ref(start._reader._work.states.vectors)
     del start, kept
     gc.collect()
     assert vectors() is None
@@ -178,7 +178,7 @@ def test_an_interrupted_feed_harms_no_state(parser, monkeypatch):
     expected, search = surprisals(state, ["the", "cat", "."]), engine.search
 
     def interrupted(net, work, *rest):
-        if work.free is not state._reader._work.free:
+        if work.tracks.free is not state._reader._work.tracks.free:
             raise KeyboardInterrupt
         return search(net, work, *rest)
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from toy_treebank import toy_trees
 
 import gardenpath
 from gardenpath import GardenpathError, GardenpathWarning
@@ -14,8 +15,10 @@ from gardenpath.parser import model_of
 from gardenpath.reading import rows as rows_module
 from gardenpath.reading.options import MEASURES
 from gardenpath.reading.sheets import read_sheet
+from gardenpath.reading.threads import Readers
 from gardenpath.search.incremental import Beam, IncrementalSearch
 from gardenpath.search.reference import Derivation, ReferenceSearch
+from gardenpath.search.settings import Settings
 
 COLUMNS = ["sentence_id", "token_id", "token", "surprisal", "unknown"]
 
@@ -98,7 +101,9 @@ def test_each_measure_equals_its_formula_over_the_reference_search(parser):
     search, grammar = ReferenceSearch(model), model.grammar
     beam, before = [Derivation(0.0)], {(): 1.0}
     for row, position in zip(rows, search.positions(tokens, None), strict=True):
-        beam = search.advance(beam, position, 12, model.config.search.branching)
+        beam = search.advance(
+            beam, position, Settings(12, model.config.search.branching, k_best=12)
+        )
         after = {tuple(each.decisions()): math.exp(each.logprob) for each in beam}
         old, new = sum(before.values()), sum(after.values())
         emissions = {grammar.shift(emission.tag): emission for emission in position.candidates}
@@ -149,7 +154,35 @@ def test_the_entropy_of_the_next_tag_counts_the_end(parser):
         state = state.feed(row["token"])
         outcomes = np.array([*dict(state.next_tags(100)).values(), state.end_probability])
         expected = entropy(outcomes / outcomes.sum())
-        assert row["next_tag_entropy"] == pytest.approx(expected, abs=0.002)
+        assert row["next_tag_entropy"] == pytest.approx(expected, abs=0.02)
+
+
+@pytest.mark.parametrize("flags", [(), ("--column", "word", "--group-by", "item")])
+def test_threads_and_shared_beginnings_change_no_figure(command, flags, monkeypatch):
+    lines = [" ".join(tree.leaves()) for tree in toy_trees(40, seed=8)]
+    rows = [f"{item},{word}" for item, line in enumerate(lines) for word in line.split()]
+    text, flags = "\n".join(["item,word", *rows] if flags else lines), (*flags, "--measures", "all")
+    shared, threaded = command(text, *flags), command(text, *flags, "--threads", "3")
+    monkeypatch.setattr(rows_module, "_REMEMBERED", 0)
+    assert shared == threaded == command(text, *flags)
+
+
+def test_a_shared_beginning_is_read_once(command, monkeypatch):
+    advance, fed = IncrementalSearch.advance, []
+    monkeypatch.setattr(IncrementalSearch, "advance", lambda *a: fed.append(a[2]) or advance(*a))
+    command("Mary saw the dog\nMary saw a dog\n")
+    assert fed == ["Mary", "saw", "the", "dog", "a", "dog"]
+
+
+def test_threads_give_the_rows_before_a_bad_input():
+    def numbers():
+        yield from range(50)
+        raise GardenpathError("bad")
+
+    found = []
+    with pytest.raises(GardenpathError, match="bad"):
+        found.extend(Readers(1, lambda: 1, 3).map(lambda one, n: n + one, numbers()))
+    assert found == list(range(1, 51))
 
 
 def test_measures_come_by_name(command):

@@ -1,4 +1,3 @@
-import dataclasses
 import json
 import re
 from itertools import pairwise
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 from tree_strategies import seeded
 
 from gardenpath.errors import GardenpathError
-from gardenpath.text import tokens
+from gardenpath.text import penn_tokens, tokens
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.tokens import tokenize
 
@@ -108,7 +107,7 @@ def test_typographic_marks_are_cut_as_plain_ones(text, conventions):
 @given(texts, conventions)
 def test_the_short_cut_changes_nothing(text, conventions):
     pattern = tokens._token_pattern(conventions)
-    plain = pattern.pattern.replace(tokens._plain_word(conventions), "(?!)")
+    plain = pattern.pattern.replace(penn_tokens._plain_word(conventions), "(?!)")
     assert plain != pattern.pattern
     expected = [match.span() for match in re.finditer(plain, text)]
     assert [match.span() for match in pattern.finditer(text)] == expected
@@ -128,7 +127,7 @@ def test_conventions_are_learned(treebank, expected):
 
 
 def test_conventions_survive_json():
-    assert Conventions.from_json(json.loads(json.dumps(dataclasses.asdict(PENN)))) == PENN
+    assert Conventions.from_json(json.loads(json.dumps(PENN.to_json()))) == PENN
     assert Conventions.from_json({}) == MASC
 
 

@@ -24,6 +24,10 @@ from gardenpath.text.inputs import typed_sentence
 
 _DEPTHS = (64, 96, 128, 160, 256)  # the best is the deepest tile that stays in the L1 cache
 _BLAS_SIZE = 1024
+_ONES, _PLACES = (
+    np.ones(TILE_PANELS * LANES, np.float32),
+    np.arange(TILE_ROWS) * TILE_PANELS * LANES,
+)
 _OPTION_TYPES = {"beam": int, "branching": int, "margin": float, "slack": float}
 
 
@@ -31,11 +35,12 @@ _OPTION_TYPES = {"beam": int, "branching": int, "margin": float, "slack": float}
 def _repeat_tile(
     weights: np.ndarray, inputs: np.ndarray, sums: np.ndarray, depth: int, times: int, bytes: bool
 ) -> None:
+    ending = _ONES, _ONES, _ONES, _ONES, _PLACES, sums
     for _ in range(times):
         if bytes:
-            byte_tile(weights, inputs, sums, depth, TILE_ROWS, TILE_PANELS)
+            byte_tile(weights, inputs, depth, TILE_ROWS, TILE_PANELS, ending)
         else:
-            float_tile(weights, inputs, sums, depth, TILE_ROWS, TILE_PANELS)
+            float_tile(weights, inputs, depth, TILE_ROWS, TILE_PANELS, sums)
 
 
 def _fastest(function: Callable[[], object]) -> float:

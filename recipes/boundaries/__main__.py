@@ -15,7 +15,8 @@ from typing import Any
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import atomic_write, read_lines
-from gardenpath.text import clues, english
+from gardenpath.languages import english
+from gardenpath.text import clues
 from gardenpath.text.candidates import candidates
 from gardenpath.text.characters import simplify
 from gardenpath.text.clues import Usage
@@ -32,12 +33,12 @@ PAGE_SENTENCES = 8
 TREEBANK_PASSES = 3
 PLAIN_SHARE = 0.2  # of the places that need no network, so that it knows those that are like them
 WORD_LISTS = {
-    clues.OPENER: english.SENTENCE_OPENERS,
-    clues.SPEECH_VERB: english.SPEECH_VERBS,
-    clues.BEFORE_NUMBER: english.NUMBER_ABBREVIATIONS,
-    clues.BEFORE_NAME: english.NAME_ABBREVIATIONS,
-    clues.ABBREVIATION: english.ABBREVIATIONS,
-    clues.LEADING: english.LEADING_ABBREVIATIONS,
+    clues.OPENER: english().sentence_openers,
+    clues.SPEECH_VERB: english().speech_verbs,
+    clues.BEFORE_NUMBER: english().number_abbreviations,
+    clues.BEFORE_NAME: english().name_abbreviations,
+    clues.ABBREVIATION: english().abbreviations,
+    clues.LEADING: english().leading_abbreviations,
 }
 
 

@@ -11,6 +11,7 @@ from typing import Any, Unpack
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
+from gardenpath.languages import PLAIN
 from gardenpath.model.model import Model
 from gardenpath.model.search_options import ReadingOptions, SearchOptions
 from gardenpath.model.storage import DEFAULT_MODEL, load_model
@@ -257,7 +258,7 @@ def open_pipeline(
     k_best: int = 1,
     **search: Unpack[SearchOptions],
 ) -> Pipeline:
-    judge, tagger = None, parser._tagger if function_tags else None
+    reranker, tagger = None, parser._tagger if function_tags else None
     if rerank is not None:
         if not isinstance(rerank, Parser):
             name = os.fspath(rerank)
@@ -265,10 +266,13 @@ def open_pipeline(
         config = rerank._model.config
         if not config.network.predicts_words:
             raise GardenpathError("reranking needs a generative model, such as english-incremental")
+        ours, theirs = (each._model.conventions.language.name for each in (parser, rerank))
+        if ours != theirs and PLAIN not in (ours, theirs):
+            raise GardenpathError(f"a model for {theirs} cannot rerank {ours}: train one that can")
         precision = Settings.choose(config, precision=search.get("precision")).precision
-        judge = engine_of(rerank, precision)
+        reranker = engine_of(rerank, precision)
         if search.get("beam") is None:
             search["beam"] = max(CANDIDATES, k_best)
     settings = Settings.choose(parser._model.config, k_best, **search)
     engine = engine_of(parser, settings.precision, device)
-    return Pipeline(engine, settings, judge, threads, strict, tagger)
+    return Pipeline(engine, settings, reranker, threads, strict, tagger)

@@ -7,10 +7,11 @@ from typing import Any
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import STANDARD_INPUT, display_name, read_lines
+from gardenpath.languages import PLAIN, load_language, recognised
 from gardenpath.trees.bootstrap import Comparison, compare_scores
 from gardenpath.trees.evalb import evalb_report
 from gardenpath.trees.matching import function_tags
-from gardenpath.trees.params import COLLINS, Params
+from gardenpath.trees.params import COLLINS, Params, params_of
 from gardenpath.trees.scoring import (
     BracketCounts,
     Located,
@@ -29,7 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD", help="the right trees: a file or a folder")
     add("test", metavar="TEST", help="the trees to score, or - for standard input")
-    add("--params", metavar="FILE.prm", help="an EVALB parameter file (default: as COLLINS.prm)")
+    rules = parser.add_mutually_exclusive_group().add_argument
+    rules("--params", metavar="FILE.prm", help="an EVALB parameter file")
+    rules(
+        "--language",
+        metavar="NAME",
+        help="ignore its punctuation (default: that of the gold trees, or else English)",
+    )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print the scores as JSON")
     output.add_argument("--evalb", action="store_true", help="follow EVALB's rules and report")
@@ -46,11 +53,20 @@ def run(arguments: argparse.Namespace) -> None:
         raise GardenpathError("only one input can be standard input (-); give files for the rest")
     if arguments.max_length is not None and arguments.max_length < 1:
         raise GardenpathError(f"--max-length must be at least 1, not {arguments.max_length}")
-    params = Params.from_file(arguments.params, arguments.encoding) if arguments.params else COLLINS
     if arguments.evalb:
-        _run_evalb(arguments, params)
+        _run_evalb(arguments, _chosen_params(arguments, []))
     else:
-        _run_default(arguments, params)
+        _run_default(arguments)
+
+
+def _chosen_params(arguments: argparse.Namespace, gold: list[Located]) -> Params:
+    if arguments.params:
+        return Params.from_file(arguments.params, arguments.encoding)
+    trees = [tree for tree, _ in gold]
+    if arguments.language:
+        return params_of(load_language(arguments.language), trees)
+    language = recognised(word for tree in trees for word in tree.leaves())
+    return COLLINS if language.name == PLAIN else params_of(language, trees)
 
 
 def _run_evalb(arguments: argparse.Namespace, params: Params) -> None:
@@ -63,10 +79,11 @@ def _run_evalb(arguments: argparse.Namespace, params: Params) -> None:
     print(evalb_report(arguments.gold, arguments.test, params, arguments.encoding), end="")
 
 
-def _run_default(arguments: argparse.Namespace, params: Params) -> None:
+def _run_default(arguments: argparse.Namespace) -> None:
+    gold, tagged_gold = _read(arguments.gold, arguments)
+    params = _chosen_params(arguments, gold)
     if arguments.by_label and not params.labelled:
         raise GardenpathError(f"--by-label needs LABELED 1 in {display_name(arguments.params)}")
-    gold, tagged_gold = _read(arguments.gold, arguments)
     paths = [arguments.test, *([arguments.compare] if arguments.compare else [])]
     tests, tagged_tests = zip(*(_read(path, arguments) for path in paths), strict=True)
     each = [score_located(gold, test, arguments.max_length, params) for test in tests]

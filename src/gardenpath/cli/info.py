@@ -5,23 +5,60 @@ import json
 from typing import Any
 
 from gardenpath.model.labeller import Labeller
-from gardenpath.model.storage import DEFAULT_MODEL, load_model, model_path
+from gardenpath.model.storage import DEFAULT_MODEL, bundled_names, load_model, model_path
 from gardenpath.trees.matching import function_tags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", nargs="?", default=DEFAULT_MODEL, metavar="MODEL", help="a bundled name or a file")
+    add(
+        "model",
+        nargs="?",
+        metavar="MODEL",
+        help="a name or a file (default: list the bundled ones)",
+    )
     add("--json", action="store_true", help="print the description as JSON")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    model, path = load_model(arguments.model), model_path(arguments.model)
-    about = {name: value for name, value in model.about.items() if name != "run"}
-    description = {
+    if arguments.model is not None:
+        description = _description(arguments.model)
+    elif arguments.json:
+        description = _description(DEFAULT_MODEL) | {"bundled": _bundled()}
+    else:
+        _print_list(_bundled())
+        return
+    if arguments.json:
+        print(json.dumps(description, ensure_ascii=False))
+    else:
+        _print_outline(description, "")
+
+
+def _bundled() -> list[dict[str, Any]]:
+    described = {name: _description(name) for name in bundled_names()}
+    columns = ("language", "kind", "megabytes", "download")
+    return [
+        {"name": name} | {key: each[key] for key in columns} for name, each in described.items()
+    ]
+
+
+def _print_list(models: list[dict[str, Any]]) -> None:
+    rows = [list(models[0]), *(list(map(str, model.values())) for model in models)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _description(name: str) -> dict[str, Any]:
+    model, path = load_model(name), model_path(name)
+    source = model.pretrained["source"] if model.config.network.encoder == "frozen" else None
+    about = {key: value for key, value in model.about.items() if key != "run"}
+    return {
         "file": str(path),
         "megabytes": round(path.stat().st_size / 1e6, 2),
         "kind": "generative" if model.config.network.predicts_words else "lookahead",
+        "language": model.conventions.language.name,
+        "download": f"{source['name']} ({source['megabytes']:,} MB)" if source else "nothing",
         **about,
         "parameters": sum(weight.size for weight in model.weights.values()),
         "words": model.lexicon.features.embedded,
@@ -30,10 +67,6 @@ def run(arguments: argparse.Namespace) -> None:
         **({"function_tags": _function_tags(model.labeller)} if model.labeller else {}),
         "settings": model.config.by_name(),
     }
-    if arguments.json:
-        print(json.dumps(description, ensure_ascii=False))
-    else:
-        _print_outline(description, "")
 
 
 def _function_tags(labeller: Labeller) -> dict[str, Any]:

@@ -103,13 +103,16 @@ def _search(arguments: argparse.Namespace, format: str) -> Search:
 
 
 def _patterns(arguments: argparse.Namespace) -> PatternSet:
+    language = query_options.chosen_language(arguments)
     if not arguments.patterns:
         if arguments.pattern is None:
             raise GardenpathError("give a pattern, such as 'NP < PP', or --patterns FILE")
         if arguments.only:
             raise GardenpathError("--only needs --patterns")
-        return PatternSet({"": read_pattern(arguments.pattern)}, rules_at(arguments.head_rules))
-    loaded = load_patterns(arguments.patterns, arguments.encoding, arguments.head_rules)
+        return PatternSet(
+            {"": read_pattern(arguments.pattern)}, rules_at(arguments.head_rules, language)
+        )
+    loaded = load_patterns(arguments.patterns, arguments.encoding, arguments.head_rules, language)
     names = arguments.only or loaded.patterns
     if unknown := [name for name in names if name not in loaded.patterns]:
         raise GardenpathError(

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="the input (default: standard input)")
     add_model_arguments(parser)
+    add("--threads", type=int, default=1, metavar="N", help="default: 1")
     add("--input", choices=_INPUTS, help="default: lines, each one sentence; in a sheet, text")
     add(
         "--column",
@@ -82,11 +83,13 @@ def run(arguments: argparse.Namespace) -> None:
     )
     if arguments.group_by:
         table = Table(reader, "region", False, arguments.measures)
-        header, batches = grouped_table(source, table, arguments.group_by, arguments.order_by)
+        header, batches = grouped_table(
+            source, table, arguments.group_by, arguments.order_by, arguments.threads
+        )
     else:
         unit = arguments.unit or "word"
         table = Table(reader, unit, arguments.end, arguments.measures, source.has_regions)
-        header, batches = passage_table(source, table)
+        header, batches = passage_table(source, table, arguments.threads)
     with open_output(arguments.output, "tsv") as write:
         unwritten = _tsv([header])  # held back, in case the input cannot be read
         for rows in batches:
@@ -125,11 +128,11 @@ def _check_flags(arguments: argparse.Namespace) -> None:
 
 
 def _describe(arguments: argparse.Namespace) -> None:
-    settings = chosen_reader(arguments).settings
+    settings = chosen_reader(arguments).settings.as_typed()
     print(f"gardenpath: {__version__}\nmodel: {arguments.model}")
     print(f"sha256: {hashlib.sha256(model_path(arguments.model).read_bytes()).hexdigest()}")
     for name in ("beam", "branching", "slack", "precision"):
-        print(f"{name}: {getattr(settings, name)}")
+        print(f"{name}: {settings[name]}")
 
 
 def _tsv(rows: Iterable[Iterable[object]]) -> str:

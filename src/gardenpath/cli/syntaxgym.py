@@ -17,18 +17,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a suite's JSON file, or a folder of them")
     add_model_arguments(parser)
+    add("--threads", type=int, default=1, metavar="N", help="default: 1")
     add("--encoding", default="utf-8", metavar="NAME", help="of the suites (default: utf-8)")
     add("--json", action="store_true", help="print the report as JSON")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from gardenpath.reading.state import State
     from gardenpath.reading.syntaxgym import run_suites, scored_suites
 
     suites = read_suites(arguments.paths, arguments.encoding)
     reader = chosen_reader(arguments)
     with tqdm(suites, unit="suite", leave=False, disable=None) as progress:
-        report = run_suites(State(reader, reader.start()), progress, reader.model.conventions)
+        report = run_suites(reader, progress, arguments.threads)
     if arguments.json:
         print(json.dumps(report))
     else:

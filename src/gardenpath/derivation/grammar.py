@@ -38,7 +38,7 @@ class Underivable(Exception):
 class MoveTables(NamedTuple):
     legal: np.ndarray  # see moves.legal_table
     after_join: np.ndarray
-    after_project: np.ndarray  # [label, symbol of its first child] -> shape
+    after_project: np.ndarray  # [label, symbol of its first child] -> phase
     can_close: np.ndarray
     labels: int
     tags: int
@@ -100,7 +100,7 @@ class Grammar:
         after_project[WRAPPER_SYMBOL] = moves.WRAPPER_UNARY
         for parent, outer in enumerate(self.labels[1:], 1):
             after_project[parent, 1 : len(self.labels)] = [
-                moves.projected_shape(outer[-1] == inner[0], outer[-1:] + inner in self.label_ids)
+                moves.projected_phase(outer[-1] == inner[0], outer[-1:] + inner in self.label_ids)
                 for inner in self.labels[1:]
             ]
         return MoveTables(

@@ -1,7 +1,7 @@
 """The left-corner moves, and the tables of what is legal that training and both searches read.
 
-What a node may do next depends only on its shape. The shapes exist so that each tree has exactly
-one derivation: plain moves cannot finish anything that a transform would have removed.
+What a node may do next depends only on its phase, which says how far it is built. Phases give each
+tree exactly one derivation: plain moves cannot finish what a transform would have removed.
 """
 
 import numpy as np
@@ -25,12 +25,12 @@ JOINS = 3  # the first three moves, which join the top node to the one below it
     WRAPPER_UNARY,  # the TOP over several phrases; over one it is implied
     WRAPPER,
 ) = range(13)
-SHAPES = 13
+PHASES = 13
 
 _ONE_CHILD = (UNARY, UNARY_SAME, CHAINED, CHAINED_SAME)
 _COMPLETE = (TAG, UNARY, UNARY_SAME, OPEN, HEADED, MODIFIED)
 
-# The shape that a node takes when the top joins it. A pair that is missing is illegal.
+# The phase that a node takes when the top joins it. A pair that is missing is illegal.
 _AFTER_JOIN = {
     ATTACH: {
         ROOT: ROOT,
@@ -57,26 +57,26 @@ _AFTER_JOIN = {
 }
 
 
-def projected_shape(same_label: bool, chained: bool) -> int:
+def projected_phase(same_label: bool, chained: bool) -> int:
     return _ONE_CHILD[same_label + 2 * chained]
 
 
 def after_join_table() -> np.ndarray:
-    """[shape below, join] -> its new shape."""
-    table = np.zeros((SHAPES, JOINS), np.int32)
+    """[phase below, join] -> its new phase."""
+    table = np.zeros((PHASES, JOINS), np.int32)
     for move, outcomes in _AFTER_JOIN.items():
         table[list(outcomes), move] = list(outcomes.values())
     return table
 
 
 def can_close_table() -> np.ndarray:
-    """[shape] -> whether the node needs no further child."""
-    return np.isin(np.arange(SHAPES), (*_COMPLETE, WRAPPER, ROOT))
+    """[phase] -> whether the node needs no further child."""
+    return np.isin(np.arange(PHASES), (*_COMPLETE, WRAPPER, ROOT))
 
 
 def legal_table(heads: bool) -> np.ndarray:
-    """[shape on top, shape below, whether the run of projections is at its cap, move] -> legal."""
-    legal = np.zeros((SHAPES, SHAPES, 2, MOVES), bool)
+    """[phase on top, phase below, whether the run of projections is at its cap, move] -> legal."""
+    legal = np.zeros((PHASES, PHASES, 2, MOVES), bool)
     legal[..., SHIFT] = True
     legal[TAG, ..., SHIFT] = False
     legal[WRAPPER, ROOT, :, ATTACH] = True

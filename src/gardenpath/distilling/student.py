@@ -8,8 +8,9 @@ from typing import Any
 
 from gardenpath.errors import OtherRun, warn
 from gardenpath.files import StrPath
-from gardenpath.parser import Parser
+from gardenpath.parser import Parser, model_of
 from gardenpath.training import train
+from gardenpath.trees.params import params_of
 from gardenpath.trees.scoring import score_trees
 from gardenpath.trees.treebank import read_trees
 
@@ -37,4 +38,5 @@ def teach(
 def agreement(parser: Parser, labelled: Path) -> float:
     """F1, with the teacher's trees in the place of gold ones."""
     trees = list(read_trees(labelled))
-    return score_trees(trees, parser.parse_many(tree.leaves() for tree in trees)).f1
+    params = params_of(model_of(parser).conventions.language, trees)
+    return score_trees(trees, parser.parse_many(tree.leaves() for tree in trees), None, params).f1

@@ -51,7 +51,7 @@ def attend(scratch: Attention, heads: int, inputs: np.ndarray, outputs: np.ndarr
             _share_out(scratch, inputs[first : first + rows], offset, size, count)
             for column in range(0, size, panels * LANES):
                 values = scratch.values[column * span :]
-                float_tile(values, scratch.shares, scratch.sums, span, rows, panels)
+                float_tile(values, scratch.shares, span, rows, panels, scratch.sums)
                 for i in range(rows):
                     for lane in range(0, panels * LANES, LANES):
                         mixed = load(scratch.sums, i * TILE_PANELS * LANES + lane)
@@ -80,7 +80,7 @@ def _share_out(scratch: Attention, rows: np.ndarray, query: int, size: int, coun
             store(scratch.queries, i * size + column, load(rows[i], query + column))
     for subword in range(0, span, LANES):
         keys = scratch.keys[subword * size :]
-        float_tile(keys, scratch.queries, sums, size, len(rows), as_int(1))
+        float_tile(keys, scratch.queries, size, len(rows), as_int(1), sums)
         for i in range(len(rows)):
             store(shares, i * span + subword, load(sums, i * TILE_PANELS * LANES))
     for start in range(0, len(rows) * span, span):

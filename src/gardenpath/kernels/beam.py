@@ -1,225 +1,190 @@
-"""From one word's beam to the next: best-first search, a batch of states at a time.
-
-Scores only fall, so a derivation below `now.floor` can no longer enter the beam. Without a margin
-or a slack the floor is exact, and the beam is the one that the reference search finds.
-"""
+"""From one word's beam to the next: best-first search, a batch of states at a time."""
 
 import numpy as np
 
 from gardenpath.derivation.moves import ATTACH, JOINS, ROOT
-from gardenpath.kernels import heap
+from gardenpath.kernels import heap, pruning
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.memory import allocate
 from gardenpath.kernels.options import best_options
 from gardenpath.kernels.packing import Net
+from gardenpath.kernels.records import ANY_WORD, EVERY_TAG, FREE_TAG, Sentences
 from gardenpath.kernels.states import NONE, follow
-from gardenpath.kernels.step import evaluate
+from gardenpath.kernels.trie import child_of
 from gardenpath.kernels.vectors import copy_row
-from gardenpath.kernels.words import compute_queries, find_candidates, score_word, word_vector
-from gardenpath.kernels.workspace import (
-    ANY_WORD,
-    DONE,
-    FULL_ITEMS,
-    FULL_STATES,
-    FULL_TRAIL,
-    USUAL_STATES,
-    Sentences,
-    Workspace,
+from gardenpath.kernels.word_tables import WordTables
+from gardenpath.kernels.words import (
+    add_candidate,
+    compute_queries,
+    find_candidates,
+    score_word,
+    word_vector,
 )
+from gardenpath.kernels.workspace import DONE, FULL_ITEMS, FULL_STATES, FULL_TRAIL, Track, Workspace
 from gardenpath.model.features import CASING, END_OF_SENTENCE
 
-# A batch takes the derivations this near the best. Those further off may yet fall below the floor.
-BATCH_WINDOW = 2.5
-
-# Closing a very deep stack has exponentially many near-equal ways. Past this many states at one
-# word, the search takes what it has; if it has nothing, it goes on greedily.
-STATES_PER_WORD, STATES_PER_PLACE = 2000, 100
+_UNMARKED = -(2**62)  # an item that is not on the trail
 
 
 @kernel
-def advance(net: Net, work: Workspace, sentences: Sentences, position: int) -> int:
-    """Replace the beam by the best derivations that shift this word, or that end the sentence."""
-    now, row = work.now, sentences.rows[position]
-    if now.taken + USUAL_STATES * len(work.beam) > len(work.free):
-        return FULL_STATES  # now, since running out midway wastes the word's work
-    _begin(net, work, sentences, position)
-    limit = now.evaluated + STATES_PER_WORD + STATES_PER_PLACE * len(work.beam)
-    while now.frontier and work.frontier[0].key > now.floor:
-        now.cornered = now.evaluated >= limit
-        if now.cornered and now.arrived:
-            break
-        if now.taken + now.batch_width + now.candidates > len(work.free):
-            return FULL_STATES
-        if now.items + now.batch_width * len(work.options) > len(work.items):
-            return FULL_ITEMS
-        count = _take_batch(net, work)
-        evaluate(net, work, count)
-        for slot in range(count):
-            _expand(net, work, slot, sentences.forced)
-        if net.predicts_words and now.given != ANY_WORD:
-            _shift_words(net, work, row, count)
-    return _finish(work)
-
-
-@kernel
-def _begin(net: Net, work: Workspace, sentences: Sentences, position: int) -> None:
-    now, row = work.now, sentences.rows[position]
-    now.closing, now.given = row[CASING] == END_OF_SENTENCE, sentences.given[position]
-    now.width = now.k_best if now.closing else now.beam_width
-    now.floor = now.lowest
-    now.best = now.likeliest_word = now.likeliest_shift = -np.inf
-    now.arrived, now.candidates, now.word_bound, now.next_word = 0, 0, 0.0, NONE
+def begin_word(net: Net, work: Workspace, track: Track, sentences: Sentences) -> None:
+    now = track.now
+    row, now.given = sentences.rows[now.position], sentences.given[now.position]
+    now.closing, now.begun, now.candidates, now.context = row[CASING] == END_OF_SENTENCE, 1, 0, NONE
+    pruning.begin(work.limits, track)
     if len(sentences.contexts):
-        now.next_word = allocate(work)
-        copy_row(work.vectors[now.next_word], sentences.contexts[position])
+        now.context = allocate(work.states, track)
+        copy_row(work.states.vectors[now.context], sentences.contexts[now.position])
     if not now.closing:
-        find_candidates(net, work, row)
+        _list_candidates(net.words, net, track, row)
     for index in range(now.beam):  # sorted, and so a heap
-        work.items[index] = work.beam[index]
-        work.frontier[index].key, work.frontier[index].item = work.beam[index].logprob, index
+        track.items[index] = track.beam[index]
+        track.frontier[index].key, track.frontier[index].item = track.beam[index].logprob, index
     now.items = now.frontier = now.beam
 
 
 @kernel
-def _take_batch(net: Net, work: Workspace) -> int:
-    now = work.now
-    lowest = max(now.floor, work.frontier[0].key - BATCH_WINDOW)
-    count = 0
-    while now.frontier and count < now.batch_width and work.frontier[0].key >= lowest:
-        index = heap.pop(work.frontier, now.frontier)
-        now.frontier = 0 if now.cornered else now.frontier - 1
-        item = work.items[index]
-        item.state = allocate(work)
-        follow(
-            net.moves, work.states, item.state, item.parent, item.decision, item.word, now.next_word
-        )
-        work.batch_items[count], work.batch_states[count] = index, item.state
-        count += 1
-    return count
+def _list_candidates(words: WordTables | None, net: Net, track: Track, row: np.ndarray) -> None:
+    """Numba drops the branch that the type of `words` rules out, here and below."""
+    given = track.now.given
+    first, end = (0, net.moves.tags) if given in (FREE_TAG, EVERY_TAG) else (given, given + 1)
+    track.now.word_bound = -np.inf
+    if words is not None:  # noqa: SIM102
+        if given != ANY_WORD:
+            find_candidates(words, track, row, first, end)
+            return
+    for tag in range(first, end):
+        add_candidate(track, tag, as_int(NONE), 0.0)
 
 
 @kernel
-def _extend(work: Workspace, slot: int, logprob: float, decision: int, word: int) -> int:
-    now, before = work.now, work.items[work.batch_items[slot]]
-    item = work.items[now.items]
+def take_batch(net: Net, work: Workspace, track: Track, slot: int) -> int:
+    """Give the track's best derivations their states, in the slots from this one."""
+    now, batch, width = track.now, work.batch, work.limits.batch_width
+    if now.taken + width + now.candidates > len(track.free):
+        return FULL_STATES
+    if now.items + width * len(batch.options) > len(track.items):
+        return FULL_ITEMS
+    lowest, end = max(now.floor, track.frontier[0].key - pruning.BATCH_WINDOW), slot + width
+    now.first_slot = slot
+    while now.frontier and slot < end and track.frontier[0].key >= lowest:
+        batch.items[slot] = heap.pop(track.frontier, now.frontier)
+        now.frontier = 0 if now.greedy else now.frontier - 1
+        item = track.items[batch.items[slot]]
+        batch.states[slot] = item.state = allocate(work.states, track)
+        records = work.states.records
+        follow(net.moves, records, item.state, item.parent, item.decision, item.word, now.context)
+        slot, now.states_left = slot + 1, now.states_left - 1
+    now.end_slot = slot
+    return DONE
+
+
+@kernel
+def expand_batch(net: Net, work: Workspace, track: Track, sentences: Sentences) -> None:
+    """Extend the derivations in the track's slots, which have been evaluated."""
+    for slot in range(track.now.first_slot, track.now.end_slot):
+        _expand(net, work, track, slot, sentences.trie)
+    _shift_words(net.words, net, work, track, sentences)
+
+
+@kernel
+def _extend(track: Track, index: int, logprob: float, decision: int, trie: np.ndarray) -> int:
+    now, before = track.now, track.items[index]
+    item = track.items[now.items]
     item.logprob = item.before_word = logprob
-    item.parent, item.decision, item.word = before.state, decision, word
-    item.before, item.length = work.batch_items[slot], before.length + 1
+    item.parent, item.decision, item.word = before.state, decision, now.context
+    item.before, item.length, item.trail = index, before.length + 1, _UNMARKED
+    item.node = child_of(trie, before.node, decision)
     now.items += 1
     return now.items - 1
 
 
 @kernel
-def _expand(net: Net, work: Workspace, slot: int, forced: np.ndarray) -> None:
-    now, item = work.now, work.items[work.batch_items[slot]]
-    first_shift = JOINS + net.moves.labels
-    only = forced[item.length] if len(forced) else NONE
-    for rank in range(best_options(net, work, slot, item, only)):
-        logprob, decision = work.options[rank].logprob, work.options[rank].decision
+def _expand(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray) -> None:
+    now, words, index = track.now, work.words, work.batch.items[slot]
+    item, first_shift = track.items[index], JOINS + net.moves.labels
+    for rank in range(best_options(net, work, track, slot, trie)):
+        logprob, decision = work.batch.options[rank].logprob, work.batch.options[rank].decision
         if logprob <= now.floor:
             break
-        if decision < first_shift:
-            longer = _extend(work, slot, logprob, decision, as_int(NONE))
-            if decision == ATTACH and work.states[item.state].below_shape == ROOT:
-                _arrive(work, longer, 0.0)
-            else:
-                heap.push(work.frontier, now.frontier, logprob, longer)
-                now.frontier += 1
-            continue
-        index = decision - first_shift
-        candidate = work.candidates[index]
-        if candidate.entry == NONE:  # no word to predict
-            decision = first_shift + max(candidate.tag, 0)
-            _arrive(work, _extend(work, slot, logprob, decision, now.next_word), 0.0)
-        elif logprob + candidate.logprob > _entry_score(work):
-            work.waiting[index, candidate.waiting], work.shifted[index, slot] = slot, logprob
-            work.queried[slot] = True
-            candidate.waiting += 1
+        arrives = decision == ATTACH and work.states.records[item.state].below_phase == ROOT
+        if decision >= first_shift:
+            number = decision - first_shift
+            candidate = track.candidates[number]
+            if candidate.entry != NONE:  # its word is still to be scored
+                if logprob + candidate.logprob > pruning.entry_score(work.limits, track):
+                    words.waiting[number, candidate.waiting] = slot
+                    words.shifted[number, slot], words.queried[slot] = logprob, True
+                    candidate.waiting += 1
+                continue
+            arrives, decision = True, first_shift + max(candidate.tag, 0)
+        longer = _extend(track, index, logprob, decision, trie)
+        if arrives:
+            pruning.arrive(work.limits, track, longer)
+        else:
+            heap.push(track.frontier, now.frontier, logprob, longer)
+            now.frontier += 1
 
 
 @kernel
-def _shift_words(net: Net, work: Workspace, row: np.ndarray, count: int) -> None:
-    now = work.now
-    if now.likeliest_word == -np.inf and now.slack < np.inf:
-        _try_every_tag(work, count)
-    compute_queries(net, work, count)
-    for index in range(now.candidates):
-        candidate = work.candidates[index]
+def _shift_words(
+    words: WordTables | None, net: Net, work: Workspace, track: Track, sentences: Sentences
+) -> None:
+    if words is None:
+        return
+    now, row = track.now, sentences.rows[track.now.position]
+    if now.likeliest_word == -np.inf and work.limits.slack < np.inf:
+        _try_every_tag(work, track)
+    compute_queries(words, net, work, track)
+    for number in range(now.candidates):
+        candidate = track.candidates[number]
         if not candidate.waiting:
             continue
-        score_word(net, work, row, index)
+        slots = work.words.waiting[number][: candidate.waiting]
+        score_word(words, net, work, row, candidate, slots)
         decision = JOINS + net.moves.labels + candidate.tag
-        for slot in work.waiting[index][: candidate.waiting]:
-            logprob, word_logprob = work.shifted[index, slot], work.word_logprobs[slot]
-            now.likeliest_word = max(now.likeliest_word, word_logprob)
-            shift = logprob - work.items[work.batch_items[slot]].logprob
-            now.likeliest_shift = max(now.likeliest_shift, shift + word_logprob)
-            if logprob + word_logprob > _entry_score(work):
-                word = word_vector(net, work, row, index)
-                _arrive(work, _extend(work, slot, logprob, decision, word), word_logprob)
+        for slot in slots:
+            logprob, word_logprob = work.words.shifted[number, slot], work.words.logprobs[slot]
+            index = work.batch.items[slot]
+            pruning.note_word(now, logprob - track.items[index].logprob, word_logprob)
+            if logprob + word_logprob > pruning.entry_score(work.limits, track):
+                longer = _extend(track, index, logprob, decision, sentences.trie)
+                track.items[longer].word = word_vector(net, work, track, row, candidate)
+                track.items[longer].logprob += word_logprob
+                pruning.arrive(work.limits, track, longer)
         candidate.waiting = 0
 
 
 @kernel
-def _try_every_tag(work: Workspace, count: int) -> None:
+def _try_every_tag(work: Workspace, track: Track) -> None:
     """Let the first state that shifts score the word under each of its tags, in vain if need be.
 
     A garden path's word is likely under a tag that none of the leading derivations wants.
     """
-    for slot in range(count):
-        if work.queried[slot]:
-            for index in range(work.now.candidates):
-                candidate = work.candidates[index]
-                if not candidate.waiting:
-                    work.waiting[index, 0], work.shifted[index, slot] = slot, -np.inf
-                    candidate.waiting = 1
+    for slot in range(track.now.first_slot, track.now.end_slot):
+        if work.words.queried[slot]:
+            for number in range(track.now.candidates):
+                if not track.candidates[number].waiting:
+                    work.words.waiting[number, 0], work.words.shifted[number, slot] = slot, -np.inf
+                    track.candidates[number].waiting = 1
             return
 
 
 @kernel
-def _entry_score(work: Workspace) -> float:
-    """What a derivation must have, with its word, to enter the beam."""
-    now = work.now
-    worst = -work.arrived[0].key if now.arrived == now.width else now.lowest
-    return max(worst, now.best - now.margin)
-
-
-@kernel
-def _arrive(work: Workspace, index: int, word_logprob: float) -> None:
-    now, item = work.now, work.items[index]
-    item.logprob += word_logprob
-    heap.push(work.arrived, now.arrived, -item.logprob, index)
-    if now.arrived == now.width:
-        heap.pop(work.arrived, now.arrived + 1)
-    else:
-        now.arrived += 1
-    now.best = max(now.best, item.logprob)
-    hope = now.word_bound
-    if now.likeliest_word > -np.inf:  # bet that no later derivation likes the word much more
-        likeliest = max(now.likeliest_shift, now.likeliest_word - now.dearest_tag)
-        hope = min(hope, likeliest + now.slack)
-    now.floor = _entry_score(work) - hope
-
-
-@kernel
-def _finish(work: Workspace) -> int:
+def finish_word(work: Workspace, track: Track) -> int:
     """Sort the arrivals into the beam, and add their decisions at this word to the trail."""
-    now = work.now
-    while now.arrived and -work.arrived[0].key < now.best - now.margin:
-        heap.pop(work.arrived, now.arrived)
-        now.arrived -= 1
+    now = track.now
+    if now.trail + now.items > len(track.trail):
+        return FULL_TRAIL
+    pruning.apply_margin(work.limits, track)
     for place in range(now.arrived):
-        last = item = work.items[work.arrived[place].item]
-        last.trail = now.trail
-        while item.before != NONE:
-            if now.trail == len(work.trail):
-                return FULL_TRAIL
-            mark = work.trail[now.trail]
+        item = track.items[track.arrived[place].item]
+        while item.trail == _UNMARKED:  # derivations that begin alike share those marks
+            mark, item.trail = track.trail[now.trail], now.trail
             now.trail += 1
-            mark.decision, item = item.decision, work.items[item.before]
-            mark.previous = item.trail if item.before == NONE else now.trail
-    now.beam = now.arrived
+            mark.decision, item = item.decision, track.items[item.before]
+            mark.previous = now.trail if item.trail == _UNMARKED else item.trail
+    now.beam, now.begun, now.position = now.arrived, 0, now.position + 1
     for place in range(now.beam - 1, -1, -1):
-        work.beam[place] = work.items[heap.pop(work.arrived, place + 1)]
-        work.beam[place].before = NONE
+        track.beam[place] = track.items[heap.pop(track.arrived, place + 1)]
     return DONE

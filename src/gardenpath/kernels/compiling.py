@@ -34,6 +34,11 @@ def kernel(function: F) -> F:
     return cast(F, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
 
 
+def inlined(function: F) -> F:
+    """A kernel whose text is put in its callers, since Numba cannot return what it makes."""
+    return cast(F, numba.njit(function, inline="always", **_OPTIONS))
+
+
 def entry(function: F) -> F:
     """Compile a function that Python calls. It frees the GIL, and is cached on disk."""
     # Numba checks only the function's own file for changes, but names the cache after it.

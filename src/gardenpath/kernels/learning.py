@@ -19,7 +19,7 @@ def product(inputs: np.ndarray, weights: np.ndarray, outputs: np.ndarray, sums: 
         panels = TILE_PANELS if panel + TILE_PANELS <= len(weights) else 1
         for first in range(0, len(inputs), TILE_ROWS):
             rows = min(TILE_ROWS, len(inputs) - first)
-            float_tile(weights[panel], inputs[first], sums, depth, rows, panels)
+            float_tile(weights[panel], inputs[first], depth, rows, panels, sums)
             for i in range(rows):
                 for j in range(panels):
                     total = load(sums, (i * TILE_PANELS + j) * LANES)

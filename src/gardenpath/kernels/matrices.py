@@ -1,11 +1,12 @@
 """Weight matrices packed for the tiles, in 32-bit floats or 8-bit integers, and their product."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gardenpath.kernels.compiling import kernel
-from gardenpath.kernels.tiles import RUN_CELLS, TILE_PANELS, TILE_ROWS, byte_tile, float_tile
+from gardenpath.kernels.compiling import as_int, kernel
+from gardenpath.kernels.dot_products import RUN_CELLS
+from gardenpath.kernels.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
 from gardenpath.kernels.vectors import (
     LANES,
     NEVER,
@@ -14,11 +15,12 @@ from gardenpath.kernels.vectors import (
     load,
     maximum,
     padded,
+    prefetch,
     store,
     store_bytes,
+    tail,
 )
 
-_LARGEST_WEIGHT = 63  # so that two products fit in 16 bits
 _LARGEST_RUN = 127  # of the weights of one sign that share a 16-bit sum
 _LARGEST_INPUT = 127
 _INPUT_ZERO = 128  # inputs are unsigned bytes
@@ -40,7 +42,8 @@ class Stage(NamedTuple):
 
     cells: np.ndarray  # the input rows, side by side
     scale: np.ndarray  # [row]
-    sums: np.ndarray  # one tile
+    places: np.ndarray  # [row] -> where it starts in the outputs
+    sums: np.ndarray  # one tile of floats
     work_done: np.ndarray  # [0] counts multiply-adds, for benchmarks
 
 
@@ -48,6 +51,7 @@ def new_stage(rows: int, inputs: int) -> Stage:
     return Stage(
         aligned((rows * inputs,)),
         aligned((rows,)),
+        np.zeros(rows, np.int64),
         aligned((TILE_ROWS * TILE_PANELS * LANES,)),
         np.zeros(1, np.int64),
     )
@@ -55,7 +59,8 @@ def new_stage(rows: int, inputs: int) -> Stage:
 
 def _scale_for_runs(vectors: np.ndarray) -> np.ndarray:
     """Each half of a cell has its own sum. Rounding adds at most a half to each of its weights."""
-    runs = vectors.T.reshape(-1, RUN_CELLS, 2, 2, len(vectors))
+    whole = np.pad(vectors, ((0, 0), (0, -vectors.shape[1] % LANES)))
+    runs = np.ascontiguousarray(whole.T).reshape(-1, RUN_CELLS, 2, 2, len(vectors))
     larger_sign = (np.abs(runs).sum((1, 3)) + np.abs(runs.sum((1, 3)))) / 2
     return np.maximum(larger_sign.max((0, 1)), 1e-12) / (_LARGEST_RUN - RUN_CELLS)
 
@@ -63,9 +68,8 @@ def _scale_for_runs(vectors: np.ndarray) -> np.ndarray:
 class Packer:
     """Collects matrices and numbers them."""
 
-    def __init__(self, quantized: bool, for_runs: bool = False) -> None:
-        """`for_runs` rounds the weights so that `run_tile` can read them."""
-        self._quantized, self._for_runs = quantized, for_runs
+    def __init__(self, quantized: bool) -> None:
+        self._quantized = quantized
         self._index: list[tuple[int, int, int, int]] = []
         self._parts: list[tuple[np.ndarray, ...]] = []
         self._cells = self._columns = 0
@@ -90,8 +94,7 @@ class Packer:
         extras = np.tile(np.array([[fill], [1], [0]], np.float32), width)
         extras[0, places] = bias
         if self._quantized:
-            scale = np.maximum(np.abs(vectors).max(1), 1e-12) / _LARGEST_WEIGHT
-            scale = _scale_for_runs(vectors) if self._for_runs else scale
+            scale = _scale_for_runs(vectors)
             vectors = np.rint(vectors / scale[:, None])
             extras[1:, places] = scale, _INPUT_ZERO * vectors.sum(1)
         columns[places, : vectors.shape[1]] = vectors
@@ -140,33 +143,63 @@ def multiply(
 ) -> None:
     """outputs[targets[i]] = inputs[sources[i]] @ matrix + bias, for each of the sources."""
     matrix, count = matrices.layout[number], len(sources)
-    depth = matrix.inputs // 4 if matrices.quantized else matrix.inputs
     stage.work_done[0] += count * matrix.inputs * matrix.panels * LANES
+    if not matrices.quantized:
+        _multiply_floats(matrices, matrix, stage, inputs, sources, outputs, targets)
+        return
     for i in range(count):
-        row = inputs[sources[i]]
-        if matrices.quantized:
-            stage.scale[i] = quantize(row, matrix.inputs, stage.cells, i * depth)
-        else:
-            stage.scale[i] = 1.0
-            for column in range(0, depth, LANES):
-                store(stage.cells, i * depth + column, load(row, column))
+        row, start = inputs[sources[i]], i * (matrix.inputs // 4)
+        stage.scale[i] = quantize(row, matrix.inputs, stage.cells, start)
+        stage.places[i] = targets[i] * outputs.shape[1]
+    multiply_staged(matrices, matrix, stage, count, outputs[0], as_int(0))
 
-    sums, bias, scale, zero = stage.sums, matrices.bias, matrices.scale, matrices.zero
-    panel = 0
+
+@kernel
+def multiply_staged(
+    matrices: Matrices, matrix: Any, stage: Stage, count: int, outputs: np.ndarray, fetched: int
+) -> None:
+    """In 8 bits. With each tile it asks for `fetched` cache lines of the next weights."""
+    panel, depth = 0, matrix.inputs // 4
     while panel < matrix.panels:
         panels = TILE_PANELS if panel + TILE_PANELS <= matrix.panels else 1
-        weights = matrices.cells[matrix.cell + panel * depth * LANES :]
+        weights = tail(matrices.cells, matrix.cell + panel * depth * LANES)
+        at = matrix.column + panel * LANES
+        columns = tail(matrices.zero, at), tail(matrices.scale, at), tail(matrices.bias, at)
+        for first in range(0, count, TILE_ROWS):
+            for line in range(fetched):
+                prefetch(weights, (panels * depth + first // TILE_ROWS * fetched + line) * LANES)
+            rows = tail(stage.scale, first), tail(stage.places, first), tail(outputs, panel * LANES)
+            inputs, height = tail(stage.cells, first * depth), min(TILE_ROWS, count - first)
+            byte_tile(weights, inputs, depth, height, panels, columns + rows)
+        panel += panels
+
+
+@kernel
+def _multiply_floats(
+    matrices: Matrices,
+    matrix: Any,
+    stage: Stage,
+    inputs: np.ndarray,
+    sources: np.ndarray,
+    outputs: np.ndarray,
+    targets: np.ndarray,
+) -> None:
+    panel, depth, count = 0, matrix.inputs, len(sources)
+    for i in range(count):
+        for column in range(0, depth, LANES):
+            store(stage.cells, i * depth + column, load(inputs[sources[i]], column))
+    while panel < matrix.panels:
+        panels = TILE_PANELS if panel + TILE_PANELS <= matrix.panels else 1
+        weights = tail(matrices.cells, matrix.cell + panel * depth * LANES)
         for first in range(0, count, TILE_ROWS):
             rows = min(TILE_ROWS, count - first)
-            if matrices.quantized:
-                byte_tile(weights, stage.cells[first * depth :], sums, depth, rows, panels)
-            else:
-                float_tile(weights, stage.cells[first * depth :], sums, depth, rows, panels)
+            float_tile(weights, tail(stage.cells, first * depth), depth, rows, panels, stage.sums)
             for i in range(rows):
-                output, row_scale = outputs[targets[first + i]], stage.scale[first + i]
                 for j in range(panels):
-                    column = (panel + j) * LANES
-                    at = matrix.column + column
-                    total = load(sums, (i * TILE_PANELS + j) * LANES) - load(zero, at)
-                    store(output, column, total * load(scale, at) * row_scale + load(bias, at))
+                    column, total = (
+                        (panel + j) * LANES,
+                        load(stage.sums, (i * TILE_PANELS + j) * LANES),
+                    )
+                    total = total + load(matrices.bias, matrix.column + column)
+                    store(outputs[targets[first + i]], column, total)
         panel += panels

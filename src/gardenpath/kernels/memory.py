@@ -1,10 +1,13 @@
 """Handing out places for states, and taking back those that no derivation can reach."""
 
+from collections.abc import Iterable
+from itertools import chain
+
 import numpy as np
 
 from gardenpath.kernels.compiling import entry, kernel
 from gardenpath.kernels.states import NONE
-from gardenpath.kernels.workspace import FULL_STATES, Workspace, grown
+from gardenpath.kernels.workspace import FULL_STATES, States, Track, Workspace, grown
 from gardenpath.model.wiring import ANCESTOR, CORNER, FIRST_WORD, HEAD, HEAD_WORD
 
 NOT_COMPUTED = -(2**62)
@@ -13,10 +16,10 @@ _VECTOR_NEEDED, _ON_A_STACK = 1, 2
 
 
 @kernel
-def allocate(work: Workspace) -> int:
-    place = work.free[work.now.taken]
-    work.now.taken += 1
-    serials = work.product_serial[place]
+def allocate(states: States, track: Track) -> int:
+    place = track.free[track.now.taken]
+    track.now.taken += 1
+    serials = states.serials[place]
     for matrix in range(len(serials)):
         serials[matrix] = NOT_COMPUTED
     return place
@@ -38,10 +41,18 @@ def _mark(states: np.ndarray, beam: np.ndarray, marks: np.ndarray) -> None:
             node = sources[ANCESTOR]
 
 
-def reclaimed(work: Workspace, beams: np.ndarray, must_grow: bool) -> Workspace:
-    """Free what the items of `beams` do not need, and grow if that leaves under half free."""
-    marks = np.zeros(len(work.states), np.uint8)
-    _mark(work.states, beams, marks)
-    work = work._replace(free=np.flatnonzero(marks == 0))
-    work.now["taken"] = 0
-    return grown(work, FULL_STATES) if must_grow or 2 * len(work.free) < len(marks) else work
+def reclaimed(work: Workspace, kept: Iterable[np.ndarray], must_grow: bool) -> Workspace:
+    """Free what neither the beams nor the `kept` items need, and grow if under half is then free.
+
+    Each track begins its word again.
+    """
+    now, marks = work.tracks.now, np.zeros(len(work.states.records), np.uint8)
+    busy = np.flatnonzero(now["sentence"] != NONE)
+    for items in chain((work.tracks.beam[track, : now["beam"][track]] for track in busy), kept):
+        _mark(work.states.records, items, marks)
+    if must_grow or 2 * np.count_nonzero(marks) > len(marks):
+        work, marks = grown(work, FULL_STATES), np.append(marks, np.zeros_like(marks))
+    free = np.flatnonzero(marks == 0)
+    now["taken"] = now["begun"] = 0
+    shared_out = free[len(free) % len(now) :].reshape(len(now), -1)
+    return work._replace(tracks=work.tracks._replace(free=shared_out))

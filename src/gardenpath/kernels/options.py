@@ -2,84 +2,119 @@
 
 from typing import Any
 
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
 from gardenpath.derivation.grammar import WRAPPER_SYMBOL
 from gardenpath.derivation.moves import JOINS, MOVES, PROJECT, ROOT, SHIFT
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.packing import LABEL_COLUMN, Net
+from gardenpath.kernels.records import ANY_WORD
 from gardenpath.kernels.states import NONE
-from gardenpath.kernels.vectors import NEVER, log_normalizer
-from gardenpath.kernels.workspace import ANY_WORD, Workspace
+from gardenpath.kernels.trie import child_of
+from gardenpath.kernels.vectors import LANES, NEVER, lanes_above, largest, load, log_normalizer
+from gardenpath.kernels.workspace import Track, Workspace
+
+_ROUNDING = 1e-3  # a first look in 32 bits must not miss what 64 would keep
 
 
 @kernel
-def _allowed(forced: int, decision: int) -> bool:
-    return forced in (as_int(NONE), decision)
+def best_options(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray) -> int:
+    """Fill the batch's options, best first. A shift is ranked before its word's probability, and
+    numbered here by its candidate, not its tag."""
+    moves, now, scores, options = net.moves, track.now, work.batch.scores[slot], work.batch.options
+    item = track.items[work.batch.items[slot]]
+    state = work.states.records[item.state]
+    capped = 1 if state.projections >= moves.max_projections else 0
+    legal = moves.legal[state.phase, state.below_phase, capped]
+    for move in range(MOVES):
+        scores[move] = scores[move] if legal[move] else NEVER
+    base = item.logprob - log_normalizer(scores, as_int(0), as_int(MOVES))
+    now.options, now.cutoff = 0, now.floor
+
+    if legal[SHIFT] and now.candidates and base + scores[SHIFT] > now.cutoff:
+        _shifts(net, work, track, scores, base + scores[SHIFT], trie, item.node)
+    if not (now.greedy and now.options):
+        for join in range(JOINS):
+            logprob = base + scores[join]
+            if legal[join] and logprob > now.cutoff and child_of(trie, item.node, join) != NONE:
+                closes = moves.can_close[moves.after_join[state.below_phase, join]]
+                if closes if now.closing else state.below_phase != ROOT:
+                    _consider(work, now, logprob, join)
+    if not (now.greedy and now.options) and legal[PROJECT] and base + scores[PROJECT] > now.cutoff:
+        _projections(net, work, now, state, scores, base + scores[PROJECT], trie, item.node)
+
+    lowest = options[0].logprob - work.limits.margin
+    while now.options and options[now.options - 1].logprob < lowest:
+        now.options -= 1
+    return now.options
 
 
 @kernel
-def _consider(work: Workspace, count: int, logprob: float, decision: int) -> tuple[int, float]:
-    """Insert into the sorted options. Returns their number, and what the next has to beat."""
-    options, now = work.options, work.now
-    hole = min(count, now.branching - 1)
-    count = hole + 1
+def _shifts(
+    net: Net,
+    work: Workspace,
+    track: Track,
+    scores: np.ndarray,
+    base: float,
+    trie: np.ndarray,
+    node: int,
+) -> None:
+    now, tags, first = track.now, net.moves.tags, JOINS + net.moves.labels
+    if now.given == ANY_WORD:
+        _consider(work, now, base, first)
+        return
+    base -= log_normalizer(scores, net.tag_column, tags)
+    lowest = -np.inf
+    if now.candidates == tags and not len(trie):  # so the best is among them
+        lowest = largest(scores, net.tag_column, tags) - work.limits.margin - _ROUNDING
+    for index in range(now.candidates):
+        tag = track.candidates[index].tag
+        if scores[net.tag_column + tag] > lowest:
+            logprob = base + scores[net.tag_column + tag]
+            if logprob > now.cutoff and child_of(trie, node, first + tag) != NONE:
+                _consider(work, now, logprob, first + index)
+
+
+@kernel
+def _projections(
+    net: Net,
+    work: Workspace,
+    now: Any,
+    state: Any,
+    scores: np.ndarray,
+    base: float,
+    trie: np.ndarray,
+    node: int,
+) -> None:
+    moves, start = net.moves, as_int(LABEL_COLUMN)
+    if state.below_phase != ROOT:
+        scores[start + WRAPPER_SYMBOL] = NEVER
+    base -= log_normalizer(scores, start, moves.labels)
+    lowest = NEVER / 2
+    if not (now.closing or len(trie)):  # so the best is allowed
+        lowest = max(lowest, largest(scores, start, moves.labels) - work.limits.margin)
+    for block in range(0, moves.labels, LANES):
+        threshold = max(lowest, now.cutoff - base) - _ROUNDING
+        lanes = lanes_above(load(scores, start + block), threshold)
+        while lanes:
+            label, lanes = block + trailing_zeros(lanes), lanes & (lanes - 1)
+            logprob = base + scores[start + label]
+            allowed = not now.closing or moves.can_close[moves.after_project[label, state.symbol]]
+            if allowed and logprob > now.cutoff and child_of(trie, node, JOINS + label) != NONE:
+                _consider(work, now, logprob, JOINS + label)
+
+
+@kernel
+def _consider(work: Workspace, now: Any, logprob: float, decision: int) -> None:
+    """Insert into the sorted options, and set what the next has to beat."""
+    options, branching = work.batch.options, work.limits.branching
+    hole = min(now.options, branching - 1)
+    now.options = hole + 1
     while hole and options[hole - 1].logprob < logprob:
         options[hole] = options[hole - 1]
         hole -= 1
     options[hole].logprob, options[hole].decision = logprob, decision
-    cutoff = max(now.floor, options[0].logprob - now.margin)
-    return count, max(cutoff, options[count - 1].logprob) if count == now.branching else cutoff
-
-
-@kernel
-def best_options(net: Net, work: Workspace, slot: int, item: Any, forced: int) -> int:
-    """Fill `work.options`. A shift is ranked before its word's probability, and numbered here by
-    its candidate, not its tag."""
-    moves, now, scores = net.moves, work.now, work.scores[slot]
-    state = work.states[item.state]
-    capped = 1 if state.projections >= moves.max_projections else 0
-    legal = moves.legal[state.shape, state.below_shape, capped]
-    for move in range(MOVES):
-        if not legal[move]:
-            scores[move] = NEVER
-    base = item.logprob - log_normalizer(scores, as_int(0), as_int(MOVES))
-    count, cutoff = as_int(0), now.floor
-
-    shift = base + scores[SHIFT]
-    if legal[SHIFT] and now.candidates and shift > cutoff:
-        first = JOINS + moves.labels
-        if now.given == ANY_WORD:
-            count, cutoff = _consider(work, count, shift, first)
-        else:
-            shift -= log_normalizer(scores, net.tag_column, moves.tags)
-            for index in range(now.candidates):
-                tag = work.candidates[index].tag
-                logprob = shift + scores[net.tag_column + tag]
-                if logprob > cutoff and _allowed(forced, first + tag):
-                    count, cutoff = _consider(work, count, logprob, first + index)
-    if now.cornered and count:
-        return count
-
-    for join in range(JOINS):
-        logprob = base + scores[join]
-        if legal[join] and logprob > cutoff and _allowed(forced, join):
-            closes = moves.can_close[moves.after_join[state.below_shape, join]]
-            if closes if now.closing else state.below_shape != ROOT:
-                count, cutoff = _consider(work, count, logprob, join)
-    if now.cornered and count:
-        return count
-
-    project = base + scores[PROJECT]
-    if legal[PROJECT] and project > cutoff:
-        if state.below_shape != ROOT:
-            scores[LABEL_COLUMN + WRAPPER_SYMBOL] = NEVER
-        project -= log_normalizer(scores, as_int(LABEL_COLUMN), moves.labels)
-        for label in range(0 if state.below_shape == ROOT else 1, moves.labels):
-            logprob = project + scores[LABEL_COLUMN + label]
-            if logprob > cutoff and _allowed(forced, JOINS + label):
-                closes = moves.can_close[moves.after_project[label, state.symbol]]
-                if closes or not now.closing:
-                    count, cutoff = _consider(work, count, logprob, JOINS + label)
-
-    while count and work.options[count - 1].logprob < work.options[0].logprob - now.margin:
-        count -= 1
-    return count
+    now.cutoff = max(now.floor, options[0].logprob - work.limits.margin)
+    if now.options == branching:
+        now.cutoff = max(now.cutoff, options[branching - 1].logprob)

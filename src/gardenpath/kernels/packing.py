@@ -32,7 +32,7 @@ class Net(NamedTuple):
     moves: MoveTables
     matrices: Matrices
     embeddings: Embeddings
-    words: WordTables
+    words: WordTables | None  # a model with none is compiled without their code
     role_matrix: np.ndarray  # [kind of step, role] -> matrix or NONE; these are numbered first
     symbols: np.ndarray  # the tables for decisions, the top's symbol and the roles' symbols
     role_symbols: np.ndarray  # [node role] -> its first row in `symbols`, or NONE
@@ -42,7 +42,7 @@ class Net(NamedTuple):
     tag_column: int
     hidden: int
     gated: bool
-    predicts_words: bool
+    most_roles: int  # with a matrix, in any kind of step
 
 
 def label_names(grammar: Grammar) -> list[str]:
@@ -96,7 +96,7 @@ def pack_net(model: Model, quantized: bool) -> Net:
         moves=model.grammar.tables,
         role_matrix=role_matrix,
         scores=packer.add(*_score_matrix(model)),
-        words=pack_words(model, packer),
+        words=pack_words(model, packer) if config.network.predicts_words else None,
         matrices=packer.finish(),
         embeddings=pack_embeddings(model),
         symbols=symbols,
@@ -106,7 +106,7 @@ def pack_net(model: Model, quantized: bool) -> Net:
         tag_column=LABEL_COLUMN + padded(len(model.grammar.labels)),
         hidden=padded(config.network.hidden),
         gated=config.network.cell == "gated",
-        predicts_words=config.network.predicts_words,
+        most_roles=int((role_matrix != NONE).sum(1).max()),
     )
 
 

@@ -1,95 +1,103 @@
-"""The search over whole sentences, and its results as tags and spans."""
+"""The search over whole sentences, several at a time."""
 
-from gardenpath.derivation.moves import JOINS, MODIFY
-from gardenpath.derivation.transforms import LONGEST_CHAIN
-from gardenpath.kernels.beam import advance
+from gardenpath.kernels import pruning
+from gardenpath.kernels.beam import begin_word, expand_batch, finish_word, take_batch
 from gardenpath.kernels.compiling import as_int, by_reference, entry, kernel
 from gardenpath.kernels.packing import Net
+from gardenpath.kernels.records import Sentences
 from gardenpath.kernels.states import NONE
-from gardenpath.kernels.workspace import DONE, FULL_OUTPUT, PAUSED, Sentences, Workspace
+from gardenpath.kernels.step import evaluate
+from gardenpath.kernels.workspace import (
+    DONE,
+    FULL_OUTPUT,
+    FULL_STATES,
+    PAUSED,
+    USUAL_STATES,
+    Track,
+    Workspace,
+    track_of,
+)
 
 STATES_BETWEEN_PAUSES = 100_000  # so that Python sees Ctrl-C
 
+_READY = -1  # a track has derivations to expand
+
 
 @entry
-def search(whole_net: Net, workspace: Workspace, batch: Sentences, one_word: bool) -> int:
-    """Parse on from `now.position`; or, with `one_word`, only advance the beam that is there."""
+def search(whole_net: Net, workspace: Workspace, batch: Sentences) -> int:
+    """Go on until every track is done. A track's own steps do not depend on the others'."""
     net, work, sentences = by_reference(whole_net), by_reference(workspace), by_reference(batch)
-    now = work.now
-    pause = now.evaluated + STATES_BETWEEN_PAUSES
-    while now.sentence < len(sentences.starts) - 1:
-        if now.position == sentences.starts[now.sentence] and not one_word:
-            _restart(work)
-        while now.position < sentences.starts[now.sentence + 1]:
-            if now.evaluated > pause:
-                return PAUSED
-            status = advance(net, work, sentences, now.position)
-            if status != DONE or one_word:
+    pause, tracks = work.tally.evaluated + STATES_BETWEEN_PAUSES, len(work.tracks.now)
+    while work.tally.evaluated <= pause:
+        count, stop = as_int(0), as_int(DONE)
+        for number in range(tracks):
+            track = by_reference(track_of(work.tracks, number))
+            track.now.first_slot = track.now.end_slot = count
+            if stop != DONE or count + work.limits.batch_width > len(work.batch.slots):
+                continue
+            status = _move_on(net, work, track, sentences)
+            stop = take_batch(net, work, track, count) if status == _READY else status
+            count, work.tally.blocked = track.now.end_slot, track.now.position
+        evaluate(net, work, count)
+        for number in range(tracks):
+            if work.tracks.now[number].end_slot > work.tracks.now[number].first_slot:
+                expand_batch(net, work, by_reference(track_of(work.tracks, number)), sentences)
+        if stop != DONE or not count:
+            return stop
+    return PAUSED
+
+
+@kernel
+def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> int:
+    """Finish words and sentences, and begin the next, until there is something to expand."""
+    now = track.now
+    while True:
+        if now.begun:
+            if pruning.goes_on(track):
+                return _READY
+            status = finish_word(work, track)
+            if status != DONE:
                 return status
-            now.position += 1
-        if not _has_room(work):
+        elif now.sentence == NONE:
+            if work.tally.started == len(sentences.order):
+                return DONE
+            _begin_sentence(work, track, sentences)
+        elif now.position < sentences.starts[now.sentence + 1]:
+            if now.taken + USUAL_STATES * len(track.beam) > len(track.free):
+                return FULL_STATES  # now, since running out midway wastes the word's work
+            begin_word(net, work, track, sentences)
+        elif work.limits.one_word or _write_out(work, track):
+            now.sentence = NONE
+        else:
             return FULL_OUTPUT
-        for place in range(now.beam):
-            _write_result(net, work, place)
-        now.sentence += 1
-    return DONE
 
 
 @kernel
-def _restart(work: Workspace) -> None:
-    now, start = work.now, work.beam[0]
-    now.taken, now.trail, now.beam = 0, 0, 1
-    start.logprob, start.length = 0.0, 0
-    start.parent = start.word = start.before = start.trail = NONE
+def _begin_sentence(work: Workspace, track: Track, sentences: Sentences) -> None:
+    now, start = track.now, track.beam[0]
+    now.sentence = sentences.order[work.tally.started]
+    now.position, now.trail = sentences.starts[now.sentence], 0
+    work.tally.started += 1
+    if not work.limits.one_word:  # or else the caller has put a beam there
+        now.taken, now.beam = 0, 1
+        start.logprob, start.length, start.node = 0.0, 0, now.sentence
+        start.parent = start.word = start.trail = NONE
 
 
 @kernel
-def _has_room(work: Workspace) -> bool:
-    now, decisions = work.now, 0
-    for place in range(now.beam):
-        decisions += work.beam[place].length
-    return (
-        now.results + now.beam <= len(work.results)
-        and now.words + decisions <= len(work.tags)
-        and now.spans + LONGEST_CHAIN * decisions <= len(work.spans)
-    )
-
-
-@kernel
-def _add_span(work: Workspace, name: int, start: int, end: int) -> None:
-    span = work.spans[work.now.spans]
-    span[0], span[1], span[2] = name, start, end
-    work.now.spans += 1
-
-
-@kernel
-def _write_result(net: Net, work: Workspace, place: int) -> None:
-    """Undo the transforms. Of the spans that start at one word, the inner ones come first."""
-    now, item, stack = work.now, work.beam[place], work.stack
-    first_word, first_shift = now.words, JOINS + net.moves.labels
-    decisions = work.tags[now.words : now.words + item.length]  # each is read before a tag lands
-    mark = item.trail
-    for step in range(item.length - 1, -1, -1):
-        decisions[step], mark = work.trail[mark].decision, work.trail[mark].previous
-    top = -1
-    for decision in decisions:
-        if decision >= first_shift:
-            top += 1
-            stack[top, 0], stack[top, 1] = decision - JOINS, now.words
-            work.tags[now.words] = decision - first_shift
-            now.words += 1
-            continue
-        for name in net.chain_names[stack[top, 0]]:
-            if name != NONE:
-                _add_span(work, name, stack[top, 1], now.words)
-        if decision >= JOINS:
-            stack[top, 0] = decision - JOINS
-            continue
-        top -= 1
-        if decision == MODIFY:
-            _add_span(work, net.chain_names[stack[top, 0], 0], stack[top, 1], stack[top + 1, 1])
-    _add_span(work, as_int(0), first_word, now.words)
-    result = work.results[now.results]
-    result.logprob, result.sentence = item.logprob, now.sentence
-    result.words_end, result.spans_end = now.words, now.spans
-    now.results += 1
+def _write_out(work: Workspace, track: Track) -> bool:
+    """The finished derivations, best first, if there is room."""
+    tally, output, end = work.tally, work.output, work.tally.decisions
+    for place in range(track.now.beam):
+        end += track.beam[place].length
+    if end > len(output.decisions) or tally.finished + track.now.beam > len(output.finished):
+        return False
+    for place in range(track.now.beam):
+        item, finished = track.beam[place], output.finished[tally.finished]
+        finished.logprob, finished.sentence = item.logprob, track.now.sentence
+        finished.start, finished.end = tally.decisions, tally.decisions + item.length
+        finished.node, mark = item.node, item.trail
+        for step in range(finished.end - 1, finished.start - 1, -1):
+            output.decisions[step], mark = track.trail[mark].decision, track.trail[mark].previous
+        tally.finished, tally.decisions = tally.finished + 1, finished.end
+    return True

@@ -1,4 +1,4 @@
-"""The judge of spans, compiled. `model/spans.py` says what it is."""
+"""The span scorer, compiled. `model/spans.py` says what it is."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _TOGETHER = 32  # rows in a product
 _SUREST = 40.0  # log-odds, within the range of `exp`
 
 
-class SpanJudge(NamedTuple):
+class SpanScorer(NamedTuple):
     matrices: Matrices
     widths: np.ndarray  # [width - 1]
     labels: int
@@ -30,22 +30,22 @@ class _Scratch(NamedTuple):
     hidden: np.ndarray  # [slot]
 
 
-def pack_judge(model: Model) -> SpanJudge:
+def pack_span_scorer(model: Model) -> SpanScorer:
     weights, packer = model.weights, Packer(quantized=False)
     packer.add(pad_gates(pad_gates(weights["span_edges"], 2).T, 2).T)
     bias = weights["span_labels_bias"]
     packer.add_choices(weights["span_labels"].T, bias, np.array([0, len(bias)]))
-    return SpanJudge(
+    return SpanScorer(
         packer.finish(), pad_gates(weights["span_widths"][WIDTH_CLASSES], 1), len(bias)
     )
 
 
-def log_odds(judge: SpanJudge, vectors: np.ndarray) -> tuple[np.ndarray, float]:
+def log_odds(scorer: SpanScorer, vectors: np.ndarray) -> tuple[np.ndarray, float]:
     """[span, label], and the log-probability that no span has any label.
 
     `vectors` are the encoder's for one sentence, and the last is that of its end.
     """
-    hidden, (starts, ends) = judge.widths.shape[1], all_spans(len(vectors) - 1)
+    hidden, (starts, ends) = scorer.widths.shape[1], all_spans(len(vectors) - 1)
     beside = np.hstack([vectors[np.arange(-1, len(vectors) - 1)], vectors])
     scratch = _Scratch(
         new_stage(_TOGETHER, max(hidden, beside.shape[1])),
@@ -54,17 +54,17 @@ def log_odds(judge: SpanJudge, vectors: np.ndarray) -> tuple[np.ndarray, float]:
         np.empty((len(vectors), 2 * hidden), np.float32),
         aligned((_TOGETHER, hidden)),
     )
-    odds = np.empty((len(starts), padded(judge.labels)), np.float32)
-    return odds, _log_odds(judge, scratch, starts.copy(), ends, odds)
+    odds = np.empty((len(starts), padded(scorer.labels)), np.float32)
+    return odds, _log_odds(scorer, scratch, starts.copy(), ends, odds)
 
 
 @entry
 def _log_odds(
-    whole: SpanJudge, memory: _Scratch, starts: np.ndarray, ends: np.ndarray, odds: np.ndarray
+    whole: SpanScorer, memory: _Scratch, starts: np.ndarray, ends: np.ndarray, odds: np.ndarray
 ) -> float:
-    judge, scratch = by_reference(whole), by_reference(memory)
-    matrices, stage, gaps = judge.matrices, scratch.stage, scratch.gaps
-    size, no_label = judge.widths.shape[1], 0.0
+    scorer, scratch = by_reference(whole), by_reference(memory)
+    matrices, stage, gaps = scorer.matrices, scratch.stage, scratch.gaps
+    size, no_label = scorer.widths.shape[1], 0.0
     for first in range(0, len(gaps), _TOGETHER):
         slots = scratch.slots[: len(gaps) - first]
         multiply(
@@ -74,7 +74,7 @@ def _log_odds(
         slots = scratch.slots[: len(starts) - first]
         for slot in slots:
             start, end = starts[first + slot], ends[first + slot]
-            opening, closing, width = gaps[start], gaps[end], judge.widths[end - start - 1]
+            opening, closing, width = gaps[start], gaps[end], scorer.widths[end - start - 1]
             for column in range(0, size, LANES):
                 total = load(opening, column) + load(closing, size + column) + load(width, column)
                 store(scratch.hidden[slot], column, maximum(total, 0.0))

@@ -29,7 +29,7 @@ from gardenpath.model.wiring import (
 NONE = -1
 ROLE_COUNT = len(ROLES)
 
-_FIELDS = ("previous", "decision", "kind", "symbol", "shape", "below_shape", "projections")
+_FIELDS = ("previous", "decision", "kind", "symbol", "phase", "below_phase", "projections")
 STATE = np.dtype([(name, np.int32) for name in _FIELDS] + [("sources", np.int32, (ROLE_COUNT,))])
 
 
@@ -51,15 +51,15 @@ def follow(
         sources[role] = NONE
     if previous == NONE:
         state.symbol = moves.labels + moves.tags
-        state.kind, state.shape, state.decision = AFTER_SHIFT, ROOT, JOINS + state.symbol
+        state.kind, state.phase, state.decision = AFTER_SHIFT, ROOT, JOINS + state.symbol
     elif decision >= JOINS + moves.labels:
-        state.kind, state.shape, state.symbol = AFTER_SHIFT, TAG, decision - JOINS
+        state.kind, state.phase, state.symbol = AFTER_SHIFT, TAG, decision - JOINS
         sources[ANCESTOR] = previous
         sources[LAST_WORD] = sources[FIRST_WORD] = sources[HEAD_WORD] = word
     elif decision >= JOINS:
         child = states[previous]
         state.kind, state.symbol = AFTER_PROJECT, decision - JOINS
-        state.shape = moves.after_project[state.symbol, child.symbol]
+        state.phase = moves.after_project[state.symbol, child.symbol]
         state.projections = child.projections + 1
         for role in range(ROLE_COUNT):
             sources[role] = child.sources[role]
@@ -69,7 +69,7 @@ def follow(
         child = states[previous]
         parent = states[child.sources[ANCESTOR]]
         state.kind, state.symbol = AFTER_JOIN, parent.symbol
-        state.shape = moves.after_join[parent.shape, decision]
+        state.phase = moves.after_join[parent.phase, decision]
         for role in range(ROLE_COUNT):
             sources[role] = parent.sources[role]
         sources[SELF], sources[CHILD] = child.sources[ANCESTOR], previous
@@ -77,4 +77,4 @@ def follow(
         if decision == HEAD_ATTACH:
             sources[HEAD], sources[HEAD_WORD] = previous, child.sources[HEAD_WORD]
     sources[NEXT_WORD] = next_word
-    state.below_shape = ROOT if sources[ANCESTOR] == NONE else states[sources[ANCESTOR]].shape
+    state.below_phase = ROOT if sources[ANCESTOR] == NONE else states[sources[ANCESTOR]].phase

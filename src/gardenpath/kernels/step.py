@@ -6,88 +6,110 @@ from gardenpath.kernels.compiling import kernel
 from gardenpath.kernels.matrices import multiply
 from gardenpath.kernels.packing import Net
 from gardenpath.kernels.states import NONE, ROLE_COUNT
-from gardenpath.kernels.vectors import LANES, add_row, copy_row, load, sigmoid, store, tanh
-from gardenpath.kernels.workspace import Workspace
+from gardenpath.kernels.vectors import LANES, exp, load, reciprocals, store, tanh
+from gardenpath.kernels.workspace import States, Workspace
 from gardenpath.model.wiring import ANCESTOR, SELF
 
 
 @kernel
 def evaluate(net: Net, work: Workspace, count: int) -> None:
-    _compute_products(net, work, count)
+    batch, terms, vectors = work.batch, work.terms, work.states.vectors
+    _list_terms(net, work, count)
+    for matrix in range(len(terms.job_counts)):
+        if terms.job_counts[matrix]:
+            sources, targets = (
+                terms.jobs[matrix, 0][: terms.job_counts[matrix]],
+                terms.jobs[matrix, 1],
+            )
+            multiply(net.matrices, matrix, batch.stage, vectors, sources, terms.rows, targets)
+            terms.job_counts[matrix] = 0
     for slot in range(count):
-        _sum_inputs(net, work, slot)
-        place = work.batch_states[slot]
+        listed = terms.of_slot[slot][1 : terms.of_slot[slot, 0]]
         if net.gated:
-            _gated_cell(net, work, place)
+            _sum_gates(terms.rows, listed, batch.gates)
+            _gated_cell(work.states, batch.states[slot], batch.gates)
         else:
-            for column in range(0, net.hidden, LANES):
-                store(work.vectors[place], column, tanh(load(work.total, column)))
-    states = work.batch_states[:count]
-    multiply(net.matrices, net.scores, work.stage, work.vectors, states, work.scores, work.slots)
-    work.now.evaluated += count
+            _tanh_cell(terms.rows, listed, vectors[batch.states[slot]])
+    states = batch.states[:count]
+    multiply(net.matrices, net.scores, batch.stage, vectors, states, batch.scores, batch.slots)
+    work.tally.evaluated += count
 
 
 @kernel
-def _compute_products(net: Net, work: Workspace, count: int) -> None:
+def _list_terms(net: Net, work: Workspace, count: int) -> None:
     """A vector never changes, so its product with a role's matrix serves every later state too."""
-    now, ring = work.now, len(work.products)
-    oldest = now.products + count * ROLE_COUNT - ring  # that this batch cannot push out
+    terms, records, serials, tally = (
+        work.terms,
+        work.states.records,
+        work.states.serials,
+        work.tally,
+    )
+    first, ring = len(net.symbols), len(terms.rows) - len(net.symbols)
+    oldest = tally.products + count * net.most_roles - ring  # that this batch cannot push out
+    lap = tally.products - tally.products % ring
     for slot in range(count):
-        state = work.states[work.batch_states[slot]]
+        state, listed, end = records[work.batch.states[slot]], terms.of_slot[slot], 3
+        listed[1], listed[2] = state.decision, net.top_symbols + state.symbol
+        for role in range(len(net.role_symbols)):
+            if net.role_symbols[role] != NONE and state.sources[role] != NONE:
+                listed[end] = net.role_symbols[role] + records[state.sources[role]].symbol
+                end += 1
         for role in range(ROLE_COUNT):
             source, matrix = state.sources[role], net.role_matrix[state.kind, role]
-            work.terms[slot, role] = NONE
             if source == NONE or matrix == NONE:
                 continue
-            if work.product_serial[source, matrix] < oldest:
-                work.product_serial[source, matrix] = now.products
-                job = work.job_counts[matrix]
-                work.jobs[matrix, 0, job], work.jobs[matrix, 1, job] = source, now.products % ring
-                work.job_counts[matrix] += 1
-                now.products += 1
-            work.terms[slot, role] = work.product_serial[source, matrix] % ring
-    for matrix in range(len(work.job_counts)):
-        if work.job_counts[matrix]:
-            sources, targets = work.jobs[matrix, 0][: work.job_counts[matrix]], work.jobs[matrix, 1]
-            multiply(
-                net.matrices, matrix, work.stage, work.vectors, sources, work.products, targets
-            )
-            work.job_counts[matrix] = 0
+            is_new = serials[source, matrix] < oldest
+            if is_new:
+                serials[source, matrix], tally.products = tally.products, tally.products + 1
+            place = serials[source, matrix] - lap  # within a lap of the ring, either way
+            listed[end] = first + place + ring * ((place < 0) - (place >= ring))
+            if is_new:
+                job = terms.job_counts[matrix]
+                terms.jobs[matrix, 0, job], terms.jobs[matrix, 1, job] = source, listed[end]
+                terms.job_counts[matrix] += 1
+            end += 1
+        listed[0] = end
 
 
 @kernel
-def _sum_inputs(net: Net, work: Workspace, slot: int) -> None:
-    state, total = work.states[work.batch_states[slot]], work.total
-    copy_row(total, net.symbols[state.decision])
-    add_row(total, net.symbols[net.top_symbols + state.symbol])
-    for role in range(len(net.role_symbols)):
-        if net.role_symbols[role] != NONE and state.sources[role] != NONE:
-            symbol = work.states[state.sources[role]].symbol
-            add_row(total, net.symbols[net.role_symbols[role] + symbol])
-    for role in range(ROLE_COUNT):
-        if work.terms[slot, role] != NONE:
-            add_row(total, work.products[work.terms[slot, role]])
+def _tanh_cell(rows: np.ndarray, listed: np.ndarray, history: np.ndarray) -> None:
+    for column in range(0, rows.shape[1], LANES):
+        total = load(rows[listed[0]], column)
+        for term in listed[1:]:
+            total = total + load(rows[term], column)
+        store(history, column, tanh(total))
 
 
 @kernel
-def _gated_cell(net: Net, work: Workspace, place: int) -> None:
-    state, total, hidden = work.states[place], work.total, net.hidden
-    cell, history = work.cells[place], work.vectors[place]
-    recent = structural = cell
+def _sum_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray) -> None:
+    """Each gate gets one over its sigmoid. Four vectors at a time stay in registers."""
+    for at in range(0, len(gates), 4 * LANES):
+        a = b = c = d = load(gates, 0) * 0.0
+        for term in listed:
+            row = rows[term]
+            a, b = a - load(row, at), b - load(row, at + LANES)
+            c, d = c - load(row, at + 2 * LANES), d - load(row, at + 3 * LANES)
+        store(gates, at, 1.0 + exp(a))
+        store(gates, at + LANES, 1.0 + exp(b))
+        store(gates, at + 2 * LANES, 1.0 + exp(c))
+        store(gates, at + 3 * LANES, 1.0 + exp(d))
+
+
+@kernel
+def _gated_cell(states: States, place: int, gates: np.ndarray) -> None:
+    state, cell, history = states.records[place], states.cells[place], states.vectors[place]
+    recent, structural, hidden = cell, cell, len(cell)
     if state.previous == NONE:
         for column in range(hidden):
             cell[column] = np.float32(0)
     else:
         role = ANCESTOR if state.sources[SELF] == NONE else SELF
-        recent, structural = work.cells[state.previous], work.cells[state.sources[role]]
-    # Two short loops overlap their long chains of dependent instructions better than one does.
-    for column in range(0, 4 * hidden, LANES):
-        store(total, column, sigmoid(load(total, column)))
-    for column in range(0, hidden, LANES):
-        candidate = 2.0 * load(total, column) - 1.0
-        update, recency = load(total, hidden + column), load(total, 2 * hidden + column)
-        kept = load(structural, column)
-        kept = kept + recency * (load(recent, column) - kept)
-        value = kept + update * (candidate - kept)
-        store(cell, column, value)
-        store(history, column, 2.0 * load(total, 3 * hidden + column) * value)
+        recent, structural = states.cells[state.previous], states.cells[state.sources[role]]
+    for at in range(0, hidden, LANES):
+        candidate, update = reciprocals(load(gates, at), load(gates, hidden + at))
+        recency, output = reciprocals(load(gates, 2 * hidden + at), load(gates, 3 * hidden + at))
+        kept = load(structural, at)
+        kept = kept + recency * (load(recent, at) - kept)
+        value = kept + update * (2.0 * candidate - 1.0 - kept)
+        store(cell, at, value)
+        store(history, at, 2.0 * output * value)

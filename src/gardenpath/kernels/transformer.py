@@ -9,9 +9,9 @@ import numpy as np
 
 from gardenpath.kernels.attention import Attention, attend, new_attention
 from gardenpath.kernels.compiling import by_reference, entry, kernel
-from gardenpath.kernels.matrices import Matrices, Stage, new_stage, quantize
-from gardenpath.kernels.tiles import TILE_PANELS, TILE_ROWS, run_tile
-from gardenpath.kernels.vectors import LANES, aligned, load, prefetch, sigmoid, store, sum_of_lanes
+from gardenpath.kernels.matrices import Matrices, Stage, multiply_staged, new_stage, quantize
+from gardenpath.kernels.tiles import TILE_PANELS, TILE_ROWS
+from gardenpath.kernels.vectors import LANES, aligned, load, sigmoid, store, sum_of_lanes
 
 # The products of a layer, in order.
 ATTEND, MERGE, WIDEN, NARROW = range(4)
@@ -80,31 +80,10 @@ def _product(
                 x = x * sigmoid(x * (1.5957691 + 0.0713548 * x * x))
             store(scratch.row, column, (x - load(centre, column)) * load(gain, column))
         stage.scale[i] = quantize(scratch.row, size, stage.cells, i * (size // 4))
-    _multiply_staged(transformer.matrices, number, stage, outputs[: len(inputs)])
-
-
-@kernel
-def _multiply_staged(matrices: Matrices, number: int, stage: Stage, outputs: np.ndarray) -> None:
-    matrix, panel = matrices.layout[number], 0
-    depth, tiles = matrix.inputs // 4, -(-len(outputs) // TILE_ROWS)
-    lines = min(-(-depth * TILE_PANELS // tiles), depth // 4)  # of the next weights, for each tile
-    while panel < matrix.panels:
-        panels = TILE_PANELS if panel + TILE_PANELS <= matrix.panels else 1
-        weights = matrices.cells[matrix.cell + panel * depth * LANES :]
-        for first in range(0, len(outputs), TILE_ROWS):
-            rows = min(TILE_ROWS, len(outputs) - first)
-            for line in range(lines):
-                prefetch(weights, (panels * depth + first // TILE_ROWS * lines + line) * LANES)
-            run_tile(weights, stage.cells[first * depth :], stage.sums, depth, rows, panels)
-            for j in range(panels):
-                column = (panel + j) * LANES
-                at = matrix.column + column
-                zero, scale = load(matrices.zero, at), load(matrices.scale, at)
-                bias = load(matrices.bias, at)
-                for i in range(rows):
-                    total = load(stage.sums, (i * TILE_PANELS + j) * LANES) - zero
-                    store(outputs[first + i], column, total * scale * stage.scale[first + i] + bias)
-        panel += panels
+        stage.places[i] = i * outputs.shape[1]
+    matrix, tiles = transformer.matrices.layout[number], -(-len(inputs) // TILE_ROWS)
+    lines = min(-(-(size // 4) * TILE_PANELS // tiles), size // 16)
+    multiply_staged(transformer.matrices, matrix, stage, len(inputs), outputs[0], lines)
 
 
 @kernel

@@ -109,6 +109,22 @@ def store_bytes(typing: Any, cells: Any, start: Any, value: Any) -> Any:
 
 
 @intrinsic
+def tail(typing: Any, row: Any, start: Any) -> Any:
+    """`row[start:]` of a contiguous row, without the arithmetic that mends a slice's bounds."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        view = context.make_array(row)(context, builder, arguments[0])
+        view.data, view.nitems = (
+            builder.gep(view.data, arguments[1:]),
+            builder.sub(view.nitems, arguments[1]),
+        )
+        view.shape = cgutils.pack_array(builder, [view.nitems])
+        return view._getvalue()
+
+    return row(row, types.intp), build
+
+
+@intrinsic
 def prefetch(typing: Any, row: Any, start: Any) -> Any:
     """Ask for a line to be brought to the second-level cache. Any address is harmless."""
 
@@ -156,6 +172,17 @@ _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
 _define_operator(operator.truediv, "fdiv")
 maximum = _lanewise(_maximum)
+
+
+@intrinsic
+def lanes_above(typing: Any, value: Any, threshold: Any) -> Any:
+    """A bit for each lane."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        above = builder.fcmp_ordered(">", arguments[0], splat(builder, arguments[1]))
+        return builder.zext(builder.bitcast(above, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(value, types.float32), build
 
 
 def _across_lanes(combine: Callable[..., Any]) -> Any:
@@ -219,6 +246,13 @@ def tanh(x: Vector) -> Vector:
 
 
 @kernel
+def reciprocals(left: Vector, right: Vector) -> tuple[Vector, Vector]:
+    """By one division, which is slow. The product of two results of `exp` is finite."""
+    both = 1.0 / (left * right)
+    return both * right, both * left
+
+
+@kernel
 def copy_row(target: np.ndarray, source: np.ndarray) -> None:
     for column in range(0, len(source), LANES):
         store(target, column, load(source, column))
@@ -231,12 +265,18 @@ def add_row(target: np.ndarray, source: np.ndarray) -> None:
 
 
 @kernel
-def log_normalizer(scores: np.ndarray, start: int, count: int) -> float:
-    """The log of the sum of the exponentials. The last vector is padded with NEVER."""
+def largest(scores: np.ndarray, start: int, count: int) -> float:
+    """The last vector is padded with NEVER."""
     peaks = load(scores, start)
     for column in range(start + LANES, start + count, LANES):
         peaks = maximum(peaks, load(scores, column))
-    peak = largest_lane(peaks)
+    return largest_lane(peaks)
+
+
+@kernel
+def log_normalizer(scores: np.ndarray, start: int, count: int) -> float:
+    """The log of the sum of the exponentials."""
+    peak = largest(scores, start, count)
     total = exp(load(scores, start) - peak)
     for column in range(start + LANES, start + count, LANES):
         total = total + exp(load(scores, column) - peak)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from gardenpath.kernels.matrices import Packer
-from gardenpath.kernels.states import NONE
 from gardenpath.model.features import CASINGS
 from gardenpath.model.model import Model
 from gardenpath.model.words.emissions import Emissions, group_starts
@@ -26,13 +25,13 @@ def pack_words(model: Model, packer: Packer) -> WordTables:
     emissions, weights = model.lexicon.emissions, model.weights
     class_start = group_starts(emissions.class_tag, len(model.grammar.tags))
     entry_start = group_starts(emissions.entry_class, len(emissions.class_tag))
-    casing_bias = weights.get("entry_casing_bias", np.zeros((0, CASINGS), np.float32))
-    matrices = (NONE, NONE, NONE)
-    if model.config.network.predicts_words:
-        entries = word_model_of(model).entry_vectors()
-        matrices = (
-            packer.add(weights["predict_query"], weights["predict_query_bias"]),
-            packer.add_choices(weights["embed_class"], weights["class_bias"], class_start),
-            packer.add_choices(entries, weights["entry_bias"], entry_start),
-        )
-    return WordTables(emissions, class_start, entry_start, casing_bias, *matrices)
+    entries = word_model_of(model).entry_vectors()
+    return WordTables(
+        emissions,
+        class_start,
+        entry_start,
+        weights.get("entry_casing_bias", np.zeros((0, CASINGS), np.float32)),
+        packer.add(weights["predict_query"], weights["predict_query_bias"]),
+        packer.add_choices(weights["embed_class"], weights["class_bias"], class_start),
+        packer.add_choices(entries, weights["entry_bias"], entry_start),
+    )

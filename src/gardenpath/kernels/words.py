@@ -1,6 +1,7 @@
 """The compiled word model: a word's candidate tags, its probability under each, its vector."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -8,17 +9,19 @@ from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.matrices import multiply
 from gardenpath.kernels.memory import allocate
 from gardenpath.kernels.packing import CASING_COLUMN, PAIR_TABLE, TAG_TABLE, Embeddings, Net
+from gardenpath.kernels.records import FREE_TAG
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.vectors import add_row, copy_row, log_normalizer
-from gardenpath.kernels.workspace import ANY_WORD, FREE_TAG, Workspace
+from gardenpath.kernels.word_tables import WordTables
+from gardenpath.kernels.workspace import Track, Workspace
 from gardenpath.model.features import CASING, CASINGS, FORM, LISTED, WORD
 from gardenpath.model.words.emissions import NEW_WORD_LOGPROB
 
 
 @kernel
-def _add_candidate(work: Workspace, tag: int, entry: int, logprob: float) -> None:
-    now = work.now
-    candidate = work.candidates[now.candidates]
+def add_candidate(track: Track, tag: int, entry: int, logprob: float) -> None:
+    now = track.now
+    candidate = track.candidates[now.candidates]
     candidate.tag, candidate.entry, candidate.logprob = tag, entry, logprob
     candidate.word, candidate.waiting = NONE, 0
     now.candidates += 1
@@ -26,16 +29,9 @@ def _add_candidate(work: Workspace, tag: int, entry: int, logprob: float) -> Non
 
 
 @kernel
-def find_candidates(net: Net, work: Workspace, row: np.ndarray) -> None:
-    """The twin of `WordModel.candidates`."""
-    given = work.now.given
-    first, end = (0, net.moves.tags) if given == FREE_TAG else (given, given + 1)
-    work.now.word_bound = -np.inf
-    if given == ANY_WORD or not net.predicts_words:
-        for tag in range(first, end):
-            _add_candidate(work, tag, as_int(NONE), 0.0)
-        return
-    emissions, listed, form = net.words.emissions, row[LISTED], row[FORM]
+def find_candidates(words: WordTables, track: Track, row: np.ndarray, first: int, end: int) -> None:
+    """Among the tags from `first` to `end`."""
+    emissions, listed, form = words.emissions, row[LISTED], row[FORM]
     pair, pairs_end, unsettled, word_logprob = 0, 0, True, NEW_WORD_LOGPROB
     if listed != NONE:
         pair, pairs_end = emissions.pair_start[listed], emissions.pair_start[listed + 1]
@@ -50,8 +46,8 @@ def find_candidates(net: Net, work: Workspace, row: np.ndarray) -> None:
             usual = unsettled and emissions.tail_usual[form, tag]
             entry = as_int(emissions.tail_entry[form, tag])
             logprob = emissions.tail_logprob[form, tag] + word_logprob
-        if usual or given != FREE_TAG:
-            _add_candidate(work, tag, entry, logprob)
+        if usual or track.now.given != FREE_TAG:
+            add_candidate(track, tag, entry, logprob)
 
 
 @kernel
@@ -62,12 +58,12 @@ def embed(embeddings: Embeddings, row: np.ndarray, target: np.ndarray) -> None:
 
 
 @kernel
-def word_vector(net: Net, work: Workspace, row: np.ndarray, index: int) -> int:
+def word_vector(net: Net, work: Workspace, track: Track, row: np.ndarray, candidate: Any) -> int:
     """The place of the candidate's vector, which is made when a derivation first shifts it."""
-    candidate, embeddings = work.candidates[index], net.embeddings
+    embeddings = net.embeddings
     if candidate.word == NONE:
-        candidate.word = allocate(work)
-        vector = work.vectors[candidate.word]
+        candidate.word = allocate(work.states, track)
+        vector = work.states.vectors[candidate.word]
         if embeddings.starts[PAIR_TABLE] == NONE:
             embed(embeddings, row, vector)
         else:
@@ -77,40 +73,37 @@ def word_vector(net: Net, work: Workspace, row: np.ndarray, index: int) -> int:
 
 
 @kernel
-def compute_queries(net: Net, work: Workspace, count: int) -> None:
+def compute_queries(words: WordTables, net: Net, work: Workspace, track: Track) -> None:
     """Project the history vectors of the slots that shift, to compare them with words' vectors."""
-    sources, targets = work.jobs[net.scores, 0], work.jobs[net.scores, 1]
-    jobs = 0
-    for slot in range(count):
-        if work.queried[slot]:
-            sources[jobs], targets[jobs] = work.batch_states[slot], slot
-            work.queried[slot] = False
+    queries, vectors, jobs = work.words.queries, work.states.vectors, 0
+    sources, targets = work.words.jobs[0], work.words.jobs[1]
+    for slot in range(track.now.first_slot, track.now.end_slot):
+        if work.words.queried[slot]:
+            sources[jobs], targets[jobs] = work.batch.states[slot], slot
+            work.words.queried[slot] = False
             jobs += 1
-    sources = sources[:jobs]
-    multiply(
-        net.matrices, net.words.query, work.stage, work.vectors, sources, work.queries, targets
-    )
-    if work.now.next_word != NONE:  # the summary
+    multiply(net.matrices, words.query, work.batch.stage, vectors, sources[:jobs], queries, targets)
+    if track.now.context != NONE:  # the summary
         for slot in targets[:jobs]:
-            add_row(work.queries[slot], work.vectors[work.now.next_word][: work.queries.shape[1]])
+            add_row(queries[slot], vectors[track.now.context][: queries.shape[1]])
 
 
 @kernel
-def score_word(net: Net, work: Workspace, row: np.ndarray, index: int) -> None:
-    """Put log P(word | tag, history) in `word_logprobs`, for each slot waiting on a candidate."""
-    words, candidate = net.words, work.candidates[index]
-    slots = work.waiting[index][: candidate.waiting]
+def score_word(
+    words: WordTables, net: Net, work: Workspace, row: np.ndarray, candidate: Any, slots: np.ndarray
+) -> None:
+    """Put log P(word | tag, history) in `work.words.logprobs`, for each of the slots."""
     for slot in slots:
-        work.word_logprobs[slot] = candidate.logprob
+        work.words.logprobs[slot] = candidate.logprob
         if row[CASING] < CASINGS:
-            scores, bias = work.scores[slot], words.casing_bias[candidate.entry]
+            scores, bias = work.batch.scores[slot], words.casing_bias[candidate.entry]
             chosen = scores[CASING_COLUMN + row[CASING]] + bias[row[CASING]]
             total = 0.0
             for casing in range(CASINGS):
                 total += math.exp(
                     min(scores[CASING_COLUMN + casing] + bias[casing] - chosen, 600.0)
                 )
-            work.word_logprobs[slot] -= math.log(total)
+            work.words.logprobs[slot] -= math.log(total)
     tag, entry = candidate.tag, candidate.entry
     word_class = as_int(words.emissions.entry_class[entry])
     _choose(net, work, slots, words.first_tag + tag, words.class_start[tag:], word_class)
@@ -122,10 +115,10 @@ def _choose(
     net: Net, work: Workspace, slots: np.ndarray, matrix: int, bounds: np.ndarray, chosen: int
 ) -> None:
     """Add the log-probability of `chosen` among the choices from bounds[0] to bounds[1]."""
-    count = as_int(bounds[1] - bounds[0])
+    queries, choices, count = work.words.queries, work.words.choices, as_int(bounds[1] - bounds[0])
     if count > 1:
-        multiply(net.matrices, matrix, work.stage, work.queries, slots, work.choices, slots)
+        multiply(net.matrices, matrix, work.batch.stage, queries, slots, choices, slots)
         for slot in slots:
-            scores = work.choices[slot]
+            scores = choices[slot]
             normalizer = log_normalizer(scores, as_int(0), count)
-            work.word_logprobs[slot] += scores[chosen - bounds[0]] - normalizer
+            work.words.logprobs[slot] += scores[chosen - bounds[0]] - normalizer

@@ -1,5 +1,8 @@
 """All the memory that one thread's search writes to.
 
+A sentence alone gives each matrix product only a row or two. So several are searched together, each
+on its own track, and their states are evaluated in one batch.
+
 Kernels allocate nothing. When an array is full they return its code, having changed nothing that
 matters; Python makes room, and calls them again.
 """
@@ -8,165 +11,200 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gardenpath.kernels.compiling import inlined
 from gardenpath.kernels.matrices import Stage, new_stage
 from gardenpath.kernels.packing import Net
+from gardenpath.kernels.records import (
+    CANDIDATE,
+    FINISHED,
+    HEAP,
+    ITEM,
+    LIMITS,
+    NOW,
+    OPTION,
+    TALLY,
+    TRAIL,
+)
 from gardenpath.kernels.states import ROLE_COUNT, STATE
 from gardenpath.kernels.vectors import LANES, aligned
 
 DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_TRAIL, FULL_OUTPUT = range(6)
 
-FREE_TAG = -1  # the search tries the word's candidates
-ANY_WORD = -2  # the search stops at `shift`, before the choice of a tag
-
-MAX_BATCH = 64
 USUAL_STATES = 30  # for each place in the beam; few words take more
+_LARGEST_BATCH = 64
+# A wider beam fills a product by itself, and more tracks would only crowd the cache.
+_TRACKS, _WIDEST_ON_TRACKS = 8, 6
 
 
-def _record(floats: str, integers: str) -> np.dtype:
-    fields = [(name, np.float64) for name in floats.split()]
-    return np.dtype(fields + [(name, np.int64) for name in integers.split()])
+class States(NamedTuple):
+    """By place. Words take places too, but use only their vector and its products."""
+
+    records: np.ndarray
+    vectors: np.ndarray  # history vectors
+    cells: np.ndarray
+    serials: np.ndarray  # [place, role matrix] -> when that product was computed
 
 
-# A derivation: `parent` state and one more decision. Its own `state` is made only when needed.
-# `before` is the item that it extends; one that came from the last word's beam has its `trail`.
-ITEM = _record("logprob before_word", "parent decision word state before trail length")
-HEAP = _record("key", "item")
-CANDIDATE = _record("logprob", "tag entry word waiting")
-OPTION = _record("logprob", "decision")
-RESULT = _record("logprob", "sentence words_end spans_end")
-TRAIL = np.dtype([("decision", np.int32), ("previous", np.int32)])
+class Terms(NamedTuple):
+    """What is summed to give a state's gates."""
 
-NOW = _record(
-    # The search at this word: see beam.py.
-    "margin slack dearest_tag lowest floor best word_bound likeliest_word likeliest_shift",
-    "beam_width k_best branching batch_width width given closing cornered next_word "
-    # How much of each array is in use.
-    "beam items frontier arrived candidates taken products trail results words spans "
-    # Where to go on after a pause, and a count for benchmarks.
-    "sentence position evaluated",
-)
+    rows: np.ndarray  # the net's symbols, then a ring of products, where newer push out older
+    of_slot: np.ndarray  # [slot] -> how many rows it sums, and then their numbers
+    jobs: np.ndarray  # [role matrix, source or target, job]: products to compute
+    job_counts: np.ndarray
+
+
+class Batch(NamedTuple):
+    """The states that are evaluated together, by slot."""
+
+    stage: Stage
+    slots: np.ndarray  # 0, 1, 2...
+    items: np.ndarray
+    states: np.ndarray
+    scores: np.ndarray
+    gates: np.ndarray  # these two serve one slot at a time
+    options: np.ndarray
+
+
+class WordScores(NamedTuple):
+    """For the slots of one track that shift its word."""
+
+    waiting: np.ndarray  # [candidate] -> the slots that shift it
+    shifted: np.ndarray  # [candidate, slot] -> log-probability before the word
+    queried: np.ndarray  # [slot] -> whether it needs a query
+    jobs: np.ndarray  # [source or target, job]: those queries
+    queries: np.ndarray
+    choices: np.ndarray
+    logprobs: np.ndarray
+
+
+class Track(NamedTuple):
+    """The search of one sentence. In the workspace, each of these has a row for each track."""
+
+    now: Any  # of NOW
+    beam: np.ndarray  # the items that shifted the last word, best first
+    items: np.ndarray  # all those made since
+    frontier: np.ndarray  # a heap of the items to expand, best first
+    arrived: np.ndarray  # a heap of the items that shifted this word, worst first
+    candidates: np.ndarray
+    trail: np.ndarray  # the decisions of the derivations that made it into a beam
+    free: np.ndarray  # its places for states; the first `now.taken` are in use
+
+
+class Output(NamedTuple):
+    finished: np.ndarray
+    decisions: np.ndarray
 
 
 class Workspace(NamedTuple):
-    now: Any  # one record of NOW
-    stage: Stage
-
-    states: np.ndarray  # words take places here too, but use only their vector and products
-    vectors: np.ndarray  # [state] -> history vector
-    cells: np.ndarray
-    product_serial: np.ndarray  # [state, role matrix] -> when that product was computed
-    free: np.ndarray  # places in `states`; the first `now.taken` are in use
-    products: np.ndarray  # a ring: a product stays until newer ones push it out
-
-    beam: np.ndarray
-    items: np.ndarray
-    frontier: np.ndarray  # a heap of the items to expand, best first
-    arrived: np.ndarray  # a heap of the items that shifted the word, worst first
-    candidates: np.ndarray
-    options: np.ndarray
-    trail: np.ndarray  # the decisions of the derivations that made it into a beam
-
-    batch_items: np.ndarray  # these are all by slot in the batch
-    batch_states: np.ndarray
-    slots: np.ndarray  # 0, 1, 2...
-    terms: np.ndarray  # [slot, role] -> row of `products`
-    jobs: np.ndarray  # [role matrix, source or target, job]
-    job_counts: np.ndarray
-    total: np.ndarray
-    scores: np.ndarray
-    waiting: np.ndarray  # [candidate] -> the slots that shift it
-    shifted: np.ndarray  # [candidate, slot] -> log-probability before the word
-    word_logprobs: np.ndarray
-    queried: np.ndarray
-    queries: np.ndarray
-    choices: np.ndarray
-
-    results: np.ndarray
-    tags: np.ndarray  # [word of a result]
-    spans: np.ndarray  # [span, name / start / end], counting words through all results
-    stack: np.ndarray  # [depth, symbol / start]
+    limits: Any
+    tally: Any
+    states: States
+    terms: Terms
+    batch: Batch
+    words: WordScores
+    tracks: Track
+    output: Output
 
 
-class Sentences(NamedTuple):
-    """Each array but `starts` has a row for each token, and one for each sentence's end."""
-
-    starts: np.ndarray
-    rows: np.ndarray  # see model/features.py
-    given: np.ndarray  # a tag, FREE_TAG or ANY_WORD
-    contexts: np.ndarray  # an encoder's vectors, or summaries of the words before, or empty
-    forced: np.ndarray  # if not empty, the only derivation to follow
-
-
-def batch_width(beam: int) -> int:
-    return min(2 * beam, MAX_BATCH)
-
-
-def new_workspace(net: Net, width: int) -> Workspace:
-    """For a beam, and a k-best list, of up to `width`."""
-    batch, tags = batch_width(width), net.moves.tags
-    states, items = 2048 + 2 * USUAL_STATES * width, 4096 + 100 * width
-    embedding, gates = net.embeddings.rows.shape[1], net.symbols.shape[1]
-    vector_width = max(net.hidden, embedding)
-    columns = LANES * net.matrices.layout["panels"][net.scores :]
-    now = np.zeros(1, NOW)[0]
-    now["batch_width"] = batch
-
-    def integers(*shape: int) -> np.ndarray:
-        return np.zeros(shape, np.int64)
-
-    return Workspace(
-        now=now,
-        stage=new_stage(3 * batch, vector_width),
-        states=np.zeros(states, STATE),
-        vectors=aligned((states, vector_width)),
-        cells=aligned((states, net.hidden if net.gated else 0)),
-        product_serial=integers(states, net.scores),
-        free=np.arange(states),
-        products=aligned((ROLE_COUNT * batch + 32 + 12 * min(width, 256), gates)),
-        beam=np.zeros(width, ITEM),
-        items=np.zeros(items, ITEM),
-        frontier=np.zeros(items, HEAP),
-        arrived=np.zeros(width + 1, HEAP),
-        candidates=np.zeros(tags, CANDIDATE),
-        options=np.zeros(len(net.chain_names) + LANES, OPTION),
-        trail=np.zeros(1024 * width, TRAIL),
-        batch_items=integers(batch),
-        batch_states=integers(batch),
-        slots=np.arange(batch),
-        terms=integers(batch, ROLE_COUNT),
-        jobs=integers(net.scores + 1, 2, batch),
-        job_counts=integers(net.scores),
-        total=aligned((gates,)),
-        scores=aligned((batch, int(columns[0]))),
-        waiting=integers(tags, batch),
-        shifted=np.zeros((tags, batch)),
-        word_logprobs=np.zeros(batch),
-        queried=integers(batch),
-        queries=aligned((batch, embedding)),
-        choices=aligned((batch, int(columns.max()))),
-        results=np.zeros(256, RESULT),
-        tags=integers(8192),
-        spans=integers(16384, 3),
-        stack=integers(8192, 2),
+@inlined
+def track_of(tracks: Track, n: int) -> Track:
+    return Track(
+        tracks.now[n],
+        tracks.beam[n],
+        tracks.items[n],
+        tracks.frontier[n],
+        tracks.arrived[n],
+        tracks.candidates[n],
+        tracks.trail[n],
+        tracks.free[n],
     )
 
 
-_GROWING = {
-    FULL_STATES: ("states", "vectors", "cells", "product_serial"),
-    FULL_ITEMS: ("items", "frontier"),
-    FULL_TRAIL: ("trail",),
-    FULL_OUTPUT: ("results", "tags", "spans", "stack"),
+def batch_width(width: int) -> int:
+    """The most states that one track adds to a batch."""
+    return min(2 * width, _LARGEST_BATCH)
+
+
+def track_count(width: int) -> int:
+    return _TRACKS if width <= _WIDEST_ON_TRACKS else 1
+
+
+def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
+    """For a beam, and a k-best list, of up to `width`."""
+    slots = min(tracks * batch_width(width), _LARGEST_BATCH)
+    places, items, tags = 1024 + 2 * USUAL_STATES * width, 1024 + 100 * width, net.moves.tags
+    embedding, gates = net.embeddings.rows.shape[1], net.symbols.shape[1]
+    columns = LANES * net.matrices.layout["panels"][net.scores :]
+    rows = aligned((len(net.symbols) + net.most_roles * slots + 100 + 12 * min(width, 256), gates))
+    rows[: len(net.symbols)] = net.symbols
+    return Workspace(
+        np.zeros(1, LIMITS)[0],
+        np.zeros(1, TALLY)[0],
+        States(
+            records=np.zeros(tracks * places, STATE),
+            vectors=aligned((tracks * places, max(net.hidden, embedding))),
+            cells=aligned((tracks * places, net.hidden if net.gated else 0)),
+            serials=_integers(tracks * places, net.scores),
+        ),
+        Terms(
+            rows,
+            of_slot=_integers(slots, 3 + 2 * ROLE_COUNT),
+            jobs=_integers(net.scores, 2, slots),
+            job_counts=_integers(net.scores),
+        ),
+        Batch(
+            new_stage(3 * slots, max(net.hidden, embedding)),
+            slots=np.arange(slots),
+            items=_integers(slots),
+            states=_integers(slots),
+            scores=aligned((slots, int(columns[0]))),
+            gates=aligned((gates,)),
+            options=np.zeros(len(net.chain_names) + LANES, OPTION),
+        ),
+        WordScores(
+            waiting=_integers(tags, slots),
+            shifted=np.zeros((tags, slots)),
+            queried=_integers(slots),
+            jobs=_integers(2, slots),
+            queries=aligned((slots, embedding)),
+            choices=aligned((slots, int(columns.max()))),
+            logprobs=np.zeros(slots),
+        ),
+        Track(
+            now=np.zeros(tracks, NOW),
+            beam=np.zeros((tracks, width), ITEM),
+            items=np.zeros((tracks, items), ITEM),
+            frontier=np.zeros((tracks, items), HEAP),
+            arrived=np.zeros((tracks, width + 1), HEAP),
+            candidates=np.zeros((tracks, tags), CANDIDATE),
+            trail=np.zeros((tracks, 1024 * width), TRAIL),
+            free=np.arange(tracks * places).reshape(tracks, places),
+        ),
+        Output(np.zeros(256, FINISHED), np.zeros(16384, np.int32)),
+    )
+
+
+def _integers(*shape: int) -> np.ndarray:
+    return np.zeros(shape, np.int64)
+
+
+# What is full -> a group, and those of its arrays that grow.
+GROWING = {
+    FULL_STATES: ("states", States._fields),
+    FULL_ITEMS: ("tracks", ("items", "frontier")),
+    FULL_TRAIL: ("tracks", ("trail",)),
+    FULL_OUTPUT: ("output", Output._fields),
 }
 
 
 def grown(work: Workspace, full: int) -> Workspace:
     """The same workspace, with twice the room where it was full."""
-    arrays: dict[str, Any] = {}
-    for name in _GROWING[full]:
-        old = getattr(work, name)
-        shape = (2 * len(old), *old.shape[1:])
-        arrays[name] = aligned(shape) if old.dtype == np.float32 else np.zeros(shape, old.dtype)
-        arrays[name][: len(old)] = old
-    if full == FULL_STATES:
-        arrays["free"] = np.append(work.free, np.arange(len(work.states), 2 * len(work.states)))
-    return work._replace(**arrays)
+    name, fields = GROWING[full]
+    group, axis, arrays = getattr(work, name), int(name == "tracks"), {}
+    for field in fields:
+        old = getattr(group, field)
+        shape = tuple(2 * size if at == axis else size for at, size in enumerate(old.shape))
+        arrays[field] = aligned(shape) if old.dtype == np.float32 else np.zeros(shape, old.dtype)
+        arrays[field][tuple(map(slice, old.shape))] = old
+    return work._replace(**{name: group._replace(**arrays)})

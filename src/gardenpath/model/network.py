@@ -24,7 +24,7 @@ class Step:
 
     decision: int  # the one that led here
     symbol: int
-    shape: int
+    phase: int
     roles: dict[str, Step | None]
     words: dict[str, np.ndarray | None]
     previous: Step | None = None
@@ -58,12 +58,12 @@ class Network:
             after = Step(decision, symbol, moves.TAG, {"ancestor": step}, dict(words))
         elif move == PROJECT:
             roles = dict.fromkeys(("corner", "child", "head"), step) | {"ancestor": below}
-            shape = self.tables.after_project[symbol, step.symbol]
-            after = Step(decision, symbol, shape, dict(roles), dict(step.words))
+            phase = self.tables.after_project[symbol, step.symbol]
+            after = Step(decision, symbol, phase, dict(roles), dict(step.words))
             after.projections = step.projections + 1
         else:
-            shape = self.tables.after_join[below.shape, move]
-            after = Step(decision, below.symbol, shape, dict(below.roles), dict(below.words))
+            phase = self.tables.after_join[below.phase, move]
+            after = Step(decision, below.symbol, phase, dict(below.roles), dict(below.words))
             after.roles |= {"self": below, "child": step}
             after.words["last_word"] = step.words["last_word"]
             if move == HEAD_ATTACH:
@@ -103,13 +103,13 @@ class Network:
     def decision_logprobs(self, step: Step) -> np.ndarray:
         """[decision] -> its log-probability, without a shifted word's; -inf if it is illegal."""
         capped = int(step.projections >= self.tables.max_projections)
-        legal = self.tables.legal[step.shape, step.below.shape, capped]
+        legal = self.tables.legal[step.phase, step.below.phase, capped]
         move = log_softmax(np.where(legal, predict(self.weights, "move", step.history), -np.inf))
         labels = predict(self.weights, "label", step.history)
-        if step.below.shape != moves.ROOT:
+        if step.below.phase != moves.ROOT:
             labels[WRAPPER_SYMBOL] = -1e30  # finite, as there may be no other label
         labels = move[PROJECT] + log_softmax(labels)
-        if step.below.shape != moves.ROOT:
+        if step.below.phase != moves.ROOT:
             labels[WRAPPER_SYMBOL] = -np.inf
         tags = move[SHIFT] + log_softmax(predict(self.weights, "tag", step.history))
         return np.concatenate([move[:JOINS], labels, tags]).astype(np.float64)

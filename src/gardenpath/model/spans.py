@@ -1,14 +1,14 @@
 """A second opinion on a lookahead model's trees: how likely each span is to have each label.
 
 A left-corner parser must name a phrase after its first child, and later moves cannot blame that
-choice. This judges the phrase once both its ends are known.
+choice. This scores the phrase once both its ends are known.
 """
 
 from functools import lru_cache
 
 import numpy as np
 
-WIDEST = 100  # wider spans are not judged, so that time grows only with the sentence's length
+WIDEST = 100  # wider spans are not scored, so that time grows only with the sentence's length
 WIDTH_CLASSES = np.rint(2 * np.log2(np.arange(1, WIDEST + 1))).astype(np.int64)  # by width - 1
 
 

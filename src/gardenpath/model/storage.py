@@ -17,6 +17,7 @@ import safetensors.numpy
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath, atomic_write
+from gardenpath.languages import Language
 from gardenpath.model.checks import require, strings
 from gardenpath.model.config import Config
 from gardenpath.model.features import Features
@@ -67,7 +68,7 @@ def save_model(model: Model, path: StrPath) -> None:
     header = {
         "about": model.about,
         "config": model.config.by_name(),
-        "conventions": dataclasses.asdict(model.conventions),
+        "conventions": model.conventions.to_json(),
         "grammar": grammar_to_json(model.grammar),
         "features": dataclasses.asdict(model.lexicon.features),
         "pretrained": model.pretrained,
@@ -139,6 +140,12 @@ def _checksum(header: Header, tensors: Tensors) -> int:
 
 def load_model(name: StrPath) -> Model:
     return _load(model_path(name), _assemble)
+
+
+def stored_language(name: StrPath) -> Language:
+    return _load(
+        model_path(name), lambda header, _: Conventions.from_json(header["conventions"]).language
+    )
 
 
 def load_labeller(path: Path) -> Labeller:

@@ -14,6 +14,7 @@ from gardenpath.model.labeller import Labeller
 from gardenpath.model.model import ENCODER_FILES, PRETRAINED_PREFIX, Model
 from gardenpath.model.wiring import weight_shapes
 from gardenpath.model.words.stored import validate_words
+from gardenpath.trees.heads import rules_of
 
 MAX_SYMBOLS = 4000  # labels and tags together
 _LARGEST_WEIGHT = 1e6  # sums of products of such stay finite
@@ -23,6 +24,7 @@ _ENDING = re.compile(r"[^\s()]+")
 def validate(model: Model) -> None:
     config, features = model.config, model.lexicon.features
     _validate_grammar(model.grammar)
+    rules_of(model.conventions.language)
     # JSON can spell half of a surrogate pair, which no output can hold.
     printed = (
         model.about,

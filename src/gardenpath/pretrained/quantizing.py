@@ -40,7 +40,7 @@ def write_copy(source: Path, target: Path) -> None:
     hidden = table[list(chain(*windows))] + np.vstack([positions[: len(w)] for w in windows])
     hidden = plain.normalize(hidden, first_norm, architecture.epsilon)
 
-    packer, norms = Packer(quantized=True, for_runs=True), []
+    packer, norms = Packer(quantized=True), []
     widest = max(architecture.width, architecture.inner)
     balance = np.zeros((architecture.layers, len(architecture.products), 2, widest))
     for number in range(architecture.layers):

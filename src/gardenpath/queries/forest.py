@@ -64,6 +64,9 @@ class Forest:
     def __len__(self) -> int:
         return len(self.roots)
 
+    def words(self) -> list[str]:
+        return [self.vocabulary.spellings[word] for word in self.label[self.word_nodes].tolist()]
+
     def _interleaved(self, of_pieces: np.ndarray, of_words: np.ndarray) -> np.ndarray:
         values = np.empty(self.size, np.intp)
         values[self._piece_nodes], values[self.word_nodes] = of_pieces, of_words

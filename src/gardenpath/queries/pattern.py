@@ -14,7 +14,7 @@ from gardenpath.queries.matching import Matcher, TooManySteps
 from gardenpath.queries.notation import read_pattern
 from gardenpath.queries.vocabulary import Vocabulary
 from gardenpath.queries.wording import Wording
-from gardenpath.trees.heads import rules_at
+from gardenpath.trees.heads import language_of, rules_at
 from gardenpath.trees.node import Node
 
 
@@ -44,7 +44,8 @@ class Pattern:
                 f'give the pattern as a string, such as "NP < PP": not {pattern!r}'
             )
         self.pattern = pattern
-        self._condition, self._rules = read_pattern(pattern), rules_at(head_rules)
+        self._condition = read_pattern(pattern)
+        self._rules = None if head_rules is None else rules_at(head_rules)
 
     def search(self, tree: Node, *, every: bool = False) -> list[Match]:
         """The matching nodes, parents first: each once, or with every choice of named nodes."""
@@ -54,8 +55,9 @@ class Pattern:
                 "parse the text, or read brackets with Tree.from_string"
             )
         forest = Forest.of_trees([tree], Vocabulary())
+        rules = self._rules or rules_at(None, language_of(tree))
         try:
-            found = list(Matcher(self._condition, forest, self._rules).matches(every))
+            found = list(Matcher(self._condition, forest, rules).matches(every))
         except TooManySteps as error:
             raise GardenpathError(str(error)) from None
         if not found:

@@ -11,6 +11,7 @@ import numpy as np
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import display_name, read_lines
+from gardenpath.languages import ENGLISH, PLAIN, Language
 from gardenpath.queries.batches import Batch
 from gardenpath.queries.matching import Matcher, TooManySteps
 from gardenpath.queries.notation import read_pattern
@@ -56,11 +57,14 @@ class PatternSet:
             raise GardenpathError(f"{batch.where(error.tree)}{which}: {error}") from None
 
 
-def load_patterns(source: str, encoding: str, head_rules: str | None = None) -> PatternSet:
+def load_patterns(
+    source: str, encoding: str, head_rules: str | None = None, language: Language | None = None
+) -> PatternSet:
     """From a file, or by a built-in name."""
-    rules = rules_at(head_rules)
+    rules = rules_at(head_rules, language)
     if source.lower() not in BUILT_IN:
         return PatternSet(read_patterns(read_lines(source, encoding), display_name(source)), rules)
+    require_english(language)
     patterns: dict[str, Condition] = {}
     for stem in BUILT_IN[source.lower()]:
         text = files("gardenpath.queries").joinpath(f"{stem}.txt").read_text("utf-8")
@@ -68,6 +72,14 @@ def load_patterns(source: str, encoding: str, head_rules: str | None = None) -> 
     if head_rules is None:  # L2SCA has Collins's heads, which favour the first conjunct
         rules = HeadRules(f"{rules.text}\nconjunctions CC CONJP\n")
     return PatternSet(patterns, rules)
+
+
+def require_english(language: Language | None) -> None:
+    if language and language.name not in (ENGLISH, PLAIN):
+        raise GardenpathError(
+            f"the measures of complexity and their patterns are for English, and this is "
+            f"{language.name}: count your own with gardenpath search --count --patterns FILE"
+        )
 
 
 def read_patterns(lines: Iterable[str], file: str) -> dict[str, Condition]:

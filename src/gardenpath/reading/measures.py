@@ -13,7 +13,7 @@ from gardenpath.reading.node_counts import is_word
 from gardenpath.reading.reader import WordReader, bits
 from gardenpath.search.incremental import Beam
 
-_NEGLIGIBLE = 14.0  # nats: a hundred endings this dear add 0.001 bits to an entropy
+_NEGLIGIBLE = 9.0  # nats: an entropy leaves out the derivations that are this much less likely
 
 
 class Work(NamedTuple):
@@ -94,11 +94,11 @@ class Stretch:
     def entropy_reduction(self) -> float:
         return max(0.0, _entropy(self.before.shares) - self.entropy)
 
-    @property
+    @cached_property
     def next_tag_entropy(self) -> float:
         if self._ends:
             return 0.0
-        tags = self._reader.next_tag_probabilities(self.after)
+        tags = self._reader.next_tag_probabilities(self.after, _NEGLIGIBLE)
         outcomes = np.append(tags, self._reader.end_probability(self.after, _NEGLIGIBLE))
         return _entropy(outcomes / outcomes.sum())
 
@@ -133,7 +133,7 @@ class Stretch:
 
     @property
     def steps(self) -> int:
-        return sum(beam.history.distinct_moves() for beam in self._beams[1:] if beam.history)
+        return sum(len(beam.history.trail) for beam in self._beams[1:] if beam.history)
 
     @property
     def log_frequency(self) -> float | None:

@@ -46,6 +46,10 @@ class WordReader(IncrementalSearch):
         self.model, self.words = engine.model, word_model_of(engine.model)
         self.spelling = lru_cache(_CACHED_TOKENS)(self.words.spelling)
 
+    def another(self) -> WordReader:
+        """For another thread, which would otherwise wait for this one's workspace."""
+        return WordReader(self.engine, self.settings)
+
     def ended(self, beam: Beam, within: float = math.inf) -> Beam:
         """The endings that cost less than `within` nats. The dear ones are slow to find."""
         return self.close(beam, self.settings.beam, beam.logprob - within)
@@ -53,8 +57,8 @@ class WordReader(IncrementalSearch):
     def end_probability(self, beam: Beam, within: float = math.inf) -> float:
         return math.exp(self.ended(beam, within).logprob - beam.logprob)
 
-    def next_tag_probabilities(self, beam: Beam) -> np.ndarray:
-        logprobs, histories = self.about_to_shift(beam)
+    def next_tag_probabilities(self, beam: Beam, within: float = math.inf) -> np.ndarray:
+        logprobs, histories = self.about_to_shift(beam, beam.logprob - within)
         return np.exp(logprobs - beam.logprob) @ self._tag_probabilities(histories)
 
     def known_probabilities(

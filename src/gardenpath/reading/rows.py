@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import accumulate, islice
 from typing import Any
 
@@ -26,6 +27,8 @@ END_TOKEN = "</s>"
 
 Row = dict[str, Any]
 
+_REMEMBERED = 64  # stretches, since the conditions of a stimulus mostly begin alike
+
 # A row of several tokens has these as they are after its last one.
 _LEVELS = ("entropy", "next_tag_entropy", "depth", "depth_best", "open_nodes", "embedding_depth")
 
@@ -36,6 +39,13 @@ def _combined(name: str, values: list[Any]) -> Any:
     if name in _LEVELS:
         return values[-1]
     return max(values) if name in ("unknown", "revision") else sum(values)
+
+
+def _stretch_after(
+    reader: WordReader, counts: bool, previous: Stretch | None, tokens: tuple[str | None, ...]
+) -> Stretch:
+    depths = previous.work.depths if previous and counts else np.zeros(1, np.int64)
+    return Stretch(reader, previous.after if previous else reader.start(), depths, tokens)
 
 
 class Table:
@@ -58,6 +68,14 @@ class Table:
         self._of_tree = [name for name in self._measures if name in TREE_MEASURES]
         self._names = ("surprisal", "unknown", *self._measures)
         self.columns = COLUMNS + ("region",) * regions + self._measures
+        self._after = lru_cache(_REMEMBERED)(
+            partial(_stretch_after, reader, bool(self._of_stretch))
+        )
+
+    def another(self) -> Table:
+        """The same, for another thread."""
+        regions = "region" in self.columns
+        return Table(self._reader.another(), self._unit, self._end, self._measures, regions)
 
     def rows(self, passage: Passage, number: int) -> list[Row]:
         """Its sentences count from `number`. A figure that cannot be computed is None."""
@@ -132,11 +150,10 @@ class Table:
         return figures
 
     def _stretches(self, runs: list[Sequence[str | None]], sentence: Sentence) -> Iterator[Stretch]:
-        beam, depths = self._reader.start(), np.zeros(1, np.int64)
+        stretch = None
         for tokens in runs:
-            stretch = Stretch(self._reader, beam, depths, tokens)
-            beam = stretch.after
-            if not len(beam.items):
+            stretch = self._after(stretch, tuple(tokens))
+            if not len(stretch.after.items):
                 typed = " ".join(token or END_TOKEN for token in tokens)
                 warn(
                     f"{sentence.where}: no analysis is left at {typed!r}, so the figures are NA "
@@ -144,8 +161,6 @@ class Table:
                 )
                 return
             yield stretch
-            if self._of_stretch:
-                depths = stretch.work.depths
 
     def _final_measures(self, last: Beam | None, tree: Tree | None) -> dict[str, np.ndarray]:
         """[token], from the beam after the last one, if it was reached, or from a given tree."""

@@ -148,7 +148,8 @@ class State:
             done = self._reader.close(self._beam, 1)
         if not len(done.items):
             return Parse(flat_tree(self.tokens), FALLBACK)
-        return Parse(self._reader.tree(done, 0), OK, done.logprob)
+        language = self._reader.model.conventions.language
+        return Parse(self._reader.tree(done, 0), OK, done.logprob, _language=language)
 
     def __repr__(self) -> str:
         return f"<State {' '.join(self.tokens)!r}>"

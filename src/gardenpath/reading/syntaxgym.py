@@ -12,8 +12,10 @@ from typing import Any, Protocol
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.reading.formulas import Region
+from gardenpath.reading.reader import WordReader
 from gardenpath.reading.state import State
 from gardenpath.reading.suites import Item, Regions, Suite
+from gardenpath.reading.threads import Readers
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.running import legible
@@ -85,21 +87,25 @@ def _verdicts(suite: Suite, reading: Reading, where: str) -> list[bool]:
     return [computed and formula.holds(value_of) for formula in suite.predictions]
 
 
-def run_suites(start: State, suites: Iterable[Suite], conventions: Conventions) -> dict[str, Any]:
+def run_suites(reader: WordReader, suites: Iterable[Suite], threads: int = 1) -> dict[str, Any]:
     """The report that `gardenpath syntaxgym --json` prints."""
-    return evaluate(suites, lambda suite, item, where: read_item(start, item, conventions, where))
+    readers = Readers(reader, reader.another, threads)
+
+    def read(own: WordReader, placed: tuple[Item, str]) -> Reading:
+        return read_item(State(own, own.start()), placed[0], own.model.conventions, placed[1])
+
+    return evaluate(suites, lambda suite, items: readers.map(read, items))
 
 
 def evaluate(
-    suites: Iterable[Suite], read: Callable[[Suite, Item, str], Reading]
+    suites: Iterable[Suite], read: Callable[[Suite, list[tuple[Item, str]]], Iterable[Reading]]
 ) -> dict[str, Any]:
     """The report for any language model. A suite's accuracy is that of its first prediction."""
     predictions, unknown, items = {}, {}, {}
     for suite in suites:
         verdicts, has_unknown = [], []
-        for number, item in enumerate(suite.items, 1):
-            where = f"{suite.file}, item {number}"
-            reading = read(suite, item, where)
+        placed = [(item, f"{suite.file}, item {n}") for n, item in enumerate(suite.items, 1)]
+        for (_, where), reading in zip(placed, read(suite, placed), strict=True):
             verdicts.append(_verdicts(suite, reading, where))
             has_unknown.append(any(token.unknown for token in chain(*reading.values())))
         predictions[suite.name] = list(map(fmean, zip(*verdicts, strict=True)))

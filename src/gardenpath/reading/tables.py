@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
 
 from gardenpath.errors import warn
 from gardenpath.reading.groups import Group, find_groups
@@ -11,14 +13,16 @@ from gardenpath.reading.mistakes import region_mark, watched
 from gardenpath.reading.passages import Passage
 from gardenpath.reading.rows import Table
 from gardenpath.reading.sheets import Grid, unused
+from gardenpath.reading.threads import Readers
 
+T = TypeVar("T")
 Cells = list[object]
 Output = tuple[list[str], Iterator[list[Cells]]]
 
 _BATCH = 1000  # rows
 
 
-def passage_table(source: Source, table: Table) -> Output:
+def passage_table(source: Source, table: Table, threads: int = 1) -> Output:
     """Our rows for each line, sentence or tree, or for each row of a sheet with its other cells."""
     header: list[str] = []
     passages: Iterable[tuple[Passage, Cells]]
@@ -32,13 +36,22 @@ def passage_table(source: Source, table: Table) -> Output:
         passages = ((passage, []) for passage in source.of_files())
         remedy = "use --input text, or a sheet with --column word --group-by item"
 
-    def batches() -> Iterator[list[Cells]]:
-        number = 1
-        for passage, carried in watched(passages, remedy, source.mark):
-            yield [[*row.values(), *carried] for row in table.rows(passage, number)]
-            number += len(passage.sentences)
+    tables = Readers(table, table.another, threads)
+    numbered = _numbered(watched(passages, remedy, source.mark))
+    return [*table.columns, *header], tables.map(_carried_rows, numbered)
 
-    return [*table.columns, *header], batches()
+
+def _numbered(passages: Iterable[tuple[Passage, T]]) -> Iterator[tuple[Passage, int, T]]:
+    """With the number of each one's first sentence."""
+    number = 1
+    for passage, carried in passages:
+        yield passage, number, carried
+        number += len(passage.sentences)
+
+
+def _carried_rows(table: Table, item: tuple[Passage, int, Cells]) -> list[Cells]:
+    passage, number, carried = item
+    return [[*row.values(), *carried] for row in table.rows(passage, number)]
 
 
 def _stimuli(
@@ -54,7 +67,7 @@ def _stimuli(
 
 
 def grouped_table(
-    source: Source, table: Table, group_by: Sequence[str], order_by: Sequence[str]
+    source: Source, table: Table, group_by: Sequence[str], order_by: Sequence[str], threads: int = 1
 ) -> Output:
     """The sheets' own rows, with our columns after theirs. Each text is read once."""
     grids = source.grids(words=True)
@@ -66,25 +79,27 @@ def grouped_table(
         header.append(unused(column, header))
         if header[-1] != column:
             warn(f"the sheet has a column '{column}', so ours is called '{header[-1]}'")
-    texts: dict[tuple[str, ...], list[Cells]] = {}
-    number = 1
+    distinct: dict[tuple[str, ...], Group] = {}
+    for group in chain(*groups):
+        distinct.setdefault(group.words, group)
+    tables = Readers(table, table.another, threads)
 
-    def figures(group: Group) -> list[Cells]:
-        nonlocal number
-        if group.words not in texts:
-            passage = source.passage(group.words, group.where)
-            if mark := region_mark(" ".join(group.words)):
+    def passages() -> Iterator[tuple[Passage, int]]:
+        for words, group in distinct.items():
+            if mark := region_mark(" ".join(words)):
                 warn(f"{group.where}: '{mark}' is scored as a word; if it is a mark, take it out")
-            rows = table.rows(passage, number) or [{}] * len(group.words)
-            texts[group.words] = [[row.get(column) for column in ours] for row in rows]
-            number += len(passage.sentences)
-        return texts[group.words]
+            yield source.passage(words, group.where), len(words)
+
+    def figures(table: Table, item: tuple[Passage, int, int]) -> list[Cells]:
+        rows = table.rows(item[0], item[1]) or [{}] * item[2]
+        return [[row.get(column) for column in ours] for row in rows]
 
     def batches() -> Iterator[list[Cells]]:
+        texts = dict(zip(distinct, tables.map(figures, _numbered(passages())), strict=True))
         for grid, its_groups, its_titles in zip(grids, groups, titles, strict=True):
             added: dict[int, Cells] = {}
             for group in its_groups:
-                rows = figures(group)
+                rows = texts[group.words]
                 added.update((index, rows[place]) for index, place in group.places.items())
             places = _places(its_titles, theirs)
             for first in range(0, len(grid.records), _BATCH):

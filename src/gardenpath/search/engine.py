@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -13,16 +13,21 @@ from gardenpath.derivation.grammar import Underivable
 from gardenpath.kernels import encoder, workspace
 from gardenpath.kernels.memory import reclaimed
 from gardenpath.kernels.packing import label_names, pack_net
+from gardenpath.kernels.records import EVERY_TAG, FREE_TAG, NO_CONTEXTS, NO_TRIE, Sentences
 from gardenpath.kernels.sentences import search
-from gardenpath.kernels.spans import pack_judge
+from gardenpath.kernels.spans import pack_span_scorer
+from gardenpath.kernels.states import NONE
 from gardenpath.kernels.summary import Summarizer
+from gardenpath.kernels.trees import flat_trees
+from gardenpath.kernels.trie import build_trie
 from gardenpath.kernels.vectors import aligned, padded
-from gardenpath.kernels.workspace import FREE_TAG, Sentences, Workspace
+from gardenpath.kernels.workspace import Workspace
 from gardenpath.model.model import Model
 from gardenpath.pretrained.encoders import WordEncoder, open_encoder
-from gardenpath.search.judging import judged
+from gardenpath.search.derivations import Derivations
 from gardenpath.search.results import Names, Results
 from gardenpath.search.settings import Settings
+from gardenpath.search.span_scoring import span_logprobs
 from gardenpath.trees.tree import Tree
 
 Tokens = Sequence[str]
@@ -43,7 +48,7 @@ class Engine:
         if model.config.network.summary_hidden:
             self.summarizer = Summarizer(model, self.net.embeddings, precision == "int8")
         if model.config.network.span_hidden:
-            self._spans = pack_judge(model)
+            self._spans = pack_span_scorer(model)
         self._pretrained = pretrained or open_encoder(model, "cpu")
 
     def prepare(
@@ -56,8 +61,10 @@ class Engine:
         for start, numbers in zip(starts, tags or (), strict=False):
             if numbers is not None:
                 given[start : start + len(numbers)] = numbers
-        contexts = self._contexts(sentences, rows, starts)
-        return Sentences(starts, rows, given, contexts, np.zeros(0, np.int64))
+        order = np.argsort(-np.diff(starts), kind="stable")  # so that tracks end together
+        return Sentences(
+            starts, order, rows, given, self._contexts(sentences, rows, starts), NO_TRIE
+        )
 
     def _contexts(
         self, sentences: Sequence[Tokens], rows: np.ndarray, starts: np.ndarray
@@ -68,7 +75,7 @@ class Engine:
         if config.network.encoder == "lstm":
             return encoder.encode(self._lstm, rows, starts)
         if self._pretrained is None or not sentences:
-            return np.zeros((0, 0), np.float32)
+            return NO_CONTEXTS
         if config.network.encoder == "frozen":
             frozen = encoder.standardized(self.model, self._pretrained.encode(sentences))
             return encoder.encode(self._lstm, rows, starts, frozen)
@@ -76,74 +83,95 @@ class Engine:
         vectors[:, : config.network.embedding] = self._pretrained.encode(sentences)
         return vectors
 
-    def parse(
+    def derive(
         self,
         sentences: Sequence[Tokens],
         settings: Settings,
         tags: Sequence[Sequence[int] | None] | None = None,
         abandoned: Callable[[], bool] = bool,
+    ) -> Derivations:
+        """Each sentence's `k_best`."""
+        batch, keep = self.prepare(sentences, tags), settings.k_best
+        if self.model.config.network.span_hidden:
+            settings = replace(settings, k_best=max(keep, settings.beam))
+        return self._with_spans(batch, self.search(batch, settings, abandoned)).best(keep)
+
+    def results(self, sentences: Sequence[Tokens], found: Derivations) -> Results:
+        return Results(self._names, sentences, found.finished, flat_trees(self.net, *found))
+
+    def parse(
+        self,
+        sentences: Sequence[Tokens],
+        settings: Settings,
+        tags: Sequence[Sequence[int] | None] | None = None,
     ) -> Results:
-        found = self._judged_search(self.prepare(sentences, tags), settings, abandoned)
-        return Results(self._names, sentences, *found)
+        return self.results(sentences, self.derive(sentences, settings, tags))
+
+    def decisions_of(self, tree: Tree) -> list[int]:
+        """Of a cleaned tree. There are none if the grammar cannot derive it."""
+        try:
+            return self.model.grammar.derive(tree) if tree.leaves() else []
+        except Underivable:
+            return []
 
     def score(self, tree: Tree) -> float:
         """The log-probability of a cleaned tree's derivation."""
-        grammar, pairs = self.model.grammar, tree.pos()
-        if not pairs:
+        if not (decisions := self.decisions_of(tree)):
             return -math.inf
-        try:
-            decisions = np.array(grammar.derive(tree), np.int64)
-        except Underivable:
-            return -math.inf
-        tags = [grammar.tag_ids[tag] for _, tag in pairs]
-        batch = self.prepare([[word for word, _ in pairs]], [tags])._replace(forced=decisions)
-        results, _, _ = self._judged_search(batch, Settings(beam=1))
-        return float(results["logprob"][0]) if len(results) else -math.inf
+        return float(self.scores([tree.leaves()], Derivations.listed([0], [decisions]))[0])
 
-    def _judged_search(
-        self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool
-    ) -> tuple[np.ndarray, ...]:
-        if not self.model.config.network.span_hidden:
-            return self.search(batch, settings, abandoned)
-        wider = replace(settings, k_best=max(settings.k_best, settings.beam))
-        found = self.search(batch, wider, abandoned)
-        return judged(
-            self._spans, self.model.config.network.span_weight, batch, found, settings.k_best
+    def scores(
+        self, sentences: Sequence[Tokens], given: Derivations, abandoned: Callable[[], bool] = bool
+    ) -> np.ndarray:
+        """The log-probability of each derivation: -inf if it is not a legal one."""
+        batch, (trie, leaves) = self.prepare(sentences), build_trie(len(sentences), *given)
+        batch = batch._replace(given=np.full_like(batch.given, EVERY_TAG), trie=trie)
+        most = int(np.bincount(given.finished["sentence"], minlength=1).max())
+        width = 1 << max(most - 1, 0).bit_length()  # so that a workspace serves again
+        found = self._with_spans(
+            batch, self.search(batch, Settings(width, k_best=width), abandoned)
         )
+        by_node = np.full(len(trie), -math.inf)
+        by_node[found.finished["node"]] = found.finished["logprob"]
+        return by_node[leaves]
+
+    def _with_spans(self, batch: Sentences, found: Derivations) -> Derivations:
+        """Each log-probability becomes a weighted mean with that of the span scorer, if any."""
+        if not self.model.config.network.span_hidden:
+            return found
+        weight, trees = self.model.config.network.span_weight, flat_trees(self.net, *found)
+        of_spans = span_logprobs(self._spans, batch, found.finished["sentence"], trees)
+        return found.scored((1 - weight) * found.finished["logprob"] + weight * of_spans)
 
     def search(
         self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool
-    ) -> tuple[np.ndarray, ...]:
-        """The workspace's results, tags and spans."""
-        work = self.workspace(settings)
-        work = self.run(work, batch, False, lambda work: work.beam[: work.now["beam"]], abandoned)
-        now = work.now
-        found = (
-            work.results[: now["results"]],
-            work.tags[: now["words"]],
-            work.spans[: now["spans"]],
+    ) -> Derivations:
+        work = self.run(self.workspace(settings), batch, abandoned=abandoned)
+        finished = work.output.finished[: work.tally["finished"]]
+        order = np.argsort(finished["sentence"], kind="stable")
+        found = Derivations(
+            finished[order], work.output.decisions[: work.tally["decisions"]].copy()
         )
-        copies = tuple(array.copy() for array in found)
         self._idle.append(work)
-        return copies
+        return found
 
-    def workspace(self, settings: Settings) -> Workspace:
+    def workspace(self, settings: Settings, one_word: bool = False) -> Workspace:
+        """With `one_word`, a run only advances the beam that the caller puts on its one track."""
         width = max(settings.beam, settings.k_best)
+        tracks = 1 if one_word else workspace.track_count(width)
         try:
             work = self._idle.pop()
         except IndexError:
             work = None
-        if work is None or len(work.beam) != width:
-            work = workspace.new_workspace(self.net, width)
-        now = work.now
-        now["beam_width"], now["k_best"] = settings.beam, settings.k_best
-        now["branching"] = settings.branching or len(work.options)
-        now["margin"], now["slack"] = settings.margin, settings.slack
-        # A slack counts on later derivations paying for a word's tag as the best did, up to this.
-        # A wider beam has seen more of them by the time that it is full, and can bet more.
-        now["dearest_tag"] = math.log10(settings.beam)
-        now["lowest"] = -math.inf
-        now["results"] = now["words"] = now["spans"] = now["taken"] = 0
+        if work is None or work.tracks.beam.shape != (tracks, width):
+            work = workspace.new_workspace(self.net, width, tracks)
+        limits = work.limits
+        limits["beam"], limits["k_best"] = settings.beam, settings.k_best
+        limits["branching"] = settings.branching or len(work.batch.options)
+        limits["margin"], limits["slack"] = settings.margin, settings.slack
+        limits["dearest_tag"], limits["lowest"] = settings.dearest_tag, -math.inf
+        limits["batch_width"], limits["one_word"] = workspace.batch_width(width), one_word
+        work.tracks.now["taken"] = 0
         return work
 
     def keep_spare(self, work: Workspace) -> None:
@@ -155,18 +183,20 @@ class Engine:
         self,
         work: Workspace,
         batch: Sentences,
-        one_word: bool,
-        live_items: Callable[[Workspace], np.ndarray],
+        kept: Callable[[], Iterable[np.ndarray]] = tuple,
         abandoned: Callable[[], bool] = bool,
     ) -> Workspace:
-        """Call the kernel until it is done. Returns the workspace, which may have grown."""
-        work.now["sentence"] = work.now["position"] = 0
-        last_reclaimed = -1
-        while (status := search(self.net, work, batch, one_word)) != workspace.DONE:
+        """Call the kernel until it is done. Returns the workspace, which may have grown.
+
+        `kept` gives the items, outside the workspace, whose states must stay.
+        """
+        tally, now, blocked = work.tally, work.tracks.now, set[int]()
+        tally["started"] = tally["finished"] = tally["decisions"] = 0
+        now["sentence"], now["begun"] = NONE, False
+        while (status := search(self.net, work, batch)) != workspace.DONE:
             if status == workspace.FULL_STATES:
-                position = work.now["position"]
-                work = reclaimed(work, live_items(work), must_grow=position == last_reclaimed)
-                last_reclaimed = position
+                work = reclaimed(work, kept(), must_grow=tally["blocked"] in blocked)
+                blocked.add(tally["blocked"])
             elif status != workspace.PAUSED:
                 work = workspace.grown(work, status)
             elif abandoned():

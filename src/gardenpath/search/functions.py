@@ -11,6 +11,7 @@ import numpy as np
 from gardenpath.errors import GardenpathError
 from gardenpath.kernels.functions import NO_NODE, Links, choose_endings, link, new_room, pack_layers
 from gardenpath.kernels.packing import label_names
+from gardenpath.languages import ENGLISH, PLAIN
 from gardenpath.model.features import FEATURES
 from gardenpath.model.labeller import SYMBOL_PATHS, WORD_PATHS, Labeller
 from gardenpath.model.lexicon import Lexicon
@@ -37,6 +38,11 @@ def tagger_for(model: Model) -> FunctionTagger | None:
     tags = model.grammar.tags
     if model.labeller:
         return FunctionTagger(model.labeller, labels, tags)
+    if (language := model.conventions.language).name not in (ENGLISH, PLAIN):
+        raise GardenpathError(
+            f"the bundled function tags are for English, and this model is for {language.name}: "
+            "leave them out, or train a model with --function-tags"
+        )
     english = english_labeller()
     for names, known in ((labels, english.labels), (tags, english.tags)):
         strange = [name for name in names if name not in known]

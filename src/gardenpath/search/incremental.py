@@ -13,16 +13,15 @@ import numpy as np
 
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.moves import ATTACH, JOINS, PROJECT, SHIFT
+from gardenpath.kernels.records import ANY_WORD, FREE_TAG, ITEM, NO_CONTEXTS, NO_TRIE, Sentences
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.summary import Summary
-from gardenpath.kernels.workspace import ANY_WORD, FREE_TAG, ITEM, Sentences, Workspace
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
 from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
 
-_ONE_ROW, _NOT_FORCED = np.array([0, 1]), np.zeros(0, np.int64)
-_NO_CONTEXTS = np.zeros((0, 0), np.float32)
+_STARTS = np.array([0, 1])  # of a sentence of one row
 
 
 class Moves(NamedTuple):
@@ -39,7 +38,7 @@ class History:
 
     previous: History | None
     token: str | None  # None is the end of the sentence
-    trail: np.ndarray
+    trail: np.ndarray  # has each distinct move since the word before
     last_links: np.ndarray  # [place in the beam]
     logprobs: np.ndarray  # [place in the beam]
     before_word: float  # the beam's log-probability, without that of the word given its tag
@@ -76,17 +75,6 @@ class History:
             links[unfinished] = marks["previous"]
         return Moves(~links, steps - joins - (self.token is not None), joins)
 
-    def distinct_moves(self) -> int:
-        """Since the word before. Derivations that begin alike share those moves."""
-        trail, seen = self.trail.tolist(), set[tuple[int, ...]]()
-        for link in self.last_links.tolist():
-            backwards = []
-            while link >= 0:
-                decision, link = trail[link]
-                backwards.append(decision)
-            seen.update((link, *backwards[last:]) for last in range(len(backwards)))
-        return len(seen)
-
 
 class Beam:
     """The derivations of a prefix, best first. It never changes."""
@@ -109,21 +97,20 @@ class IncrementalSearch:
 
     def __init__(self, engine: Engine, settings: Settings) -> None:
         self.engine, self.settings = engine, settings
-        self._work = engine.workspace(settings)
-        self._first_size = len(self._work.states)
+        self._work = engine.workspace(settings, one_word=True)
+        self._first_size = len(self._work.states.records)
         self._live: WeakSet[Beam] = WeakSet()
         self._lock = Lock()
-        self._branching = int(self._work.now["branching"])
+        self._branching = int(self._work.limits["branching"])
         self._links = ~np.arange(settings.beam)
 
     def __del__(self) -> None:
-        if hasattr(self, "_first_size") and len(self._work.states) == self._first_size:
+        if hasattr(self, "_first_size") and len(self._work.states.records) == self._first_size:
             self.engine.keep_spare(self._work)
 
     def start(self) -> Beam:
         items = np.zeros(1, ITEM)
-        for link in ("parent", "word", "before"):
-            items[link] = NONE
+        items["parent"] = items["word"] = NONE
         summarizer = self.engine.summarizer
         return Beam(items, None, summarizer.start() if summarizer else None)
 
@@ -142,13 +129,13 @@ class IncrementalSearch:
         with self._lock:
             return self._extended(beam, None, self._run(beam, batch, k_best, lowest))
 
-    def about_to_shift(self, beam: Beam) -> tuple[np.ndarray, np.ndarray]:
+    def about_to_shift(self, beam: Beam, lowest: float = -np.inf) -> tuple[np.ndarray, np.ndarray]:
         """The best derivations that go on to any word: log-probabilities and history vectors."""
         batch = self._next_word(beam, "any", ANY_WORD)
         with self._lock:
-            items = self._run(beam, batch)
-            vectors = self._work.vectors[items["parent"], : self.engine.model.config.network.hidden]
-        return items["logprob"], vectors
+            items = self._run(beam, batch, lowest=lowest)
+            vectors = self._work.states.vectors[items["parent"]]
+        return items["logprob"], vectors[:, : self.engine.model.config.network.hidden]
 
     def tree(self, beam: Beam, place: int) -> Tree:
         history = beam.history
@@ -175,8 +162,8 @@ class IncrementalSearch:
     def _next_word(self, beam: Beam, token: str | None, tag: int = FREE_TAG) -> Sentences:
         """None is the end of the sentence."""
         rows = self.engine.model.lexicon.encode([[] if token is None else [token]])
-        contexts = beam.summary.vector if beam.summary else _NO_CONTEXTS
-        return Sentences(_ONE_ROW, rows, np.array([tag]), contexts, _NOT_FORCED)
+        contexts = beam.summary.vector if beam.summary else NO_CONTEXTS
+        return Sentences(_STARTS, _STARTS[:1], rows, np.array([tag]), contexts, NO_TRIE)
 
     def _run(
         self,
@@ -187,31 +174,27 @@ class IncrementalSearch:
         branching: int = 0,
     ) -> np.ndarray:
         work, size = self._work, len(beam.items)
-        now = work.now
-        _as_bytes(work.beam[:size])[:] = _as_bytes(beam.items)
-        work.beam["trail"] = self._links
-        now["beam"], now["trail"], now["k_best"], now["lowest"] = size, 0, k_best, lowest
-        now["branching"] = branching or self._branching
+        limits, now, items = work.limits, work.tracks.now[0], work.tracks.beam[0]
+        _as_bytes(items[:size])[:] = _as_bytes(beam.items)
+        items["trail"], now["beam"] = self._links, size
+        limits["k_best"], limits["lowest"] = k_best, lowest
+        limits["branching"] = branching or self._branching
         try:
-            self._work = work = self.engine.run(work, batch, True, self._live_items)
+            self._work = self.engine.run(work, batch, lambda: [each.items for each in self._live])
         except BaseException:
-            now["taken"] = len(work.free)  # Ctrl-C may have lost a newer list of free places
+            now["taken"] = work.tracks.free.size  # Ctrl-C may have lost a newer list of free places
             raise
-        return _as_bytes(work.beam[: now["beam"]]).copy().view(ITEM)
+        return _as_bytes(items[: now["beam"]]).copy().view(ITEM)
 
     def _extended(
         self, beam: Beam, token: str | None, items: np.ndarray, summary: Summary | None = None
     ) -> Beam:
-        trail = self._work.trail
-        marks = _as_bytes(trail[: self._work.now["trail"]]).copy().view(trail.dtype)
+        trail = self._work.tracks.trail[0, : self._work.tracks.now[0]["trail"]]
+        marks = _as_bytes(trail).copy().view(trail.dtype)
         links, logprobs = items["trail"].astype(np.int32), items["logprob"].copy()
         before_word = float(np.logaddexp.reduce(items["before_word"]))
         history = History(beam.history, token, marks, links, logprobs, before_word)
         return Beam(items, history, summary)
-
-    def _live_items(self, work: Workspace) -> np.ndarray:
-        kept = [_as_bytes(beam.items) for beam in self._live]
-        return np.concatenate([_as_bytes(work.beam[: work.now["beam"]]), *kept]).view(ITEM)
 
 
 def _must_attach(grammar: Grammar, decisions: list[int]) -> list[bool]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gardenpath.languages import Language
 from gardenpath.search.results import Results
 from gardenpath.search.tags import StrangeTags
 from gardenpath.text.inputs import Sentence
@@ -19,6 +20,7 @@ class Outcomes:
     ranked: list[Sequence[int]]  # [sentence] -> the numbers of its results, best first
     failures: dict[int, str]  # [sentence] -> why it has none, with its place
     strange_tags: StrangeTags
+    language: Language
 
     def status(self, index: int) -> str:
         return OK if self.ranked[index] else FALLBACK if index in self.failures else EMPTY
@@ -29,11 +31,11 @@ class Outcomes:
         found: list[tuple[Tree, float | None]]
         found = [(results.tree(number), results.logprobs[number]) for number in self.ranked[index]]
         return [
-            Parse(tree, self.status(index), logprob, sentence.text, sentence.offsets)
+            Parse(tree, self.status(index), logprob, sentence.text, sentence.offsets, self.language)
             for tree, logprob in found or [(flat_tree(sentence.tokens), None)]
         ]
 
     def before(self, index: int) -> Outcomes:
         """Those of the sentences before the first failure, which is at `index`."""
         sentences, ranked = self.sentences[:index], self.ranked[:index]
-        return Outcomes(sentences, self.results, ranked, {}, self.strange_tags)
+        return Outcomes(sentences, self.results, ranked, {}, self.strange_tags, self.language)

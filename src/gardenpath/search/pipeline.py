@@ -9,12 +9,14 @@ from functools import partial
 from threading import Event
 from typing import Generic, Never, TypeVar
 
+import numpy as np
+
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.search import reranking
 from gardenpath.search.engine import Engine
 from gardenpath.search.functions import FunctionTagger
 from gardenpath.search.outcomes import Outcomes
-from gardenpath.search.settings import MAX_THREADS, MAX_TOKENS, Settings
+from gardenpath.search.settings import MAX_TOKENS, Settings, check_threads
 from gardenpath.search.tags import StrangeTags, require_tags, tag_numbers, warn_once
 from gardenpath.text.inputs import Sentence
 
@@ -28,17 +30,14 @@ Mark = TypeVar("Mark")
 class Pipeline:
     engine: Engine
     settings: Settings
-    judge: Engine | None = None  # reranks
+    reranker: Engine | None = None
     threads: int = 1
     strict: bool = False  # stop at a sentence that would get a flat tree
     tagger: FunctionTagger | None = None
     _warned_tags: set[str | None] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.threads, int) or not 1 <= self.threads <= MAX_THREADS:
-            raise GardenpathError(
-                f"threads must be a whole number from 1 to {MAX_THREADS}, not '{self.threads}'"
-            )
+        check_threads(self.threads)
 
     @property
     def batch_tokens(self) -> int:
@@ -57,19 +56,26 @@ class Pipeline:
 
     def parse(self, batch: list[Sentence], abandoned: Callable[[], bool] = bool) -> Outcomes:
         settings, model = self.settings, self.engine.model
-        if self.judge:
+        if self.reranker:
             settings = replace(settings, k_best=max(settings.k_best, settings.beam))
         fit = [i for i, sentence in enumerate(batch) if 0 < len(sentence.tokens) <= MAX_TOKENS]
         tags, strange_tags = tag_numbers([batch[i] for i in fit], model)
-        results = self.engine.parse([batch[i].tokens for i in fit], settings, tags, abandoned)
+        sentences = [batch[i].tokens for i in fit]
+        found = self.engine.derive(sentences, settings, tags, abandoned)
+        if model.config.network.heads and settings.k_best > 1:  # heads do not show in a tree
+            trees = zip(
+                found.finished["sentence"],
+                self.engine.results(sentences, found).brackets(),
+                strict=True,
+            )
+            firsts = {tree: number for number, tree in reversed(list(enumerate(trees)))}
+            found = found.take(np.array(sorted(firsts.values()), int))
+        if self.reranker and not abandoned():
+            found = reranking.rerank(self.engine, self.reranker, sentences, found, abandoned)
+        results = self.engine.results(sentences, found.best(self.settings.k_best))
         ranked: list[Sequence[int]] = [()] * len(batch)
         for place, index in enumerate(fit):
-            numbers: Sequence[int] = results.of_sentence(place)
-            if len(numbers) > 1 and model.config.network.heads:  # heads do not show in a tree
-                numbers = sorted({results.tree(n): n for n in reversed(numbers)}.values())
-            if self.judge and numbers and not abandoned():
-                numbers = reranking.rerank(results, numbers, self.judge)
-            ranked[index] = numbers[: self.settings.k_best]
+            ranked[index] = results.of_sentence(place)
         failures = {
             index: f"{sentence.where}: {_failure(sentence)}"
             for index, sentence in enumerate(batch)
@@ -77,7 +83,7 @@ class Pipeline:
         }
         if self.tagger and not abandoned():
             results = self.tagger.tagged(results)
-        return Outcomes(batch, results, ranked, failures, strange_tags)
+        return Outcomes(batch, results, ranked, failures, strange_tags, model.conventions.language)
 
 
 def _failure(sentence: Sentence) -> str:

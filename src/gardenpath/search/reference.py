@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -15,6 +15,8 @@ from gardenpath.derivation.moves import ATTACH, JOINS
 from gardenpath.model.model import Model
 from gardenpath.model.network import Network, Step
 from gardenpath.model.words.plain import Candidate, word_model_of
+from gardenpath.search.reference_pruning import Arrivals
+from gardenpath.search.settings import Settings
 from gardenpath.trees.tree import Tree
 
 
@@ -50,21 +52,14 @@ class ReferenceSearch:
         self.network, self.words = Network(model), word_model_of(model)
 
     def k_best(
-        self,
-        tokens: Sequence[str],
-        k: int = 1,
-        *,
-        beam: int,
-        branching: int = 10,
-        tags: Sequence[str] | None = None,
+        self, tokens: Sequence[str], settings: Settings, tags: Sequence[str] | None = None
     ) -> list[tuple[Tree, float]]:
-        *words, end = self.positions(tokens, tags)
         derivations = [Derivation(0.0)]
-        for position in words:
-            derivations = self.advance(derivations, position, beam, branching)
+        for position in self.positions(tokens, tags):
+            derivations = self.advance(derivations, position, settings)
         return [
             (self.model.grammar.build(done.decisions(), tokens), done.logprob)
-            for done in self.advance(derivations, end, k, branching)
+            for done in derivations
         ]
 
     def score(self, tree: Tree) -> float:
@@ -97,35 +92,49 @@ class ReferenceSearch:
         return [Position(*triple) for triple in zip(rows, [*found, []], contexts, strict=True)]
 
     def advance(
-        self, derivations: list[Derivation], position: Position, width: int, branching: int
+        self, derivations: list[Derivation], position: Position, settings: Settings
     ) -> list[Derivation]:
-        """The best `width` derivations that go on to shift this word, or to end the sentence."""
-        order = count()
+        """The best derivations that go on to shift this word, or to end the sentence."""
+        order, grammar = count(), self.model.grammar
         frontier = [(-derivation.logprob, next(order), derivation) for derivation in derivations]
-        arrived: list[tuple[float, int, Derivation]] = []
-        shifts = {self.model.grammar.shift(option.tag): option for option in position.candidates}
-        while frontier:
+        shifts = {grammar.shift(candidate.tag): candidate for candidate in position.candidates}
+        bound = max((candidate.logprob for candidate in shifts.values()), default=0.0)
+        arrivals = Arrivals[Derivation](
+            settings, settings.beam if shifts else settings.k_best, bound
+        )
+        while frontier and -frontier[0][0] > arrivals.floor:  # scores only fall
             derivation = heapq.heappop(frontier)[2]
-            if len(arrived) == width and derivation.logprob <= arrived[0][0]:
-                break  # scores only fall
-            step = self.step(derivation, position)
-            logprobs = self.network.decision_logprobs(step)
-            options = [
-                d
-                for d in [*self._other_moves(step, not shifts), *shifts]
-                if logprobs[d] > -math.inf
-            ]
-            for decision in sorted(options, key=lambda d: -logprobs[d])[: branching or None]:
-                longer = Derivation(derivation.logprob + logprobs[decision], step, decision)
+            step, shifting = self.step(derivation, position), {}
+            for logprob, decision in self._options(derivation, step, shifts, settings):
+                longer = Derivation(logprob, step, decision)
+                if logprob <= arrivals.floor:
+                    break
                 if decision in shifts:
-                    self._shift_word(longer, position, shifts[decision])
-                elif decision != ATTACH or step.below.shape != moves.ROOT:
-                    heapq.heappush(frontier, (-longer.logprob, next(order), longer))
-                    continue
-                heapq.heappush(arrived, (longer.logprob, next(order), longer))
-                if len(arrived) > width:
-                    heapq.heappop(arrived)
-        return [derivation for _, _, derivation in sorted(arrived, reverse=True)]
+                    if logprob + shifts[decision].logprob > arrivals.entry_score:
+                        shifting[decision] = longer
+                elif decision == ATTACH and step.below.phase == moves.ROOT:
+                    arrivals.add(logprob, longer)
+                else:
+                    heapq.heappush(frontier, (-logprob, next(order), longer))
+            if shifting and not arrivals.has_seen_word:  # the first tries every tag, if in vain
+                shifting = {d: shifting.get(d) or Derivation(-math.inf, step, d) for d in shifts}
+            for decision, longer in sorted(shifting.items()):
+                shift_logprob = longer.logprob - derivation.logprob
+                word_logprob = self._shift_word(longer, position, shifts[decision])
+                if self.model.config.network.predicts_words:
+                    arrivals.note_word(shift_logprob, word_logprob)
+                if longer.logprob > arrivals.entry_score:
+                    arrivals.add(longer.logprob, longer)
+        return arrivals.beam()
+
+    def _options(
+        self, derivation: Derivation, step: Step, shifts: Collection[int], settings: Settings
+    ) -> list[tuple[float, int]]:
+        """Best first. A shift is ranked before its word's probability."""
+        logprobs = derivation.logprob + self.network.decision_logprobs(step)
+        decisions = [*self._other_moves(step, not shifts), *shifts]
+        ranked = sorted(((logprobs[d], d) for d in decisions), key=lambda option: -option[0])
+        return [o for o in ranked[: settings.branching] if o[0] >= ranked[0][0] - settings.margin]
 
     def step(self, derivation: Derivation, position: Position) -> Step:
         if derivation.step is None:
@@ -138,16 +147,21 @@ class ReferenceSearch:
         """The joins and projections from which this word, or the end, can still be reached."""
         tables = self.model.grammar.tables
         if not at_end:
-            first = JOINS if step.below.shape == moves.ROOT else 0
+            first = JOINS if step.below.phase == moves.ROOT else 0
             return list(range(first, JOINS + tables.labels))
-        shapes = [*tables.after_join[step.below.shape], *tables.after_project[:, step.symbol]]
-        return [decision for decision, shape in enumerate(shapes) if tables.can_close[shape]]
+        phases = [*tables.after_join[step.below.phase], *tables.after_project[:, step.symbol]]
+        return [decision for decision, phase in enumerate(phases) if tables.can_close[phase]]
 
-    def _shift_word(self, derivation: Derivation, position: Position, candidate: Candidate) -> None:
+    def _shift_word(
+        self, derivation: Derivation, position: Position, candidate: Candidate
+    ) -> float:
+        """Returns the word's log-probability, which it has added."""
         assert derivation.step
-        if self.model.config.network.predicts_words:
-            history, row = derivation.step.history, position.row
-            derivation.logprob += self.words.logprob(history, position.context, row, candidate)
-            derivation.word = self.words.vector(row, candidate)
-        else:
+        if not self.model.config.network.predicts_words:
             derivation.word = position.context
+            return 0.0
+        history, row = derivation.step.history, position.row
+        logprob = self.words.logprob(history, position.context, row, candidate)
+        derivation.logprob += logprob
+        derivation.word = self.words.vector(row, candidate)
+        return logprob

@@ -1,28 +1,56 @@
 """Choosing among one model's best trees with the help of a generative model."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gardenpath.search.engine import Engine
-from gardenpath.search.results import Results
+from gardenpath.derivation.grammar import Grammar
+from gardenpath.derivation.moves import JOINS
+from gardenpath.search.derivations import Derivations
+from gardenpath.search.engine import Engine, Tokens
 
 CANDIDATES = 32  # trees, unless more are asked for
 GENERATIVE_WEIGHT = 0.5
 
+_LACKING = -1  # a decision that the search never takes
 
-def rerank(results: Results, numbers: Sequence[int], judge: Engine) -> Sequence[int]:
-    """Order one sentence's results anew. Each one's `logprob` becomes its share among them.
 
-    If the judge can derive none of them, the first model's scores decide.
+def rerank(
+    engine: Engine,
+    reranker: Engine,
+    sentences: Sequence[Tokens],
+    found: Derivations,
+    abandoned: Callable[[], bool] = bool,
+) -> Derivations:
+    """Order each sentence's derivations anew. Each `logprob` becomes its share among them.
+
+    If the reranker can derive none of them, the first model's scores decide.
     """
-    scores = np.array([results.logprobs[number] for number in numbers])
-    judged = np.array([judge.score(results.tree(number)) for number in numbers])
-    if judged.max(initial=-math.inf) > -math.inf:
-        scores = (1 - GENERATIVE_WEIGHT) * scores + GENERATIVE_WEIGHT * judged
-    scores -= np.logaddexp.reduce(scores)
-    for number, score in zip(numbers, scores.tolist(), strict=True):
-        results.logprobs[number] = score
-    order = np.argsort(-scores, kind="stable")
-    return [numbers[place] for place in order if scores[place] > -math.inf]
+    if not len(found.finished):
+        return found
+    theirs = reranker.scores(sentences, translated(engine, reranker, sentences, found), abandoned)
+    firsts, owners = np.unique(found.firsts(), return_inverse=True)
+    ours, has_any = found.finished["logprob"], np.maximum.reduceat(theirs, firsts) > -np.inf
+    mixed = (1 - GENERATIVE_WEIGHT) * ours + GENERATIVE_WEIGHT * theirs
+    mixed = np.where(has_any[owners], mixed, ours)
+    return found.scored(mixed - np.logaddexp.reduceat(mixed, firsts)[owners])
+
+
+def translated(
+    engine: Engine, reranker: Engine, sentences: Sequence[Tokens], found: Derivations
+) -> Derivations:
+    """The same trees as the reranker derives them."""
+    ours, theirs = engine.model.grammar, reranker.model.grammar
+    if _transforms(ours) == _transforms(theirs):  # only the numbers of decisions differ
+        numbers = {name: n for n, name in enumerate([*theirs.labels, *theirs.tags], JOINS)}
+        symbols = [numbers.get(name, _LACKING) for name in (*ours.labels, *ours.tags)]
+        table = np.array([*range(JOINS), *symbols], np.int32)
+        return found._replace(decisions=table[found.decisions])
+    results = engine.results(sentences, found)
+    derived = [reranker.decisions_of(results.tree(n)) for n in range(len(found.finished))]
+    return Derivations.listed(found.finished["sentence"].tolist(), derived)
+
+
+def _transforms(grammar: Grammar) -> tuple[object, ...]:
+    rules = grammar.head_rules
+    return {chain for chain in grammar.labels if len(chain) > 1}, rules and rules.text

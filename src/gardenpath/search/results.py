@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gardenpath.kernels.trees import FlatTrees
 from gardenpath.trees.node import escape
 from gardenpath.trees.tree import Tree
 
@@ -35,17 +36,15 @@ class Results:
         self,
         names: Names,
         sentences: Sequence[Sequence[str]],
-        results: np.ndarray,
-        tags: np.ndarray,
-        spans: np.ndarray,
+        finished: np.ndarray,
+        trees: FlatTrees,
     ) -> None:
-        self._names, self._sentences, self._tags = names, sentences, tags
+        self._names, self._sentences, self._tags, spans = names, sentences, trees.tags, trees.spans
         self._spans = spans[::-1][np.argsort(spans[::-1, 1], kind="stable")]  # parents first
-        self._sentence = results["sentence"].tolist()
-        self._word_starts = [0, *results["words_end"].tolist()]
-        self._span_starts = [0, *results["spans_end"].tolist()]
-        self._starts = np.searchsorted(results["sentence"], np.arange(len(sentences) + 1)).tolist()
-        self.logprobs: list[float] = results["logprob"].tolist()
+        self._sentence = finished["sentence"].tolist()
+        self._word_starts, self._span_starts = ([0, *ends] for ends in trees.ends.T.tolist())
+        self._starts = np.searchsorted(finished["sentence"], np.arange(len(sentences) + 1)).tolist()
+        self.logprobs: list[float] = finished["logprob"].tolist()
         self._before: Results | None = None
 
     def arrays(self) -> tuple[list[str], np.ndarray, np.ndarray]:

@@ -17,6 +17,13 @@ MAX_THREADS = 256
 _OFF: dict[str, Any] = {"branching": None, "margin": math.inf, "slack": math.inf}  # typed as 0
 
 
+def check_threads(threads: int) -> None:
+    if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
+        raise GardenpathError(
+            f"threads must be a whole number from 1 to {MAX_THREADS}, not '{threads}'"
+        )
+
+
 @dataclass(frozen=True)
 class Settings:
     beam: int
@@ -43,6 +50,14 @@ class Settings:
         named.setdefault("beam", max(config.search.beam, k_best))
         chosen = vars(config.updated(named).search)
         return cls(**{name: value or _OFF[name] for name, value in chosen.items()}, k_best=k_best)
+
+    @property
+    def dearest_tag(self) -> float:
+        """A slack counts on later derivations paying for a word's tag as the best did, up to this.
+
+        A wider beam has seen more of them by the time that it is full, and can bet more.
+        """
+        return math.log10(self.beam)
 
     def as_typed(self) -> dict[str, Any]:
         values = dataclasses.asdict(self)

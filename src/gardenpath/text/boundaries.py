@@ -12,6 +12,8 @@ import numpy as np
 
 from gardenpath.text.candidates import Candidate, candidates
 from gardenpath.text.clues import Usage, clues
+from gardenpath.text.conventions import Conventions
+from gardenpath.text.plain_boundaries import PlainBoundaries
 from gardenpath.text.plain_cases import plain_verdict
 
 ENGLISH = Path(__file__).with_name("english.json")
@@ -47,3 +49,9 @@ class BoundaryModel:
 @cache
 def load_boundaries(path: Path = ENGLISH) -> BoundaryModel:
     return BoundaryModel(json.loads(path.read_bytes()))
+
+
+@cache
+def boundaries_for(conventions: Conventions) -> BoundaryModel | PlainBoundaries:
+    is_english = conventions.language.text_rules == "penn"
+    return load_boundaries() if is_english else PlainBoundaries(conventions)

@@ -13,10 +13,10 @@ FOOTNOTE = r"\[(?:[a-z]{1,12} )?(?:\^?\d[\d, -]{0,20}|[a-z]|needed)\]|[⁰¹²³
 BARE_FOOTNOTE = r"""(?:(?<=[^\W\d_]{3}\.)|(?<=\.["')]))\d{1,3}(?:[,-]\d{1,3}){0,4}"""
 
 _PLACE = re.compile(
-    r"(?=[.!?…。！？\r\n])(?:"
+    r"(?=[.!?…。！？।॥؟۔\r\n])(?:"
     r"""(?P<marks>[.!?…](?<![.!?…]{2})[.!?…]*+)(?P<closers>["')\]}*_]{0,8}+)"""
     rf"(?:(?P<note>(?:{FOOTNOTE}){{1,12}}|{BARE_FOOTNOTE})(?=\s)|(?=\s|[^\W\d_a-z]))"
-    r"|(?P<wide>[。！？]+[」』）]*)"
+    r"|(?P<wide>[。！？।॥؟۔]+[」』）]*)"
     r"|(?:\r\n?+|\n)(?!\s*+[a-z]++[\s,]))"  # most line ends in wrapped prose stop here
 )
 # Mail quotes a wrapped paragraph with > on each line.

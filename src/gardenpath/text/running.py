@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from gardenpath.files import PAUSE, split_lines
-from gardenpath.text.boundaries import load_boundaries
+from gardenpath.text.boundaries import boundaries_for
 from gardenpath.text.candidates import CONTEXT
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
@@ -38,7 +38,7 @@ def numbered_segments(
     lines, number = _Lines(blocks), 1
     while not lines.ended:
         start = lines.position
-        for segment in split_sentences(lines.until_pause(), conventions):
+        for segment in split_sentences(lines.until_pause(conventions), conventions):
             if start:
                 offsets = [(first + start, end + start) for first, end in segment.offsets]
                 segment = Segment(segment.text, segment.start + start, offsets)
@@ -55,12 +55,12 @@ class _Lines:
         self.ends: deque[int] = deque()  # the positions after line ends
         self.ended = False
 
-    def until_pause(self) -> Iterator[str]:
+    def until_pause(self, conventions: Conventions) -> Iterator[str]:
         """Up to where the writer falls silent after a whole sentence, and awaits its tree."""
         recent: deque[str] = deque(maxlen=8)
         for line in self._unread:
             if line == PAUSE:
-                if _ends_a_sentence("".join(recent)[-2 * CONTEXT :]):
+                if _ends_a_sentence("".join(recent)[-2 * CONTEXT :], conventions):
                     return
                 continue
             self.position += len(line)
@@ -71,12 +71,12 @@ class _Lines:
         self.ended = True
 
 
-def _ends_a_sentence(text: str) -> bool:
+def _ends_a_sentence(text: str, conventions: Conventions) -> bool:
     """Only a stop counts: a line without one waits for the next, which may continue it."""
     text = simplify(text)
-    end, stopped = 0, False
+    end, stopped, boundaries = 0, False, boundaries_for(conventions)
     while visible := _NOT_SPACE.search(text, end):
-        found = load_boundaries().sentence_end(text + _WORST_SEQUEL, visible.start(), len(text))
+        found = boundaries.sentence_end(text + _WORST_SEQUEL, visible.start(), len(text))
         if found is None:
             return False
         end, stopped = found.end, bool(found.marks)

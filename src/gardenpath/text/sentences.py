@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
-from gardenpath.text.boundaries import load_boundaries
+from gardenpath.text.boundaries import boundaries_for
 from gardenpath.text.candidates import CONTEXT
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
@@ -65,7 +65,7 @@ def _segments(
     """Yield the sentences after `end` that no later text can change; return where the rest is."""
     simple = simplify(text)
     undecided = len(text) if ends_paragraph else len(text) - LONGEST_SENTENCE - CONTEXT
-    boundaries = load_boundaries()
+    boundaries = boundaries_for(conventions)
     while visible := _VISIBLE.search(simple, end):
         start = visible.start()
         if start >= undecided:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from gardenpath.errors import GardenpathError, missing_extra
 from gardenpath.files import StrPath
+from gardenpath.languages import load_language
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.model.presets import (
@@ -21,6 +22,7 @@ from gardenpath.model.presets import (
 )
 from gardenpath.model.storage import load_model, model_path
 from gardenpath.training.names import printable_name
+from gardenpath.trees.heads import rules_at
 
 if TYPE_CHECKING:
     from gardenpath.parser import Parser
@@ -82,6 +84,7 @@ def train(
     vectors: StrPath | None = None,
     base: StrPath | None = None,
     function_tags: bool = False,
+    language: StrPath | None = None,
     device: str = "cpu",
     resume: bool = False,
     encoding: str = "utf-8",
@@ -93,6 +96,8 @@ def train(
         raise GardenpathError(
             "--freeze goes with --encoder: name one, such as FacebookAI/roberta-base"
         )
+    record = None if language is None else load_language(language)
+    rules_at(None, record)  # a fault in them shows now
     base_model = None if base is None else load_model(base)
     named = {"epochs": epochs, "seed": seed}
     changes = {**(settings or {}), **{name: n for name, n in named.items() if n is not None}}
@@ -124,7 +129,7 @@ def train(
     store = Path(f"{output}.vectors" if vectors is None else vectors)
     shards = Path(f"{output}.shards")
     sources = Sources(
-        train, dev, shards, extra, encoding, encoder, base_model, store, function_tags
+        train, dev, shards, extra, encoding, encoder, base_model, store, function_tags, record
     )
     run(config, sources, Path(output), about, device, resume)
     if config.network.encoder == "frozen" and vectors is None:

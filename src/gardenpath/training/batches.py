@@ -103,10 +103,10 @@ class Batcher:
         arrays = {
             "inputs": np.stack(inputs, 1),
             "move": move,
-            "illegal": ~tables.legal[states["shape"], states["below_shape"], capped],
+            "illegal": ~tables.legal[states["phase"], states["below_phase"], capped],
             "projects": projects,
             "labels": decisions[projects] - JOINS,
-            "no_wrapper": states["below_shape"][projects] != ROOT,
+            "no_wrapper": states["below_phase"][projects] != ROOT,
             "shifts": shifts,
             "around": around,
         }

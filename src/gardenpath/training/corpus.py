@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import json
 import re
 from collections.abc import Iterator
@@ -56,7 +55,7 @@ class Corpus:
         """`key` stands for all that it was made from."""
         facts = {"key": key, "types": self.types, "read": self.read, "warnings": self.warnings}
         facts |= {"grammar": grammar_to_json(self.grammar)}
-        facts |= {"conventions": dataclasses.asdict(self.conventions)}
+        facts |= {"conventions": self.conventions.to_json()}
         arrays = {name: getattr(self, name) for name in _ARRAYS}
         with atomic_write(self.folder / _INDEX) as file:
             np.savez(file, facts=np.frombuffer(json.dumps(facts).encode(), np.uint8), **arrays)

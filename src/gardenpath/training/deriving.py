@@ -19,6 +19,7 @@ from tqdm import tqdm
 from gardenpath.derivation.grammar import Grammar, Underivable
 from gardenpath.errors import GardenpathError
 from gardenpath.files import STANDARD_INPUT
+from gardenpath.languages import recognised
 from gardenpath.model.config import Config
 from gardenpath.model.validation import MAX_SYMBOLS
 from gardenpath.text.conventions import Conventions
@@ -26,7 +27,7 @@ from gardenpath.training.corpus import Corpus, remove_corpus
 from gardenpath.training.shards import BLOCK, BLOCK_SENTENCES, Derivations, ShardWriter
 from gardenpath.training.sources import Sources, UsableTrees
 from gardenpath.training.styles import occasional_copy
-from gardenpath.trees.heads import HeadRules
+from gardenpath.trees.heads import HeadRules, rules_at
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import treebank_files
 
@@ -52,7 +53,7 @@ def _head_rules(config: Config, sources: Sources) -> HeadRules | None:
     if not config.network.heads:
         return None
     path = config.training.head_rules
-    return HeadRules.from_file(path) if path else HeadRules.default()
+    return rules_at(path or None, sources.language)
 
 
 def _key(config: Config, sources: Sources, rules: HeadRules | None) -> str:
@@ -60,6 +61,7 @@ def _key(config: Config, sources: Sources, rules: HeadRules | None) -> str:
     training, base = config.training, sources.base and sources.base.grammar
     facts: list[object] = [sources.encoding, rules and rules.text, training.chain_count]
     facts += [training.keep_function_tags, training.restyled, training.seed]
+    facts += [sources.language and sources.language.source]
     facts += [base and (base.labels, base.tags, base.max_projections)]
     for paths in (sources.gold, sources.extra):
         facts.append(list(map(str, paths)))
@@ -85,7 +87,8 @@ def _derive(config: Config, sources: Sources, rules: HeadRules | None) -> Corpus
                 f"the treebank has {grammar.root:,} labels and tags, and the limit is "
                 f"{MAX_SYMBOLS:,}: strip the rarest features from them"
             )
-        conventions = Conventions.learn(tree.leaves() for tree in trees)
+        language = sources.language or recognised(word for tree in trees for word in tree.leaves())
+        conventions = Conventions.learn((tree.leaves() for tree in trees), language)
         numbering = _Numbering(grammar, sources.shards, training.restyled, training.seed)
         gold_blocks = numbering.blocks(_shown(trees, "deriving"))
     read, warnings = {"gold": gold.facts()}, gold.warnings()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath.errors import GardenpathError
-from gardenpath.kernels.workspace import FREE_TAG
+from gardenpath.kernels.records import FREE_TAG
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.model.storage import load_model, save_model
@@ -26,7 +26,8 @@ from gardenpath.training.plan import Plan
 from gardenpath.training.setup import Setup, prepare
 from gardenpath.training.sources import Sources
 from gardenpath.training.tagged_trees import TaggedTrees, read_tagged
-from gardenpath.trees.heads import HeadRules
+from gardenpath.trees.heads import HeadRules, rules_at
+from gardenpath.trees.params import params_of
 from gardenpath.trees.scoring import Scores, score_trees
 from gardenpath.trees.tree import flat_tree
 
@@ -71,9 +72,11 @@ def _tagged_trees(sources: Sources) -> tuple[TaggedTrees, TaggedTrees]:
 
 def _head_rules(config: Config, sources: Sources, model: Model) -> HeadRules | None:
     """An adapted model's settings hold only the name that its rules once had."""
-    if model.grammar.head_rules or sources.base or not config.training.head_rules:
+    if model.grammar.head_rules:
         return model.grammar.head_rules
-    return HeadRules.from_file(config.training.head_rules)
+    path = None if sources.base else config.training.head_rules or None
+    language = model.conventions.language
+    return rules_at(path, language if language.head_rules else None)
 
 
 def _run(
@@ -95,7 +98,10 @@ def _run(
     if setup.batcher.vectors:
         setup.batcher.vectors.add(setup.sentences())
     checkpoint.save(now)  # so a model with no checkpoint beside it is a finished one
-    _log.info(f"training on {sum(part['trees'] for part in setup.corpus.read.values()):,} trees")
+    trees = sum(part["trees"] for part in setup.corpus.read.values())
+    _log.info(
+        f"training on {trees:,} trees; the language is {setup.model.conventions.language.name}"
+    )
     for epoch in range(now.epochs, epochs):
         started = time.monotonic()
         train_epoch(setup, plan, optimizer, checkpoint, now)
@@ -135,4 +141,4 @@ def _dev_scores(model: Model, setup: Setup) -> Scores:
         for index, tokens in enumerate(sentences[chunk]):
             found = results.of_sentence(index)
             trees.append(results.tree(found[0]) if found else flat_tree(tokens))
-    return score_trees(setup.dev, trees)
+    return score_trees(setup.dev, trees, params=params_of(model.conventions.language, setup.dev))

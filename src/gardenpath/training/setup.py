@@ -84,7 +84,7 @@ def prepare(config: Config, sources: Sources, device: str, resume: bool = False)
         config.updated(public),
         corpus.grammar,
         lexicon,
-        base.conventions if base else corpus.conventions,
+        base.conventions if base and not sources.language else corpus.conventions,
         {},
         described,
         about,

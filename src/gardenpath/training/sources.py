@@ -9,6 +9,7 @@ from typing import Any
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
+from gardenpath.languages import Language
 from gardenpath.model.model import Model
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.training.names import printable_name
@@ -27,6 +28,7 @@ class Sources:
     base: Model | None = None
     vectors: Path = Path()  # the file for those of a frozen encoder
     function_tags: bool = False  # learn those of the gold trees
+    language: Language | None = None  # None is the base's, or else the one that the words show
 
 
 class UsableTrees:

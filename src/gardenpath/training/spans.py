@@ -1,4 +1,4 @@
-"""Training the judge of spans in `model/spans.py`."""
+"""Training the span scorer in `model/spans.py`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,8 +21,8 @@ def span_arrays(
     row = passed = 0
     for decisions, words in zip(derivations, lengths.tolist(), strict=True):
         phrases = grammar.build(decisions.tolist(), [""] * words).spans()[1:]
-        judged = {(numbers[name], i, j) for name, i, j in phrases if j - i <= WIDEST}
-        labels, starts, ends = np.array(sorted(judged), np.int64).reshape(-1, 3).T
+        scored = {(numbers[name], i, j) for name, i, j in phrases if j - i <= WIDEST}
+        labels, starts, ends = np.array(sorted(scored), np.int64).reshape(-1, 3).T
         true.append([passed + span_numbers(words, starts, ends), labels])
         edges.append(row + np.array(all_spans(words)))
         before.append(row + np.roll(np.arange(words + 1), 1))

@@ -8,7 +8,7 @@ from typing import Generic
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
-from gardenpath.trees.heads import HeadRules, lexical_head, rules_at
+from gardenpath.trees.heads import HeadRules, language_of, lexical_head, rules_at
 from gardenpath.trees.labels import is_wrapper
 from gardenpath.trees.node import N, Node, walk
 
@@ -29,7 +29,7 @@ class Constituent(Generic[N]):
 
 
 def head_word(tree: Node, head_rules: StrPath | None) -> str:
-    position = lexical_head(tree, rules_at(head_rules))
+    position = lexical_head(tree, rules_at(head_rules, language_of(tree)))
     return tree.leaves()[position]
 
 
@@ -40,7 +40,7 @@ def find_constituents(
         raise GardenpathError('give each label as a string, as in constituents("NP", "PP")')
     words = tree.leaves()
     found = []
-    for node, start, end, head in _placed_nodes(tree, rules_at(head_rules)):
+    for node, start, end, head in _placed_nodes(tree, rules_at(head_rules, language_of(tree))):
         if labels:
             wanted = any(_has_label(node, label) for label in labels)
         else:

@@ -1,16 +1,17 @@
-"""Head rules: which child of a phrase is its head. `penn_heads.txt` explains the format."""
+"""Head rules: which child of a phrase is its head. docs/trees.md explains the format."""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import count, takewhile
+from pathlib import Path
 from typing import NamedTuple
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import BYTE_ORDER_MARK, StrPath, display_name, read_lines
+from gardenpath.languages import Language, english, language_names, load_language
 from gardenpath.trees.labels import category
 from gardenpath.trees.node import Node, fold
 
@@ -44,7 +45,7 @@ class HeadRules:
     @classmethod
     def default(cls) -> HeadRules:
         """The table for Penn Treebank labels."""
-        return cls(files("gardenpath.trees").joinpath("penn_heads.txt").read_text("utf-8"))
+        return rules_of(english())
 
     @classmethod
     def from_file(cls, path: StrPath, encoding: str = "utf-8") -> HeadRules:
@@ -100,12 +101,40 @@ class HeadRules:
         return next((index for index in order if not children[index] & self._punctuation), order[0])
 
 
-_penn_rules = cache(HeadRules.default)
+class _NoRules(HeadRules):
+    """It says so when it is first asked for a head."""
+
+    def __init__(self, language: Language) -> None:
+        super().__init__(f"punctuation {' '.join(language.punctuation_tags)}\n* left")
+        self._name = language.name
+
+    def head_index(self, label: str, child_labels: Sequence[str]) -> int:
+        warn(
+            f"the language '{self._name}' has no head rules, so each phrase's head is its first "
+            "child: give a file of rules as head_rules, or as --head-rules"
+        )
+        return super().head_index(label, child_labels)
 
 
-def rules_at(path: StrPath | None) -> HeadRules:
-    """The rules in a file, or else those for Penn Treebank labels."""
-    return _penn_rules() if path is None else HeadRules.from_file(path)
+@cache
+def rules_of(language: Language) -> HeadRules:
+    if not language.head_rules.strip():
+        return _NoRules(language)
+    return HeadRules(language.head_rules, f"the head rules of {language.name}")
+
+
+def rules_at(source: StrPath | None, language: Language | None = None) -> HeadRules:
+    """From a file of rules, a language's record or its name; or else `language`'s, or English's."""
+    if source is None:
+        return rules_of(language or english())
+    is_name = isinstance(source, str) and source in language_names() and not Path(source).is_file()
+    if is_name or str(source).lower().endswith(".toml"):
+        return rules_of(load_language(source))
+    return HeadRules.from_file(source)
+
+
+def language_of(tree: Node) -> Language | None:
+    return getattr(tree, "_language", None)  # a Parse has one
 
 
 def lexical_head(tree: Node, rules: HeadRules) -> int:

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import StrPath, display_name, read_lines
+from gardenpath.languages import Language, english
+from gardenpath.trees.bracket_spellings import PENN_SPELLINGS
+from gardenpath.trees.labels import EMPTY_TAG
+from gardenpath.trees.node import ROOT_LABEL, Node
+
+_FROM_PENN = {spelling: bracket for bracket, spelling in PENN_SPELLINGS.items()}
+_MARKS_TO_A_WORD = 9  # a tag of punctuation has at least this many marks for each word
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -83,8 +92,25 @@ def equals_of(item: str, pairs: Pairs) -> set[str]:
     return {item}.union(*(pair for pair in pairs if item in pair))
 
 
-COLLINS = Params(
-    deleted=("TOP", "-NONE-", ",", ":", "``", "''", "."),
-    deleted_for_length=("-NONE-",),
-    equal_labels=(("ADVP", "PRT"),),
-)
+def params_of(language: Language, gold: Iterable[Node] = ()) -> Params:
+    """Scoring ignores its punctuation tags. Where `gold` has none, it ignores those of marks."""
+    punctuation, pairs = language.punctuation_tags, Counter[tuple[str, str]]()
+    for tree in gold if language != english() else ():
+        pairs.update(tree.pos())
+    if pairs and {tag for _, tag in pairs}.isdisjoint(punctuation):
+        balance: Counter[str] = Counter()
+        for (word, tag), count in pairs.items():
+            is_mark = all(
+                unicodedata.category(character)[0] == "P"
+                for character in _FROM_PENN.get(word, word)
+            )
+            balance[tag] += count if is_mark else -_MARKS_TO_A_WORD * count
+        punctuation = tuple(sorted(+balance))
+    return Params(
+        deleted=(ROOT_LABEL, EMPTY_TAG, *punctuation),
+        deleted_for_length=(EMPTY_TAG,),
+        equal_labels=tuple((a, b) for a, b in (pair.split("=") for pair in language.equal_labels)),
+    )
+
+
+COLLINS = params_of(english())

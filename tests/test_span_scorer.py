@@ -1,4 +1,4 @@
-"""The judge of spans, against a sum over every span and label."""
+"""The span scorer, against a sum over every span and label."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -39,10 +39,10 @@ def plain_logprob(model, tree):
 @pytest.mark.parametrize("length", [1, 5, WIDEST + 3])
 def test_the_beam_s_trees_are_ranked_by_both_opinions(model, length):
     words = [word for tree in TREES * 30 for word in tree.leaves()][:length]
-    unjudged = Parser(replace(model, config=model.config.updated({"span_hidden": 0})))
+    unscored = Parser(replace(model, config=model.config.updated({"span_hidden": 0})))
     expected = {
         tree: 0.7 * logprob + 0.3 * plain_logprob(model, tree)
-        for tree, logprob in unjudged.k_best(words, 6, **EXACT)
+        for tree, logprob in unscored.k_best(words, 6, **EXACT)
     }
     parser = Parser(model)
     found = parser.k_best(words, 3, **EXACT)
@@ -52,7 +52,7 @@ def test_the_beam_s_trees_are_ranked_by_both_opinions(model, length):
         assert parser.score(tree, precision="float32") == pytest.approx(logprob, rel=1e-4)
 
 
-def test_a_sentence_is_judged_alike_in_any_batch(model):
+def test_a_sentence_is_scored_alike_in_any_batch(model):
     parser, sentences = Parser(model), [tree.leaves() for tree in TREES[:12]]
     alone = [parser.parse(words, **EXACT) for words in sentences]
     together = list(parser.parse_many(sentences, **EXACT))

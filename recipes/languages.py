@@ -1,0 +1,100 @@
+"""Rebuild spanish, indonesian or icelandic: python -m recipes.languages --help"""
+
+import argparse
+import logging
+import random
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import gardenpath
+from gardenpath import GardenpathError, Tree
+from gardenpath.cli.main import EXIT_INTERRUPTED
+from recipes.ancora import read_ancora
+
+ENCODER = "FacebookAI/xlm-roberta-base"
+
+_UNDER_6_MB = {"hidden": 128, "embedding": 160, "encoder_hidden": 128, "span_hidden": 160}
+_SEARCH = {"beam": 5, "margin": 4.5}
+_SMALL_TREEBANK = {"batch_words": 1000, "input_dropout": 0.25, "dropout": 0.15, "restyled": 0.05}
+SETTINGS: dict[str, dict[str, Any]] = {
+    "spanish": {"epochs": 7, "restyled": 0.03},
+    "indonesian": {**_SMALL_TREEBANK, "epochs": 12},
+    "icelandic": {**_SMALL_TREEBANK, "epochs": 20, "chain_count": 50},
+}
+_QUOTED_SHARE = 0.1
+
+
+def read(paths: Iterable[Path]) -> Iterator[Tree]:
+    """Bracketed files and AnCora's XML, or folders of them."""
+    for path in paths:
+        xml = [path] if path.suffix == ".xml" else sorted(path.rglob("*.xml"))
+        for file in xml:
+            yield from read_ancora(file)
+        yield from () if xml else gardenpath.read_trees(path)
+
+
+def with_quotations(trees: Iterable[Tree]) -> Iterator[Tree]:
+    """GreynirCorpus's trees leave quotation marks out, but its readers' text has them."""
+    rng = random.Random(1)
+    for tree in trees:
+        phrases = [node for node in tree.subtrees() if node.label in ("S", "CP", "NP")]
+        clauses = [node for node in phrases if node.label != "NP"]
+        if clauses and rng.random() < _QUOTED_SHARE:
+            tree = _quoted(tree, rng.choice(rng.choice([clauses, phrases])))
+        yield tree
+
+
+def _quoted(tree: Tree, chosen: Tree) -> Tree:
+    if tree.is_tag:
+        return tree
+    children: list[Tree] = []
+    for child in tree.children:
+        marked = [Tree("grm", ["„"]), child, Tree("grm", ["“"])]
+        children += marked if child is chosen else [_quoted(child, chosen)]
+    return Tree(tree.label, children)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    name, folder = arguments.language, arguments.output
+    folder.mkdir(parents=True, exist_ok=True)
+    train, dev = (folder / f"{name}-{part}.trees" for part in ("train", "dev"))
+    trees = read(arguments.train)
+    trees = with_quotations(trees) if name == "icelandic" else trees
+    for path, some in ((train, trees), (dev, read(arguments.dev))):
+        path.write_text("".join(f"{tree}\n" for tree in some), "utf-8")
+    gardenpath.train(
+        train,
+        dev,
+        folder / f"{name}.gp",
+        language=name,
+        encoder=ENCODER,
+        freeze=True,
+        vectors=folder / "vectors",
+        settings=_UNDER_6_MB | _SEARCH | SETTINGS[name],
+        device=arguments.device,
+        resume=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m recipes.languages", allow_abbrev=False)
+    add = parser.add_argument
+    add("language", choices=SETTINGS)
+    add("--train", required=True, type=Path, nargs="+", help="files or folders, as distributed")
+    add("--dev", required=True, type=Path, nargs="+")
+    add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="gets all the work")
+    add("--device", default="cpu", help="cpu (the default) or cuda")
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("gardenpath").setLevel(logging.INFO)
+    try:
+        run(parser.parse_args())
+    except (GardenpathError, OSError) as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(EXIT_INTERRUPTED)
+
+
+if __name__ == "__main__":
+    main()

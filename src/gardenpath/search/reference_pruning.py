@@ -1,0 +1,46 @@
+"""Which derivations the reference search gives up at one word: the twin of `kernels/pruning.py`."""
+
+import math
+from typing import Generic, TypeVar
+
+from gardenpath.search.settings import Settings
+
+T = TypeVar("T")
+
+
+class Arrivals(Generic[T]):
+    """The best derivations that have shifted the word, and the floor that they set for the rest."""
+
+    def __init__(self, settings: Settings, width: int, word_bound: float) -> None:
+        """No derivation gives the word a higher log-probability than `word_bound`."""
+        self._settings, self._width, self._word_bound = settings, width, word_bound
+        self._kept: list[tuple[float, T]] = []
+        self._likeliest = -math.inf
+        self.floor = -math.inf
+
+    @property
+    def has_seen_word(self) -> bool:
+        return self._likeliest > -math.inf
+
+    @property
+    def entry_score(self) -> float:
+        """What a derivation must beat, with its word."""
+        if not self._kept:
+            return -math.inf
+        worst = self._kept[-1][0] if len(self._kept) == self._width else -math.inf
+        return max(worst, self._kept[0][0] - self._settings.margin)
+
+    def note_word(self, shift_logprob: float, word_logprob: float) -> None:
+        cost_of_tag = min(-shift_logprob, self._settings.dearest_tag)
+        self._likeliest = max(self._likeliest, word_logprob - cost_of_tag)
+
+    def add(self, logprob: float, derivation: T) -> None:
+        self._kept = sorted([*self._kept, (logprob, derivation)], key=lambda pair: -pair[0])
+        del self._kept[self._width :]
+        # A slack bets that no later derivation likes the word much more than those so far did.
+        bet = self._likeliest + self._settings.slack if self.has_seen_word else math.inf
+        self.floor = self.entry_score - min(self._word_bound, bet)
+
+    def beam(self) -> list[T]:
+        lowest = self._kept[0][0] - self._settings.margin if self._kept else 0
+        return [derivation for logprob, derivation in self._kept if logprob >= lowest]
