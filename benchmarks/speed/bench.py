@@ -13,6 +13,7 @@ from benchmarks.speed.processes import CORES, ONE_CORE, Finished, run, run_copie
 from benchmarks.speed.samples import ONE_SENTENCE, Sentence, count_tokens, sample
 from benchmarks.speed.settings import DATA_SETS, SECONDS, Setting
 from gardenpath.model.storage import bundled_names, model_path
+from recipes.masc import mend
 
 GARDENPATH = (sys.executable, "-m", "gardenpath")
 COMPILING = "compiling"  # the command says so on standard error
@@ -57,6 +58,7 @@ class Bench:
         for data in DATA_SETS:
             trees = list(gardenpath.read_trees(self.treebanks / data / "dev.trees"))
             trees = trees[:: round(1 / self.scale)]
+            trees = list(map(mend, trees)) if data == "masc" else trees
             self.gold(data).write_text("".join(f"{tree}\n" for tree in trees), "utf-8")
             sets[data] = [Sentence.of(tree) for tree in trees]
         return sets
@@ -131,5 +133,5 @@ class Bench:
         package = Path(gardenpath.__file__).parent
         paths = [*map(model_path, bundled_names()), *map(self.gold, self.dev)]
         for folder in ("derivation", "model", "kernels", "search"):
-            paths += sorted((package / folder).glob("*.py"))
+            paths += sorted((package / folder).rglob("*.py"))
         return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

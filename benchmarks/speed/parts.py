@@ -16,7 +16,15 @@ from benchmarks.speed.bench import COMPILING, GARDENPATH, Bench, Command, parse_
 from benchmarks.speed.peers import peer_command, peer_versions
 from benchmarks.speed.processes import CORES, ONE_CORE, run
 from benchmarks.speed.samples import ONE_SENTENCE, Sentence, count_tokens, run_together, sample
-from benchmarks.speed.settings import DATA_SETS, DEFAULTS, ENGLISH, MAIN_SETTINGS, SETTINGS, Setting
+from benchmarks.speed.settings import (
+    DATA_SETS,
+    DEFAULTS,
+    ENGLISH,
+    LARGE,
+    MAIN_SETTINGS,
+    SETTINGS,
+    Setting,
+)
 
 Figures = dict[str, Any]
 
@@ -54,7 +62,8 @@ def one_core(bench: Bench) -> Figures:
     surprisal = Command(
         (*GARDENPATH, "surprisal", *settings.WIDE_BEAM.split()), line_for_line=False
     )
-    figures = _side_by_side(bench, SETTINGS, ONE_CORE, surprisal=surprisal)
+    measures = replace(surprisal, flags=("--measures", "all"))
+    figures = _side_by_side(bench, SETTINGS, ONE_CORE, surprisal=surprisal, measures=measures)
     return {**figures, "running_text": _running_text(bench), "peers": peer_versions(bench.peers)}
 
 
@@ -162,6 +171,7 @@ def memory(bench: Bench) -> Figures:
     jobs = {
         "stream": (parse_command(ENGLISH).on(CORES), stream),
         "tenth": (parse_command(ENGLISH).on(CORES), stream[::10]),
+        "large": (parse_command(LARGE).on(CORES), stream[::20]),
     }
     for model, _ in DEFAULTS:
         jobs[model] = (parse_command(Setting(model, settings.WIDE_BEAM), "tokens").on(CORES), long)

@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from benchmarks.speed.settings import DATA_SETS, ENGLISH
 from benchmarks.speed.tables import Results, limit
 
-_COLOURS = {"english": "#1d4f91", "english-incremental": "#c8651b"}
+_COLOURS = {"english": "#1d4f91", "english-incremental": "#c8651b", "english-large": "#2b7a4b"}
 _INK, _GREY, _FAINT = "#1a1a1a", "#66707c", "#e6e9ed"
 _DASHED = (0, (4, 3))
 _PLAIN_BEAM = re.compile(r"--beam (\d+)")
@@ -44,9 +44,16 @@ def draw(results: Results, path: Path) -> None:
     panels[0].set_ylim(low, high + 0.12 * (high - low))  # room for the arrow
     panels[0].set_ylabel("Labelled F1", color=_INK)
     keys = [
-        *(Line2D([], [], color=c, marker="o", label=f"{m}, by beam") for m, c in _COLOURS.items()),
+        *(Line2D([], [], color=c, marker="o", label=m) for m, c in _COLOURS.items()),
         Line2D([], [], color=_GREY, linestyle="", label="default settings", **_DEFAULT_MARK),
-        Line2D([], [], color=_GREY, linestyle="", label="other settings", **_OTHER_MARK),
+        Line2D(
+            [],
+            [],
+            color=_GREY,
+            linestyle="",
+            label="other settings; numbers are beams",
+            **_OTHER_MARK,
+        ),
     ]
     figure.legend(handles=keys, loc="outside upper center", ncols=len(keys), frameon=False)
     figure.savefig(path, dpi=150)

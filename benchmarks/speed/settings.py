@@ -14,6 +14,7 @@ class Setting(NamedTuple):
 
 ENGLISH = Setting("english")
 INCREMENTAL = Setting("english-incremental")
+LARGE = Setting("english-large")
 INCREMENTAL_10 = Setting("english-incremental", "--beam 10")
 
 # Those with a beam and nothing else form the plot's curves.
@@ -33,6 +34,7 @@ SETTINGS = [
     INCREMENTAL_10,
     Setting("english-incremental", "--beam 20"),
     Setting("english-incremental", "--beam 10 --slack 0"),
+    LARGE,
 ]
 DEFAULTS = [ENGLISH, INCREMENTAL]
 # These are also timed on all cores, and have their arithmetic counted.
@@ -43,7 +45,13 @@ DATA_SETS = {"masc": "MASC dev", "craft": "CRAFT dev"}
 
 SECONDS = 2.0  # of parsing in a timed run of ours, roughly
 # Each takes a peer well over its start-up, which varies by seconds.
-SAMPLE_TOKENS = {"supar": 13_000, "roberta-base": 4_000, "gpt2": 5_000, "surprisal": 5_000}
+SAMPLE_TOKENS = {
+    "supar": 13_000,
+    "roberta-base": 4_000,
+    "gpt2": 5_000,
+    "surprisal": 5_000,
+    "measures": 5_000,
+}
 STREAM_TOKENS = 1_000_000
 LONG_SENTENCE = 5_000
 SHORT_SENTENCES = range(18, 23)

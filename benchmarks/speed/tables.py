@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from benchmarks.speed import settings
-from benchmarks.speed.settings import DATA_SETS, DEFAULTS, ENGLISH, INCREMENTAL_10
+from benchmarks.speed.settings import DATA_SETS, DEFAULTS, ENGLISH, INCREMENTAL_10, LARGE
 
 Results = dict[str, Any]
 
@@ -14,6 +14,7 @@ OTHER_ROWS = {
     "roberta-base": "`roberta-base`, forward pass (a bound)",
     "gpt2": "`gpt2`, forward pass (a bound)",
     "surprisal": f"`gardenpath surprisal {settings.WIDE_BEAM}`",
+    "measures": "The same with `--measures all`",
 }
 
 
@@ -64,7 +65,7 @@ def _ratios(results: Results) -> Iterator[tuple[str, str]]:
         sets = [results["one-core"][data] for data in DATA_SETS]
 
         def against(name: str, peer: str) -> str:
-            return _on_each_set(f"{r[name]['speed'] / r[peer]['speed']:.1f}×" for r in sets)
+            return _on_each_set(f"{r[name]['speed'] / r[peer]['speed']:.3g}×" for r in sets)
 
         near = [
             name
@@ -80,6 +81,8 @@ def _ratios(results: Results) -> Iterator[tuple[str, str]]:
         )
         yield f"`{INCREMENTAL_10.name}`, against SuPar", against(INCREMENTAL_10.name, "supar")
         yield f"`surprisal {settings.WIDE_BEAM}`, against `gpt2`", against("surprisal", "gpt2")
+        yield "`--measures all`, against plain `surprisal`", against("measures", "surprisal")
+        yield "`english-large`, against `roberta-base`", against(LARGE.name, "roberta-base")
     if "arithmetic" in results:
         runs = [results["arithmetic"][data]["profiles"] for data in DATA_SETS]
         for name in runs[0]:
@@ -174,6 +177,7 @@ def _memory(results: Results) -> str:
     names = {
         "stream": f"`english`, a stream of {settings.STREAM_TOKENS:,} tokens",
         "tenth": "`english`, a tenth of it",
+        "large": "`english-large`, a twentieth of it",
         **{setting.model: f"`{setting.model} {long}" for setting in DEFAULTS},
     }
     rows = ([title, f"{results['memory'][name]:.0f}"] for name, title in names.items())

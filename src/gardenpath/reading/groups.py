@@ -12,7 +12,7 @@ from typing import NamedTuple
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.reading.sheets import Grid
 
-_FEWEST_TO_JUDGE = 8  # rows; in fewer, repeats may be the text's own
+_FEWEST_TO_TELL = 8  # rows; in fewer, repeats may be the text's own
 _SUSPECT_SHARE = 0.25  # of repeats; prose has far fewer
 
 
@@ -109,7 +109,7 @@ def _as_they_come(rows: list[str], where: str) -> tuple[list[str], list[int]]:
         n for n in range(1, len(words) + 1) if not len(words) % n and words[n:] == words[:-n]
     )
     del words[length:]
-    if length >= _FEWEST_TO_JUDGE:
+    if length >= _FEWEST_TO_TELL:
         remedy = "name the column of word positions with --order-by"
         if sum(a == b != "" for a, b in pairwise(words)) > _SUSPECT_SHARE * length:
             raise GardenpathError(f"{where}: its words are repeated, but unevenly; {remedy}")

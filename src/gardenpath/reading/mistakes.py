@@ -15,7 +15,7 @@ from gardenpath.text.inputs import typed_sentence
 T = TypeVar("T")
 
 _REGION_MARK = re.compile(r"\||(?<!\S)[*/](?!\S)")
-_JUDGED, _FEWEST = 20, 3  # passages, to tell a list of words
+_SAMPLED, _FEWEST = 20, 3  # passages, to tell a list of words
 _MOSTLY = 0.8
 
 
@@ -71,7 +71,7 @@ def watched(
     marks, divided = set(), False
     lone: list[bool] = []
 
-    def judge() -> None:
+    def warn_if_a_list() -> None:
         if len(lone) >= _FEWEST and sum(lone) >= _MOSTLY * len(lone):
             warn(f"each word of the input is scored as a sentence of its own; {single_words}")
 
@@ -84,13 +84,13 @@ def watched(
                 f"{passage.where}: '{mark}' is scored as a word; if it marks regions, "
                 f"give --region-mark '{mark}'"
             )
-        if len(lone) < _JUDGED and passage.starts:
+        if len(lone) < _SAMPLED and passage.starts:
             lone.append(len(text.split()) == 1)
-            if len(lone) == _JUDGED:
-                judge()
+            if len(lone) == _SAMPLED:
+                warn_if_a_list()
         yield passage, carried
-    if len(lone) < _JUDGED:
-        judge()
+    if len(lone) < _SAMPLED:
+        warn_if_a_list()
     if given_mark and lone and not divided:
         warn(
             f"the input has no '{given_mark}', so each sentence is one region; check --region-mark"

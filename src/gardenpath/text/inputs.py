@@ -118,16 +118,16 @@ class Reader:
         watch: Callable[[bytes], None] | None = None,
     ) -> Iterator[str]:
         """The text of a file as `open(path, encoding=encoding, newline="")` gives it."""
-        start, is_judged, name = "", False, display_name(path)
+        start, is_checked, name = "", False, display_name(path)
         if self.format in PLAIN_FORMATS and _SHEET.search(name):
             warn(f"{name} is read as {self.format}; for a sheet, give --column NAME")
         for block in read_blocks(path, encoding, before_waiting, watch, keep_mark=True):
-            if not is_judged:
+            if not is_checked:
                 start += block
-                is_judged = self._judge(start[:_START], name) or len(start) >= _START
+                is_checked = self._check_format(start[:_START], name) or len(start) >= _START
             yield block
 
-    def _judge(self, start: str, name: str) -> bool:
+    def _check_format(self, start: str, name: str) -> bool:
         """Whether the start of a file shows its format."""
         if (format := apparent_format(start)) not in (None, self.format):
             seems = f"{name} looks like {KINDS[format or '']}, which --input {format} reads"

@@ -1,4 +1,4 @@
-"""Head rules: which child of a phrase is its head. docs/trees.md explains the format."""
+"""Head rules: which child of a phrase is its head. docs/treebanks.md explains the format."""
 
 from __future__ import annotations
 
