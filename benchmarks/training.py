@@ -1,7 +1,7 @@
 """How fast training reads, and its peak memory: python benchmarks/training.py TREES DEV
 
-It trains for an epoch, with the trees over again as extra ones up to --tokens, and stops at the first
-report of its speed.
+It trains for an epoch, with the trees over again as extra ones up to --tokens, and stops at the
+first report of its speed.
 """
 
 import argparse

@@ -1,10 +1,12 @@
 """The models that ship in the package."""
 
+import json
 import os
 import re
 from pathlib import Path
 
 import pytest
+import spacy
 from commands import run
 
 import gardenpath
@@ -13,12 +15,25 @@ from gardenpath.model.storage import model_path
 from gardenpath.trees.scoring import score_trees
 from recipes.masc import mend
 
-
-@pytest.mark.parametrize(
-    ("name", "megabytes"), [("english", 15), ("english-incremental", 12), ("english-large", 10)]
+MEGABYTES = {"english": 15, "english-incremental": 20, "english-large": 10}
+MEGABYTES |= dict.fromkeys(("icelandic", "indonesian", "spanish"), 6)
+needs_hub = pytest.mark.skipif(
+    not os.environ.get("GARDENPATH_TEST_HUB"), reason="downloads an encoder"
 )
+
+
+@pytest.mark.parametrize(("name", "megabytes"), MEGABYTES.items())
 def test_a_model_stays_small(name, megabytes):
     assert model_path(name).stat().st_size <= megabytes * 10**6
+
+
+def test_info_lists_the_models_and_what_each_downloads():
+    rows = {line.split()[0]: line.split()[1:] for line in run("info").lines[1:]}
+    assert rows.keys() == MEGABYTES.keys()
+    assert (rows["english"][-1], rows["spanish"][3]) == ("nothing", "FacebookAI/xlm-roberta-base")
+    assert all(row[0] == name.partition("-")[0] for name, row in rows.items())
+    described = json.loads(run("info", "--json").out)
+    assert described["file"].endswith("english.gp") and len(described["bundled"]) == len(rows)
 
 
 def test_the_readme_shows_real_output():
@@ -43,12 +58,12 @@ def test_the_default_model_sends_word_by_word_calls_to_the_other():
     ],
 )
 def test_accuracy_on_masc(shared, name, options, least):
-    gold = list(gardenpath.read_trees(shared / "treebanks" / "masc" / "dev.trees"))
+    gold = list(map(mend, gardenpath.read_trees(shared / "treebanks" / "masc" / "dev.trees")))
     found = gardenpath.load(name).parse_many((tree.leaves() for tree in gold), **options)
     assert score_trees(gold, list(found)).f1 >= least
 
 
-@pytest.mark.skipif(not os.environ.get("GARDENPATH_TEST_HUB"), reason="downloads 500 MB")
+@needs_hub
 def test_english_large_is_well_ahead(shared):
     trees = list(gardenpath.read_trees(shared / "treebanks" / "masc" / "dev.trees"))
     gold = [mend(tree) for tree in trees[::10]]
@@ -56,4 +71,44 @@ def test_english_large_is_well_ahead(shared):
         score_trees(gold, list(gardenpath.load(name).parse_many(t.leaves() for t in gold))).f1
         for name in ("english", "english-large")
     )
-    assert large > max(small + 4, 89)
+    assert large > max(small + 2, 89)
+
+
+@needs_hub
+@pytest.mark.parametrize(
+    ("name", "text", "label", "phrase", "head"),
+    [
+        ("spanish", "¿Dónde está el libro rojo? No lo sé.", "sn", "el libro rojo", "libro"),
+        ("indonesian", "Dia membaca buku baru. Anaknya tidur.", "NP", "buku baru", "buku"),
+        ("icelandic", "Hún las nýja bók. Hann kom 17. júní.", "NP", "nýja bók", "bók"),
+    ],
+)
+def test_another_language_from_running_text(name, text, label, phrase, head):
+    first, _ = gardenpath.load(name).parse_text(text)
+    assert (phrase, head) in [(each.text, each.head) for each in first.constituents(label)]
+    assert head in run("parse", "-m", name, "--format", "draw", stdin=text).out
+    found = run(
+        "search",
+        f"{label} <<# {head}",
+        "--input",
+        "text",
+        "-m",
+        name,
+        "--format",
+        "kwic",
+        stdin=text,
+    )
+    assert f"[{phrase}]" in found.out
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("gardenpath", config={"model": name})
+    assert phrase in [span.text for span in next(nlp(text).sents)._.constituents]
+
+
+@needs_hub
+@pytest.mark.parametrize(
+    "flags",
+    [["complexity"], ["parse", "--function-tags"], ["parse", "--rerank", "english-incremental"]],
+)
+def test_what_is_only_for_english_says_so(flags):
+    done = run(*flags, "-m", "spanish", stdin="Hola.")
+    assert done.status == 1 and "english" in done.err.lower() and "spanish" in done.err

@@ -14,6 +14,7 @@ from gardenpath.model.storage import load_model, save_model
 
 GENERATIVE = FIXTURES / "format-1-generative.gp"
 EXPECTED = json.loads((FIXTURES / "format-1.json").read_text(encoding="utf-8"))
+WITH_RECORD = json.loads((FIXTURES / "format-2-summary.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -26,6 +27,14 @@ def test_a_file_of_format_1_still_gives_its_trees(name):
             case["tree"],
             pytest.approx(case["logprob"], abs=2e-3),
         )
+
+
+def test_a_file_of_format_2_with_a_summary_and_its_own_language_still_gives_its_figures():
+    parser = load(FIXTURES / "format-2-summary.gp")
+    for case in WITH_RECORD:
+        assert str(parser.parse(case["text"], beam=10, precision="float32")) == case["tree"]
+        rows = parser.surprisal(case["text"], unit="token", precision="float32")
+        assert [row["surprisal"] for row in rows] == pytest.approx(case["surprisal"], abs=5e-3)
 
 
 @pytest.mark.parametrize("preset", ["incremental", "lookahead", "paper-head-child"])

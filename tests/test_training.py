@@ -170,6 +170,23 @@ def test_adapting_starts_from_all_that_the_base_knew(toy_model, tmp_path, preset
         assert parser.score(tree) == pytest.approx(load(base).score(tree), abs=1.0)
 
 
+def test_a_summary_that_is_added_starts_as_nothing_and_is_then_learned(toy_model, tmp_path):
+    trees = write(tmp_path / "t.trees", toy_trees(60, seed=12))
+    scores = []
+    for summary, rate in ((0, 0), (8, 0), (8, 0.01)):
+        settings = {"summary_hidden": summary, "learning_rate": rate, "epochs": 1}
+        parser = gardenpath.train(
+            trees, trees, tmp_path / "m.gp", base=toy_model(), settings=settings
+        )
+        scores.append(parser.score(toy_trees(1, seed=10)[0]))
+    assert scores[1] == pytest.approx(scores[0], abs=1e-4) != scores[2]
+    assert load_model(tmp_path / "m.gp").weights["summary_output"].any()
+    with pytest.raises(GardenpathError, match="do not set summary_hidden"):
+        gardenpath.train(
+            trees, trees, tmp_path / "n.gp", base=tmp_path / "m.gp", settings={"summary_hidden": 4}
+        )
+
+
 def test_a_tags_only_model_needs_tags_and_says_so(toy_model):
     parser, [gold] = load(toy_model("paper-tags")), toy_trees(1, seed=11)
     with pytest.raises(GardenpathError, match=r"only tags.*--gold-tags"):
