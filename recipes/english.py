@@ -36,7 +36,7 @@ _SMALL = {
     "averaging": 0.2,
 }
 STUDENTS: dict[str, tuple[str, dict[str, Any]]] = {
-    "english": ("lookahead", {**_SMALL, "max_words": 48_000, "dev_beam": 4}),
+    "english": ("lookahead", {**_SMALL, "max_words": 48_000, "dev_beam": 4, "margin": 1.5}),
     "english-incremental": (
         "incremental",
         {**_SMALL, "max_words": 40_000, "dev_beam": 10, "summary_hidden": 256},
