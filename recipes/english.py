@@ -39,7 +39,13 @@ STUDENTS: dict[str, tuple[str, dict[str, Any]]] = {
     "english": ("lookahead", {**_SMALL, "max_words": 48_000, "dev_beam": 4, "margin": 1.5}),
     "english-incremental": (
         "incremental",
-        {**_SMALL, "max_words": 40_000, "dev_beam": 10, "summary_hidden": 256},
+        {
+            **_SMALL,
+            "max_words": 40_000,
+            "dev_beam": 10,
+            "summary_hidden": 256,
+            "saved_epoch": "last",
+        },
     ),
 }
 STEPS = ("english-large", "silver", *STUDENTS)

@@ -84,6 +84,7 @@ class TrainingConfig:
     gold_epochs: int = setting(2, (0, 10_000))
     bfloat16: bool = setting(False)
     dev_beam: int = setting(5, (1, MAX_BEAM))
+    saved_epoch: str = setting("best", ("best", "last"))
     storage: str = setting("float32", ("float32", "float16", "compact"))
     keep_function_tags: bool = setting(False)
     head_rules: str = setting("")

@@ -19,6 +19,7 @@ from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import PRETRAINED_PREFIX
 from gardenpath.training.batches import Batch
 from gardenpath.training.dropout import dropout
+from gardenpath.training.embeddings import summed_rows
 from gardenpath.training.head import Projection
 from gardenpath.training.histories import histories
 from gardenpath.training.lstm import run_lstms
@@ -133,15 +134,18 @@ class TrainedNetwork(nn.Module):
 
     def _embed(self, rows: Tensor) -> Tensor:
         """The sum of the embeddings of as many features as `rows` has columns."""
-        # Tables that also predict words have most of their rows in every batch.
-        sparse = () if self.config.network.predicts_words else _LARGE_TABLES
-        first, *rest = (
-            functional.embedding(column, self.weights[f"embed_{name}"], sparse=name in sparse)
-            for name, column in zip(FEATURES, rows.T, strict=False)
-        )
+        names = FEATURES[: rows.shape[1]]
+        tables = [self.weights[f"embed_{name}"] for name in names]
+        if self.config.network.predicts_words:  # so most rows of its tables are in every batch
+            parts = [summed_rows(tables, rows)]
+        else:
+            parts = [
+                functional.embedding(column, table, sparse=name in _LARGE_TABLES)
+                for name, column, table in zip(names, rows.T, tables, strict=False)
+            ]
         if self.stem_vectors is not None:
-            rest.append(self.stem_projection(self.stem_vectors.index_select(0, rows[:, STEM])))
-        return sum(rest, first)
+            parts.append(self.stem_projection(self.stem_vectors.index_select(0, rows[:, STEM])))
+        return sum(parts[1:], parts[0])
 
     def _word_vectors(self, batch: Batch, embedded: Tensor | None) -> Tensor:
         tensors, weights = batch.tensors, self.weights

@@ -110,6 +110,7 @@ def _run(
             scores = _dev_scores(model, setup)
         # A run with extra trees ends on gold, whatever its mixed epochs scored.
         improved = scores.f1 > now.best or epoch == plan.mixed_epochs
+        improved |= config.training.saved_epoch == "last"
         if improved:
             dev = {name: round(getattr(scores, name), 2) for name in _MEASURES}
             facts = {"epoch": epoch + 1, "dev": dev, "run": setup.fingerprints[0]}
