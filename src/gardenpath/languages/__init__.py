@@ -99,7 +99,7 @@ def read_record(source: str, where: str = "the language record") -> Language:
             values[key] = tuple(filter(None, (w.lower().removesuffix(".") for w in values[key])))
     language = Language(source, **values)
     if not language.name.strip() or not language.name.isprintable():
-        raise GardenpathError(f'{where} needs a name: add a line such as name = "dutch"')
+        raise GardenpathError(f'{where} needs a name of visible characters, as in name = "dutch"')
     if language.text_rules not in _TEXT_RULES:
         raise GardenpathError(f"{where}: text_rules must be {' or '.join(_TEXT_RULES)}")
     for key, mark, example in (("equal_labels", "=", "ADVP=PRT"), ("fused_words", "+", "can+not")):
