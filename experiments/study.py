@@ -11,7 +11,7 @@ from typing import Any
 import gardenpath
 from experiments.splits import Split
 from gardenpath import GardenpathError, GardenpathWarning, Parser, Tree
-from gardenpath.files import atomic_write
+from gardenpath.atomic import atomic_write
 from gardenpath.model.presets import PRESETS, preset_config
 from gardenpath.trees.scoring import BracketCounts, Scores, score_trees
 

@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gardenpath import GardenpathError, Tree
-from gardenpath.files import atomic_write, read_lines
+from gardenpath.atomic import atomic_write
+from gardenpath.files import read_lines
 from gardenpath.trees.node import escape, walk
 
 _WORD = re.compile(r"\s*(\S+)")

@@ -10,8 +10,9 @@ import sys
 
 import pytest
 
+from gardenpath.atomic import atomic_write, remove_leftovers
 from gardenpath.errors import GardenpathError
-from gardenpath.files import atomic_write, display_name, read_blocks, read_lines, remove_leftovers
+from gardenpath.files import display_name, read_blocks, read_lines
 
 COMPRESSORS = {".gz": gzip.compress, ".bz2": bz2.compress, ".XZ": lzma.compress}
 

@@ -13,8 +13,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from gardenpath.atomic import atomic_write
 from gardenpath.errors import GardenpathError
-from gardenpath.files import atomic_write, read_lines
+from gardenpath.files import read_lines
 from gardenpath.languages import english
 from gardenpath.text import clues
 from gardenpath.text.candidates import candidates

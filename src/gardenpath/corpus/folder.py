@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from gardenpath.atomic import Busy, remove_leftovers
 from gardenpath.corpus import stale
 from gardenpath.corpus.job import End, Events, Job, Records, run_here
 from gardenpath.corpus.journal import Entry, digest_or_none
@@ -17,7 +18,7 @@ from gardenpath.corpus.naming import Inputs
 from gardenpath.corpus.outputs import STALE, OutputFolder
 from gardenpath.corpus.progress import Progress, counted, reporting
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.files import Busy, display_name, remove_leftovers
+from gardenpath.files import display_name
 from gardenpath.output.targets import Write, open_output
 
 _log = logging.getLogger("gardenpath")

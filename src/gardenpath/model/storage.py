@@ -14,9 +14,10 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from gardenpath.atomic import atomic_write
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath, atomic_write
+from gardenpath.files import StrPath
 from gardenpath.languages import Language
 from gardenpath.model.checks import require, strings
 from gardenpath.model.config import Config

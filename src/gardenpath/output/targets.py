@@ -9,8 +9,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from gardenpath.atomic import atomic_write
 from gardenpath.errors import GardenpathError
-from gardenpath.files import ARCHIVES, STANDARD_INPUT, StrPath, atomic_write, display_name
+from gardenpath.files import ARCHIVES, STANDARD_INPUT, StrPath, display_name
 from gardenpath.output.formats import FORMATS
 
 STANDARD_OUTPUT = "-"

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from gardenpath.atomic import atomic_write
 from gardenpath.errors import GardenpathError, OtherRun
-from gardenpath.files import atomic_write
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.training.corpus import Corpus
