@@ -12,7 +12,7 @@ from gardenpath import GardenpathError
 from gardenpath.cli.main import EXIT_INTERRUPTED
 from gardenpath.distilling.student import teach
 from gardenpath.distilling.teacher import Teacher
-from recipes import craft, masc, silver
+from recipes import craft, masc, more_text, silver
 
 VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -48,7 +48,7 @@ STUDENTS: dict[str, tuple[str, dict[str, Any]]] = {
         },
     ),
 }
-STEPS = ("english-large", "silver", *STUDENTS)
+STEPS = ("english-large", "silver", *STUDENTS, "more-text")
 
 
 def _argument_parser() -> argparse.ArgumentParser:
@@ -102,6 +102,17 @@ def run(arguments: argparse.Namespace) -> None:
             teacher = cache(partial(Teacher, name, folder / "labelling", search))
             for source in arguments.text:
                 silver.write_silver(source, labelled, teacher, arguments.relabel)
+        elif step == "more-text":
+            small, work = folder / "english.gp", folder / step
+            name = small if small.exists() else "english"
+            trees = more_text.label(
+                arguments.text, Teacher(name, work, {"threads": arguments.jobs})
+            )
+            draft = folder / "english-incremental.gp"
+            options = {"device": arguments.device, "base": draft}
+            more_text.read_on(
+                trees, labelled, [train, biomedical], dev, work / draft.name, **options
+            )
         else:
             preset, settings = STUDENTS[step]
             options = {"device": arguments.device}

@@ -3,7 +3,7 @@
 import logging
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from gardenpath import read_trees
@@ -11,7 +11,7 @@ from gardenpath.distilling.pieces import usable_lines
 from gardenpath.distilling.teacher import Teacher
 from gardenpath.files import read_lines
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import running_text
+from gardenpath.text.inputs import Sentence, running_text
 from recipes import wordless
 
 STORED = Path(__file__).parent / "labels"
@@ -30,28 +30,38 @@ _PARAGRAPH = re.compile(r"(?:[^\n]*\S[^\n]*\n?)+")
 _log = logging.getLogger("gardenpath")
 
 
-def sample(source: Path, name: str) -> list[str]:
-    """Paragraphs, in the order of the text."""
+def name_of(source: Path) -> str:
+    return source.name.partition(".")[0]
+
+
+def sample(source: Path, thousands: int, past: int = 0) -> list[str]:
+    """Paragraphs, in the order of the text, that are not in its sample of size `past`."""
     paragraphs = list(enumerate(_PARAGRAPH.findall("".join(read_lines(source)))))
-    random.Random(name).shuffle(paragraphs)
-    chosen, wanted = [], 1000 * SAMPLES.get(name, _OTHER_SAMPLE)
+    random.Random(name_of(source)).shuffle(paragraphs)
+    chosen, words = [], 0
     for place, paragraph in paragraphs:
-        if wanted > 0:
+        if 0 <= words - 1000 * past < 1000 * thousands:
             chosen.append((place, paragraph))
-            wanted -= len(paragraph.split())
+        words += len(paragraph.split())
     return [paragraph for _, paragraph in sorted(chosen)]
+
+
+def sentences_of(paragraphs: list[str], source: Path) -> Iterator[Sentence]:
+    conventions = Conventions()
+    for paragraph in paragraphs:
+        yield from running_text([paragraph], source.name, conventions)
 
 
 def write_silver(source: Path, folder: Path, teacher: Callable[[], Teacher], anew: bool) -> Path:
     """New labels are left in `folder` too, in the form in which they are stored."""
-    name = source.name.partition(".")[0]
+    name = name_of(source)
     packed, output = STORED / f"{name}.txt.bz2", folder / f"{name}.trees"
     if output.exists():
         return output
     folder.mkdir(exist_ok=True)
     if anew or not packed.exists():
-        found = (running_text([text], source.name, Conventions()) for text in sample(source, name))
-        teacher().take(name, usable_lines(sentence for some in found for sentence in some))
+        paragraphs = sample(source, SAMPLES.get(name, _OTHER_SAMPLE))
+        teacher().take(name, usable_lines(sentences_of(paragraphs, source)))
         packed = folder / packed.name
         if missing := wordless.pack(read_trees(teacher().label(name)), source, packed):
             _log.info(f"{source.name}: left out {missing} trees whose words have something between")

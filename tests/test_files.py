@@ -144,7 +144,7 @@ def test_a_named_pipe_is_written_directly(tmp_path):
 
 def test_redirected_standard_output_is_not_replaced(tmp_path):
     script = (
-        "from gardenpath.files import atomic_write\n"
+        "from gardenpath.atomic import atomic_write\n"
         "with atomic_write('/dev/stdout') as file: file.write(b'second')"
     )
     log = tmp_path / "log"

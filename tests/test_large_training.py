@@ -179,7 +179,7 @@ def test_a_checkpoint_that_was_saved_after_a_whole_epoch_by_the_first_release_re
 
 @pytest.mark.parametrize("preset", ["lookahead", "incremental"])
 def test_the_parts_of_a_batch_add_up_to_its_gradient(preset, two_threads):
-    setup, _ = random_setup(preset)
+    setup, _ = random_setup(preset, bfloat16=False)
     found = []
     with workers.working(setup.network, list(setup.network.parameters()), 2, "cpu") as team:
         for parts in ([range(12)], [range(0, 12, 2), range(1, 12, 2)]):

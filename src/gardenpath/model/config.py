@@ -76,6 +76,7 @@ class TrainingConfig:
     dropout: float = setting(0.0, (0.0, 0.9))
     input_dropout: float = setting(0.0, (0.0, 0.9))
     encoder_dropout: float = setting(0.1, (0.0, 0.9))
+    summary_dropout: float = setting(0.0, (0.0, 0.9))
     word_dropout: float = setting(0.0, (0.0, 100.0))
     averaging: float = setting(0.0, (0.0, 100.0))
     restyled: float = setting(0.0, (0.0, 1.0))

@@ -14,7 +14,7 @@ from gardenpath.derivation.grammar import WRAPPER_SYMBOL, Grammar
 from gardenpath.derivation.moves import JOINS
 from gardenpath.model import wiring
 from gardenpath.model.config import Config
-from gardenpath.model.features import CASING, FEATURES, STEM
+from gardenpath.model.features import CASING, END_OF_SENTENCE, FEATURES, STEM
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import PRETRAINED_PREFIX
 from gardenpath.training.batches import Batch
@@ -169,6 +169,10 @@ class TrainedNetwork(nn.Module):
         """Of the words before each row. The end of the last sentence starts the next."""
         vectors = self._drop(embedded.roll(1, 0), batch)
         outputs = self._drop(run_lstms([self.lstms["lstm_summary"]], vectors, batch.tensors), batch)
+        if batch.rng is not None and (share := self.config.training.summary_dropout):
+            ends = (batch.tensors["rows"][:, CASING] == END_OF_SENTENCE).long()
+            kept = outputs.new_tensor(batch.rng.random(len(ends)) >= share)
+            outputs = outputs * kept[ends.cumsum(0) - ends, None]
         return outputs @ self.weights["summary_output"] + self.weights["summary_output_bias"]
 
     def _history(self, batch: Batch, words: Tensor, contexts: Tensor) -> Tensor:
