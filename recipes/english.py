@@ -103,16 +103,12 @@ def run(arguments: argparse.Namespace) -> None:
             for source in arguments.text:
                 silver.write_silver(source, labelled, teacher, arguments.relabel)
         elif step == "more-text":
-            small, work = folder / "english.gp", folder / step
-            name = small if small.exists() else "english"
-            trees = more_text.label(
-                arguments.text, Teacher(name, work, {"threads": arguments.jobs})
-            )
-            draft = folder / "english-incremental.gp"
+            small, draft = folder / "english.gp", folder / "english-incremental.gp"
+            work, threads = folder / step, {"threads": arguments.jobs}
+            quick = Teacher(small if small.exists() else "english", work, threads)
+            trees = more_text.label(arguments.text, quick) + more_text.repeated(labelled)
             options = {"device": arguments.device, "base": draft}
-            more_text.read_on(
-                trees, labelled, [train, biomedical], dev, work / draft.name, **options
-            )
+            teach(trees, [train, biomedical], dev, work / draft.name, more_text.SETTINGS, **options)
         else:
             preset, settings = STUDENTS[step]
             options = {"device": arguments.device}

@@ -5,10 +5,8 @@ english-large is too slow for this much, so english labels it.
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from gardenpath.distilling.pieces import usable_lines
-from gardenpath.distilling.student import teach
 from gardenpath.distilling.teacher import Teacher
 from recipes import silver
 
@@ -23,8 +21,8 @@ REPEATED = (
     *("recipes", "science", "speeches", "stories"),
 )
 SETTINGS = {
-    "epochs": 3,
-    "extra_ratio": 1000,
+    "epochs": 2,
+    "extra_ratio": 7.5,  # so that each tree is read once
     "batch_words": 3000,
     "learning_rate": 0.002,
     "weight_decay": 0.03,
@@ -42,13 +40,5 @@ def label(sources: Sequence[Path], teacher: Teacher) -> list[Path]:
     return trees
 
 
-def read_on(
-    labelled: list[Path],
-    better: Path,
-    gold: Sequence[Path],
-    dev: Path,
-    output: Path,
-    **options: Any,
-) -> None:
-    repeated = [path for path in sorted(better.glob("*.trees")) if path.stem in REPEATED]
-    teach([*labelled, *repeated], gold, dev, output, SETTINGS, **options)
+def repeated(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("*.trees")) if path.stem in REPEATED]

@@ -126,3 +126,11 @@ def test_the_recipe_labels_a_text_that_has_no_stored_labels(toy_model, tmp_path)
     trees = list(read_trees(silver.write_silver(text, tmp_path / "out", lambda: teacher, False)))
     expected = gardenpath.load(toy_model()).parse_many(toy_lines(20).splitlines())
     assert list(map(str, trees)) == list(map(str, expected))
+
+
+def test_a_second_sample_takes_only_what_the_first_left(tmp_path):
+    text = tmp_path / "prose.txt"
+    text.write_text("".join(f"{number}{' word' * 299}\n\n" for number in range(20)))
+    first, second = silver.sample(text, 1), silver.sample(text, 2, past=1)
+    assert (len(first), len(second)) == (4, 6)
+    assert sorted(first + second) == sorted(silver.sample(text, 3))
