@@ -5,6 +5,7 @@ A step is many small products, which threads share badly. Whole sentences they s
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ from gardenpath.training.batches import Batch
 from gardenpath.training.network import TrainedNetwork
 
 _SMALLEST_PART = 400  # words
+# oneDNN keeps code for each shape of product in bfloat16. Ours seldom recur, and took a gigabyte.
+_SMALL_CACHES = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "16", "LRU_CACHE_CAPACITY": "16"}
 
 Gradients = Sequence[Tensor | None]
 
@@ -73,6 +76,8 @@ def working(
         torch.set_num_threads(max(1, threads // parts))
         torch.set_flush_denormal(True)  # tiny gradients are otherwise very slow to multiply
 
+    for name, size in _SMALL_CACHES.items():
+        os.environ.setdefault(name, size)
     network.in_bfloat16 = network.config.training.bfloat16 and has_bfloat16(device)
     torch.set_float32_matmul_precision("medium" if network.in_bfloat16 else precision)
     set_up()
