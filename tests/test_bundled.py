@@ -52,9 +52,9 @@ def test_the_default_model_sends_word_by_word_calls_to_the_other():
 @pytest.mark.parametrize(
     ("name", "options", "least"),
     [
-        ("english", {}, 85.5),
-        ("english-incremental", {"beam": 10}, 85.5),
-        ("english", {"rerank": "english-incremental"}, 87.5),
+        ("english", {}, 89),
+        ("english-incremental", {"beam": 10}, 88.5),
+        ("english", {"rerank": "english-incremental"}, 89.9),
     ],
 )
 def test_accuracy_on_masc(shared, name, options, least):

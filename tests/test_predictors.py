@@ -86,13 +86,13 @@ def test_frequency_length_and_spelling(parser):
 
 
 def test_rereading_finds_the_tree_that_a_narrow_beam_lost(english):
-    tokens = ["The", "soldier", "moved", "to", "the", "city", "became", "a", "teacher", "."]
+    tokens = ["The", "lawyer", "called", "to", "the", "court", "was", "late", "."]
     state = reduce(State.feed, tokens, english.start(2))
     first, second = state.finish(), state.finish(reread=True)
     assert second == english.parse(tokens, beam=100) and second.logprob > first.logprob
     assert ("NP", 0, 6) in second.spans() and ("NP", 0, 6) not in first.spans()
     rows = english.surprisal(tokens, beam=2, measures="revision")
-    assert [row["revision"] for row in rows][:7] == [0] * 6 + [4]  # from `became` to `moved`
+    assert [row["revision"] for row in rows][:7] == [0] * 6 + [4]  # from `was` to `called`
     assert columns(rows, ["surprisal"]) == columns(english.surprisal(tokens, beam=2), ["surprisal"])
 
 

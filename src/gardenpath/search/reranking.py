@@ -9,7 +9,7 @@ from gardenpath.derivation.moves import JOINS
 from gardenpath.search.derivations import Derivations
 from gardenpath.search.engine import Engine, Tokens
 
-CANDIDATES = 32  # trees, unless more are asked for
+CANDIDATES = 16  # trees, unless more are asked for
 GENERATIVE_WEIGHT = 0.5
 
 _LACKING = -1  # a decision that the search never takes
