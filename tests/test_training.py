@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from gardenpath.cli.main import main
 from gardenpath.model.config import Config
 from gardenpath.model.presets import PRESETS, preset_config
 from gardenpath.model.storage import load_model
+from gardenpath.training import adapted_config
 from gardenpath.trees.scoring import score_trees
 from gardenpath.trees.treebank import parse_tree
 
@@ -168,6 +170,35 @@ def test_adapting_starts_from_all_that_the_base_knew(toy_model, tmp_path, preset
     parser = gardenpath.train(trees, trees, tmp_path / "m.gp", base=base, settings=frozen)
     for tree in toy_trees(10, seed=10):
         assert parser.score(tree) == pytest.approx(load(base).score(tree), abs=1.0)
+
+
+def test_without_keep_vocabulary_the_words_are_those_of_a_fresh_model(toy_model, tmp_path):
+    trees = write(tmp_path / "domain.trees", domain_trees()[:10])
+    settings = {**QUICK, "learning_rate": 0, "weight_decay": 0}
+    gardenpath.train(trees, trees, tmp_path / "fresh.gp", settings=settings)
+    settings["keep_vocabulary"] = False
+    gardenpath.train(trees, trees, tmp_path / "m.gp", base=toy_model(), settings=settings)
+    base, fresh, model = map(load_model, (toy_model(), tmp_path / "fresh.gp", tmp_path / "m.gp"))
+    old, new = base.lexicon.features, model.lexicon.features
+    assert new.words == fresh.lexicon.features.words
+    assert set(old.words) - set(new.words)
+    assert model.lexicon.emissions.pair_count.sum() == fresh.lexicon.emissions.pair_count.sum()
+    vectors = [m.weights["embed_word"][m.lexicon.features.row("the")[0]] for m in (base, model)]
+    np.testing.assert_allclose(*vectors, atol=1e-6)
+
+
+@pytest.mark.parametrize(("saved", "epoch"), [("best", 1), ("last", 3)])
+def test_saved_epoch_chooses_among_epochs_that_are_equally_good(few, tmp_path, saved, epoch):
+    settings = {**SMALL, "epochs": 3, "learning_rate": 0, "saved_epoch": saved}
+    gardenpath.train(few, few, tmp_path / "m.gp", settings=settings)
+    assert load_model(tmp_path / "m.gp").about["epoch"] == epoch
+
+
+def test_adapting_does_not_inherit_what_suited_only_the_base_s_own_run(toy_model):
+    base = load_model(toy_model())
+    config = base.config.updated({"saved_epoch": "last", "keep_vocabulary": False})
+    training = adapted_config(replace(base, config=config), {}).training
+    assert (training.saved_epoch, training.keep_vocabulary) == ("best", True)
 
 
 def test_a_summary_that_is_added_starts_as_nothing_and_is_then_learned(toy_model, tmp_path):

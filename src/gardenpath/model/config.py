@@ -66,6 +66,7 @@ class NetworkConfig:
 class TrainingConfig:
     min_count: int = setting(20, (1, 10**9))
     max_words: int = setting(50_000, (1, 10**7))
+    keep_vocabulary: bool = setting(True)
     chain_count: int = setting(150, (1, 10**9))
     epochs: int = setting(12, (1, 10_000))
     seed: int = setting(1, (0, 2**31))

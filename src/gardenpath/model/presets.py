@@ -103,7 +103,14 @@ WITH_FROZEN = {
 }
 
 # What `--from` changes in its model's settings.
-WHEN_ADAPTING = {"epochs": 8, "learning_rate": 0.001, "weight_decay": 0.01, "batch_words": 900}
+WHEN_ADAPTING = {
+    "epochs": 8,
+    "learning_rate": 0.001,
+    "weight_decay": 0.01,
+    "batch_words": 900,
+    "saved_epoch": "best",
+    "keep_vocabulary": True,
+}
 
 
 def preset_config(name: str) -> Config:

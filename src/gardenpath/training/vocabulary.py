@@ -14,9 +14,9 @@ from gardenpath.training.words import counted_lexicon, pairs_of
 def learn_lexicon(
     config: Config, corpus: Corpus, stems: tuple[str, ...] = (), base: Model | None = None
 ) -> Lexicon:
-    """`stems` replace those that the corpus would give. A `base` keeps all that it knows."""
-    fold_case = config.network.vocabulary == "words"
-    pairs = pairs_of(base, corpus.grammar.tag_ids) if base else Counter()
+    """`stems` replace those that the corpus would give. A `base` keeps its forms and affixes."""
+    fold_case, keeps_words = config.network.vocabulary == "words", config.training.keep_vocabulary
+    pairs = pairs_of(base, corpus.grammar.tag_ids) if base and keeps_words else Counter()
     keys = [key_of(token, fold_case) for token in corpus.types]
     for token, tag, count in zip(*corpus.pairs.T.tolist(), strict=True):
         pairs[keys[token], tag] += count
@@ -32,9 +32,9 @@ def learn_lexicon(
     )
     if base:
         old = base.lexicon.features
-        frequent = features.words[: features.embedded]
-        embedded = dict.fromkeys([*old.words[: old.embedded], *frequent])
-        words = tuple(dict.fromkeys([*embedded, *old.words, *features.words]))
+        kept = old.words if keeps_words else ()
+        embedded = dict.fromkeys([*kept[: old.embedded], *features.words[: features.embedded]])
+        words = tuple(dict.fromkeys([*embedded, *kept, *features.words]))
         features = replace(old, words=words, embedded=len(embedded))
     elif stems:
         features = replace(features, stems=stems)
