@@ -21,7 +21,6 @@ from gardenpath.derivation.moves import SHIFT
 from gardenpath.model.config import NetworkConfig
 from gardenpath.model.features import FORM, Features
 from gardenpath.model.words.spelling import Speller
-from gardenpath.search import engine
 from gardenpath.search.reference import Derivation, ReferenceSearch
 from gardenpath.trees.treebank import parse_tree
 
@@ -173,9 +172,25 @@ def test_a_long_prefix_needs_no_recursion(parser):
     assert state.finish() == parser.parse(tokens, beam=2)
 
 
+@pytest.mark.parametrize("width", [1, 30])
+def test_reading_many_words_at_once_gives_the_beams_of_one_at_a_time(width):
+    """Long enough that states are reclaimed in the middle of a run, whose beams must stay whole."""
+    parser = Parser(random_model("incremental"))
+    together, singly = (parser.start(width)._reader for _ in range(2))
+    tokens = [token for sentence in SENTENCES for token in sentence] * 2
+    found = list(together.read(together.start(), tokens))
+    expected = list(itertools.accumulate(tokens, singly.advance, initial=singly.start()))[1:]
+    for beam, twin in zip(found, expected, strict=True):
+        assert beam.items["logprob"].tolist() == twin.items["logprob"].tolist()
+        assert beam.history.trail.tolist() == twin.history.trail.tolist()
+        assert beam.history.last_links.tolist() == twin.history.last_links.tolist()
+        assert together.advance(beam, "dog").logprob == singly.advance(twin, "dog").logprob
+
+
 def test_an_interrupted_feed_harms_no_state(parser, monkeypatch):
     state = fed(parser.start(10), ["the", "dog", "saw"])
-    expected, search = surprisals(state, ["the", "cat", "."]), engine.search
+    expected, engine = surprisals(state, ["the", "cat", "."]), state._reader.engine
+    search = engine._search_by_word
 
     def interrupted(net, work, *rest):
         if work.tracks.free is not state._reader._work.tracks.free:
@@ -184,7 +199,7 @@ def test_an_interrupted_feed_harms_no_state(parser, monkeypatch):
 
     for _ in range(3):
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(engine, "search", interrupted)
+            patch.setattr(engine, "_search_by_word", interrupted)
             for tokens in itertools.cycle(SENTENCES):
                 fed(state, tokens)
         fed(state, SENTENCES[0] * 3)

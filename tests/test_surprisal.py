@@ -13,6 +13,7 @@ from gardenpath.cli.main import main
 from gardenpath.derivation.moves import JOINS, PROJECT, SHIFT
 from gardenpath.parser import model_of
 from gardenpath.reading import rows as rows_module
+from gardenpath.reading import stretches
 from gardenpath.reading.options import MEASURES
 from gardenpath.reading.sheets import read_sheet
 from gardenpath.reading.threads import Readers
@@ -163,13 +164,13 @@ def test_threads_and_shared_beginnings_change_no_figure(command, flags, monkeypa
     rows = [f"{item},{word}" for item, line in enumerate(lines) for word in line.split()]
     text, flags = "\n".join(["item,word", *rows] if flags else lines), (*flags, "--measures", "all")
     shared, threaded = command(text, *flags), command(text, *flags, "--threads", "3")
-    monkeypatch.setattr(rows_module, "_REMEMBERED", 0)
+    monkeypatch.setattr(stretches, "_REMEMBERED", 0)
     assert shared == threaded == command(text, *flags)
 
 
 def test_a_shared_beginning_is_read_once(command, monkeypatch):
-    advance, fed = IncrementalSearch.advance, []
-    monkeypatch.setattr(IncrementalSearch, "advance", lambda *a: fed.append(a[2]) or advance(*a))
+    read, fed = IncrementalSearch.read, []
+    monkeypatch.setattr(IncrementalSearch, "read", lambda *a: fed.extend(a[2]) or read(*a))
     command("Mary saw the dog\nMary saw a dog\n")
     assert fed == ["Mary", "saw", "the", "dog", "a", "dog"]
 
@@ -219,13 +220,13 @@ def test_what_cannot_be_computed_is_na_and_shifts_no_row(command, monkeypatch):
 
 
 def test_an_empty_beam_gives_na_from_there_on(parser, monkeypatch):
-    advance = IncrementalSearch.advance
+    extended = IncrementalSearch._extended
 
-    def failing(search, beam, token):
-        after = advance(search, beam, token)
+    def failing(search, beam, token, *rest):
+        after = extended(search, beam, token, *rest)
         return Beam(after.items[:0], after.history, after.summary) if token == "dog" else after
 
-    monkeypatch.setattr(IncrementalSearch, "advance", failing)
+    monkeypatch.setattr(IncrementalSearch, "_extended", failing)
     with pytest.warns(GardenpathWarning, match="no analysis is left at 'dog'"):
         rows = parser.surprisal("the dog fell", measures="all", end=True)
     assert [row["entropy"] is None for row in rows] == [False, True, True, True]

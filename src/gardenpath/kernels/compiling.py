@@ -49,6 +49,22 @@ def entry(function: F) -> F:
     return cast(F, compiled)
 
 
+class SameTypes:
+    """An entry whose arguments always have the types that they had in the first call.
+
+    Numba takes several times as long to find the types of a hundred arrays as to unpack them.
+    """
+
+    def __init__(self, compiled: Any) -> None:
+        self._entry = compiled
+        self._typed: Any = None
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self._typed is None:
+            self._typed = self._entry.compile(tuple(map(numba.typeof, arguments)))
+        return self._typed(*arguments)
+
+
 @cache
 def _source_digest() -> str:
     """Of the kernels, of the modules that they take constants from, and of bounds checking."""

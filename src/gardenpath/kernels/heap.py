@@ -19,8 +19,7 @@ def pop(heap: np.ndarray, size: int) -> int:
     item, last = heap[0].item, size - 1
     hole, child = 0, 1
     while child < last:
-        if child + 1 < last and heap[child + 1].key > heap[child].key:
-            child += 1
+        child += (child + 1 < last) & (heap[child + 1].key > heap[child].key)  # with no branch
         if heap[child].key <= heap[last].key:
             break
         heap[hole] = heap[child]

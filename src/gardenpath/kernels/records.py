@@ -24,7 +24,7 @@ FINISHED = _record("logprob", "sentence start end node")
 NODE = np.dtype([(name, np.int32) for name in ("decision", "child", "sibling")])
 
 # The settings of a search, which `pruning.py` applies. No derivation may fall to `lowest`.
-LIMITS = _record("margin slack dearest_tag lowest", "beam k_best branching batch_width one_word")
+LIMITS = _record("margin slack dearest_tag lowest", "beam k_best branching batch_width by_word")
 
 # What all tracks count together. `blocked` is the position that last ran out of states.
 TALLY = _record("", "started finished decisions products evaluated blocked")

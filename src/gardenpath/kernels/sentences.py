@@ -13,6 +13,7 @@ from gardenpath.kernels.workspace import (
     FULL_STATES,
     PAUSED,
     USUAL_STATES,
+    Beams,
     Track,
     Workspace,
     track_of,
@@ -58,6 +59,8 @@ def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> i
             status = finish_word(work, track)
             if status != DONE:
                 return status
+            if work.limits.by_word:
+                _keep_beam(work.beams, track)
         elif now.sentence == NONE:
             if work.tally.started == len(sentences.order):
                 return DONE
@@ -66,7 +69,7 @@ def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> i
             if now.taken + USUAL_STATES * len(track.beam) > len(track.free):
                 return FULL_STATES  # now, since running out midway wastes the word's work
             begin_word(net, work, track, sentences)
-        elif work.limits.one_word or _write_out(work, track):
+        elif work.limits.by_word or _write_out(work, track):
             now.sentence = NONE
         else:
             return FULL_OUTPUT
@@ -78,10 +81,25 @@ def _begin_sentence(work: Workspace, track: Track, sentences: Sentences) -> None
     now.sentence = sentences.order[work.tally.started]
     now.position, now.trail = sentences.starts[now.sentence], 0
     work.tally.started += 1
-    if not work.limits.one_word:  # or else the caller has put a beam there
+    if not work.limits.by_word:  # or else the caller has put a beam there
         now.taken, now.beam = 0, 1
         start.logprob, start.length, start.node = 0.0, 0, now.sentence
         start.parent = start.word = start.trail = NONE
+
+
+@kernel
+def _keep_beam(beams: Beams, track: Track) -> None:
+    """The next word's trail will lead back to a place in this beam, and not to its marks."""
+    now, word = track.now, track.now.position - 1
+    start = beams.trail_ends[word - 1] if word else 0
+    beams.sizes[word], beams.trail_ends[word] = now.beam, now.trail
+    for mark in track.trail[start : now.trail]:
+        if mark.previous >= 0:
+            mark.previous -= start
+    for place in range(now.beam):
+        track.beam[place].trail -= start
+        beams.items[word, place] = track.beam[place]
+        track.beam[place].trail = ~place
 
 
 @kernel

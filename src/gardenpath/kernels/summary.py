@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gardenpath.kernels.compiling import as_int, by_reference, entry
+from gardenpath.kernels.compiling import SameTypes, as_int, by_reference, entry
 from gardenpath.kernels.lstm import lstm_cell
 from gardenpath.kernels.matrices import Matrices, Packer, Stage, multiply, new_stage
 from gardenpath.kernels.packing import Embeddings, pad_gates
@@ -46,6 +46,7 @@ class Summarizer:
         self._units = padded(model.config.network.summary_hidden)
         self._width = embeddings.rows.shape[1]
         self._idle: list[_Parts] = []
+        self._kernel = SameTypes(_read)
 
     def before_each(self, rows: np.ndarray) -> np.ndarray:
         """For the rows of whole sentences. The end of a sentence starts the LSTM afresh."""
@@ -67,7 +68,7 @@ class Summarizer:
             stage = new_stage(1, max(self._width, self._units))
             parts = _Parts(*self._packed, stage, *scratch, np.zeros(1, np.int64))
         vectors = np.empty((len(rows), self._width), np.float32)
-        _read(parts, rows, memory, vectors)
+        self._kernel(parts, rows, memory, vectors)
         self._idle.append(parts)
         return vectors
 

@@ -31,7 +31,10 @@ from gardenpath.kernels.vectors import LANES, aligned
 DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_TRAIL, FULL_OUTPUT = range(6)
 
 USUAL_STATES = 30  # for each place in the beam; few words take more
+# The search pushes Python out of the cache, so taking turns at each word costs a fifth of the time.
+WORDS_AT_ONCE = 16
 _LARGEST_BATCH = 64
+_LARGEST_RING = 4096
 # A wider beam fills a product by itself, and more tracks would only crowd the cache.
 _TRACKS, _WIDEST_ON_TRACKS = 8, 6
 
@@ -96,6 +99,14 @@ class Output(NamedTuple):
     decisions: np.ndarray
 
 
+class Beams(NamedTuple):
+    """What a search by word leaves after each word."""
+
+    items: np.ndarray
+    sizes: np.ndarray
+    trail_ends: np.ndarray  # a word's links count from the end of the word before
+
+
 class Workspace(NamedTuple):
     limits: Any
     tally: Any
@@ -105,6 +116,7 @@ class Workspace(NamedTuple):
     words: WordScores
     tracks: Track
     output: Output
+    beams: Beams
 
 
 @inlined
@@ -136,7 +148,9 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
     places, items, tags = 1024 + 2 * USUAL_STATES * width, 1024 + 100 * width, net.moves.tags
     embedding, gates = net.embeddings.rows.shape[1], net.symbols.shape[1]
     columns = LANES * net.matrices.layout["panels"][net.scores :]
-    rows = aligned((len(net.symbols) + net.most_roles * slots + 100 + 12 * min(width, 256), gates))
+    # A wide beam keeps many stacks alive, whose products should outlast several words.
+    ring = net.most_roles * slots + 100 + min(width * max(12, width // 2), _LARGEST_RING)
+    rows = aligned((len(net.symbols) + ring, gates))
     rows[: len(net.symbols)] = net.symbols
     return Workspace(
         np.zeros(1, LIMITS)[0],
@@ -182,6 +196,7 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             free=np.arange(tracks * places).reshape(tracks, places),
         ),
         Output(np.zeros(256, FINISHED), np.zeros(16384, np.int32)),
+        Beams(np.zeros((WORDS_AT_ONCE, width), ITEM), *_integers(2, WORDS_AT_ONCE)),
     )
 
 

@@ -39,27 +39,27 @@ def reanalysis(before: np.ndarray, after: np.ndarray, origins: np.ndarray) -> fl
 
 
 class Stretch:
-    """The tokens of one row, read from the beam `before`. A token of None is the sentence's end.
+    """The tokens of one row. A token of None is the sentence's end.
 
     Each name in `options.MEASURES` but `length` is an attribute.
     """
 
     def __init__(
-        self, reader: WordReader, before: Beam, depths: np.ndarray, tokens: Sequence[str | None]
+        self,
+        reader: WordReader,
+        beams: Sequence[Beam],
+        depths: np.ndarray,
+        tokens: Sequence[str | None],
     ) -> None:
+        """`beams` are the one before the tokens, and the one after each."""
         self._reader, self._depths, self._ends = reader, depths, tokens[-1] is None
-        self._beams, spelling, self.unknown = [before], 0.0, False
-        for token in tokens:
-            if token is None:
-                self._beams.append(reader.ended(self._beams[-1]))
-            else:
-                self._beams.append(reader.advance(self._beams[-1], token))
-                logprob, unknown = reader.spelling(token)
-                spelling, self.unknown = spelling + logprob, self.unknown or unknown
+        self._beams, spelling, self.unknown = beams, 0.0, False
         self._tokens = [token for token in tokens if token is not None]
+        for logprob, unknown in map(reader.spelling, self._tokens):
+            spelling, self.unknown = spelling + logprob, self.unknown or unknown
         self.spelling_surprisal = bits(spelling)
-        self.before, self.after = before, self._beams[-1]
-        self.surprisal = bits(self.after.logprob - before.logprob + spelling)
+        self.before, self.after = beams[0], beams[-1]
+        self.surprisal = bits(self.after.logprob - self.before.logprob + spelling)
 
     @cached_property
     def work(self) -> Work:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice
 from typing import Any
 
@@ -18,6 +17,7 @@ from gardenpath.reading.options import COLUMNS, MEASURES, TREE_MEASURES, UNITS, 
 from gardenpath.reading.passages import Passage, Unit
 from gardenpath.reading.reader import WordReader
 from gardenpath.reading.rereading import revisions
+from gardenpath.reading.stretches import Run, Stretches
 from gardenpath.search.incremental import Beam
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.text.inputs import Sentence
@@ -26,8 +26,6 @@ from gardenpath.trees.tree import Tree
 END_TOKEN = "</s>"
 
 Row = dict[str, Any]
-
-_REMEMBERED = 64  # stretches, since the conditions of a stimulus mostly begin alike
 
 # A row of several tokens has these as they are after its last one.
 _LEVELS = ("entropy", "next_tag_entropy", "depth", "depth_best", "open_nodes", "embedding_depth")
@@ -39,13 +37,6 @@ def _combined(name: str, values: list[Any]) -> Any:
     if name in _LEVELS:
         return values[-1]
     return max(values) if name in ("unknown", "revision") else sum(values)
-
-
-def _stretch_after(
-    reader: WordReader, counts: bool, previous: Stretch | None, tokens: tuple[str | None, ...]
-) -> Stretch:
-    depths = previous.work.depths if previous and counts else np.zeros(1, np.int64)
-    return Stretch(reader, previous.after if previous else reader.start(), depths, tokens)
 
 
 class Table:
@@ -68,9 +59,7 @@ class Table:
         self._of_tree = [name for name in self._measures if name in TREE_MEASURES]
         self._names = ("surprisal", "unknown", *self._measures)
         self.columns = COLUMNS + ("region",) * regions + self._measures
-        self._after = lru_cache(_REMEMBERED)(
-            partial(_stretch_after, reader, bool(self._of_stretch))
-        )
+        self._stretches = Stretches(reader, counts_depth=bool(self._of_stretch))
 
     def another(self) -> Table:
         """The same, for another thread."""
@@ -136,9 +125,9 @@ class Table:
             )
             return figures
         spans = [slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
-        runs: list[Sequence[str | None]] = [sentence.tokens[span] for span in spans]
+        runs: list[Run] = [tuple(sentence.tokens[span]) for span in spans]
         last = None
-        for place, stretch in enumerate(self._stretches(runs + [[None]] * self._end, sentence)):
+        for place, stretch in enumerate(self._analysed(runs + [(None,)] * self._end, sentence)):
             figures[place] = {name: getattr(stretch, name) for name in self._of_stretch}
             figures[place] |= {"surprisal": stretch.surprisal, "unknown": int(stretch.unknown)}
             if place == len(spans) - 1:
@@ -149,10 +138,9 @@ class Table:
                 row[name] = _combined(name, values[span].tolist())
         return figures
 
-    def _stretches(self, runs: list[Sequence[str | None]], sentence: Sentence) -> Iterator[Stretch]:
-        stretch = None
-        for tokens in runs:
-            stretch = self._after(stretch, tuple(tokens))
+    def _analysed(self, runs: list[Run], sentence: Sentence) -> Iterator[Stretch]:
+        """The stretches that have an analysis."""
+        for tokens, stretch in zip(runs, self._stretches.of(runs), strict=True):
             if not len(stretch.after.items):
                 typed = " ".join(token or END_TOKEN for token in tokens)
                 warn(

@@ -11,6 +11,7 @@ import numpy as np
 
 from gardenpath.derivation.grammar import Underivable
 from gardenpath.kernels import encoder, workspace
+from gardenpath.kernels.compiling import SameTypes
 from gardenpath.kernels.memory import reclaimed
 from gardenpath.kernels.packing import label_names, pack_net
 from gardenpath.kernels.records import EVERY_TAG, FREE_TAG, NO_CONTEXTS, NO_TRIE, Sentences
@@ -42,6 +43,7 @@ class Engine:
         self.net = pack_net(model, quantized=precision == "int8")
         self._names = Names.of(label_names(model.grammar), model.grammar.tags)
         self._idle: list[Workspace] = []
+        self._search_by_word = SameTypes(search)
         if model.config.network.has_lstm:
             self._lstm = encoder.pack_encoder(model, self.net.embeddings, precision == "int8")
         self.summarizer = None
@@ -155,10 +157,10 @@ class Engine:
         self._idle.append(work)
         return found
 
-    def workspace(self, settings: Settings, one_word: bool = False) -> Workspace:
-        """With `one_word`, a run only advances the beam that the caller puts on its one track."""
+    def workspace(self, settings: Settings, by_word: bool = False) -> Workspace:
+        """With `by_word`, a run goes on from the beam on its one track, and keeps each word's."""
         width = max(settings.beam, settings.k_best)
-        tracks = 1 if one_word else workspace.track_count(width)
+        tracks = 1 if by_word else workspace.track_count(width)
         try:
             work = self._idle.pop()
         except IndexError:
@@ -170,7 +172,7 @@ class Engine:
         limits["branching"] = settings.branching or len(work.batch.options)
         limits["margin"], limits["slack"] = settings.margin, settings.slack
         limits["dearest_tag"], limits["lowest"] = settings.dearest_tag, -math.inf
-        limits["batch_width"], limits["one_word"] = workspace.batch_width(width), one_word
+        limits["batch_width"], limits["by_word"] = workspace.batch_width(width), by_word
         work.tracks.now["taken"] = 0
         return work
 
@@ -193,7 +195,8 @@ class Engine:
         tally, now, blocked = work.tally, work.tracks.now, set[int]()
         tally["started"] = tally["finished"] = tally["decisions"] = 0
         now["sentence"], now["begun"] = NONE, False
-        while (status := search(self.net, work, batch)) != workspace.DONE:
+        kernel = self._search_by_word if work.limits["by_word"] else search
+        while (status := kernel(self.net, work, batch)) != workspace.DONE:
             if status == workspace.FULL_STATES:
                 work = reclaimed(work, kept(), must_grow=tally["blocked"] in blocked)
                 blocked.add(tally["blocked"])

@@ -1,8 +1,8 @@
-"""The compiled search, one word at a time, from any beam that the caller has kept."""
+"""The compiled search, word by word, from any beam that the caller has kept."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
@@ -16,12 +16,13 @@ from gardenpath.derivation.moves import ATTACH, JOINS, PROJECT, SHIFT
 from gardenpath.kernels.records import ANY_WORD, FREE_TAG, ITEM, NO_CONTEXTS, NO_TRIE, Sentences
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.summary import Summary
+from gardenpath.kernels.workspace import WORDS_AT_ONCE
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
 from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
 
-_STARTS = np.array([0, 1])  # of a sentence of one row
+_ONLY_SENTENCE = np.zeros(1, np.int64)
 
 
 class Moves(NamedTuple):
@@ -97,7 +98,7 @@ class IncrementalSearch:
 
     def __init__(self, engine: Engine, settings: Settings) -> None:
         self.engine, self.settings = engine, settings
-        self._work = engine.workspace(settings, one_word=True)
+        self._work = engine.workspace(settings, by_word=True)
         self._first_size = len(self._work.states.records)
         self._live: WeakSet[Beam] = WeakSet()
         self._lock = Lock()
@@ -115,25 +116,28 @@ class IncrementalSearch:
         return Beam(items, None, summarizer.start() if summarizer else None)
 
     def advance(self, beam: Beam, token: str) -> Beam:
-        batch, summary = self._next_word(beam, token), beam.summary
-        if summary and self.engine.summarizer:
-            summary = self.engine.summarizer.after(summary, batch.rows[0])
-        with self._lock:
-            after = self._extended(beam, token, self._run(beam, batch), summary)
-            self._live.add(after)
-        return after
+        return self._advanced(beam, [token])[0]
+
+    def read(self, beam: Beam, tokens: Sequence[str]) -> Iterator[Beam]:
+        """The beam after each token. It is quicker than `advance`, and gives the same."""
+        for first in range(0, len(tokens), WORDS_AT_ONCE):
+            beams = self._advanced(beam, tokens[first : first + WORDS_AT_ONCE])
+            yield from beams
+            beam = beams[-1]
 
     def close(self, beam: Beam, k_best: int, lowest: float = -np.inf) -> Beam:
         """The best derivations that end the sentence here, of those that score above `lowest`."""
         batch = self._next_word(beam, None)
         with self._lock:
-            return self._extended(beam, None, self._run(beam, batch, k_best, lowest))
+            self._run(beam, batch, k_best, lowest)
+            return self._extended(beam, None)
 
     def about_to_shift(self, beam: Beam, lowest: float = -np.inf) -> tuple[np.ndarray, np.ndarray]:
         """The best derivations that go on to any word: log-probabilities and history vectors."""
         batch = self._next_word(beam, "any", ANY_WORD)
         with self._lock:
-            items = self._run(beam, batch, lowest=lowest)
+            self._run(beam, batch, lowest=lowest)
+            items = _copied(self._items_after(0))
             vectors = self._work.states.vectors[items["parent"]]
         return items["logprob"], vectors[:, : self.engine.model.config.network.hidden]
 
@@ -153,17 +157,30 @@ class IncrementalSearch:
         """
         alone, batch = Beam(beam.items[place : place + 1], None, None), self._next_word(beam, None)
         with self._lock:
-            ended = self._extended(alone, None, self._run(alone, batch, branching=1))
+            self._run(alone, batch, branching=1)
+            ended = self._extended(alone, None)
         assert ended.history
         moves = ended.history.decisions(0) if len(ended.items) else []
         joins = (move for move in moves if move < JOINS)
         return [ATTACH if must else join for join, must in zip(joins, must_attach, strict=False)]
 
+    def _advanced(self, beam: Beam, tokens: Sequence[str]) -> list[Beam]:
+        rows, summaries = self.engine.model.lexicon.encode([tokens])[:-1], [beam.summary]
+        for row in rows:
+            summary, summarizer = summaries[-1], self.engine.summarizer
+            summaries.append(summarizer.after(summary, row) if summary and summarizer else None)
+        beams = [beam]
+        with self._lock:
+            self._run(beam, _batch(rows, summaries[:-1], FREE_TAG))
+            for word, token in enumerate(tokens):
+                beams.append(self._extended(beams[-1], token, word, summaries[word + 1]))
+            self._live.update(beams[1:])
+        return beams[1:]
+
     def _next_word(self, beam: Beam, token: str | None, tag: int = FREE_TAG) -> Sentences:
         """None is the end of the sentence."""
         rows = self.engine.model.lexicon.encode([[] if token is None else [token]])
-        contexts = beam.summary.vector if beam.summary else NO_CONTEXTS
-        return Sentences(_STARTS, _STARTS[:1], rows, np.array([tag]), contexts, NO_TRIE)
+        return _batch(rows[:1], [beam.summary], tag)
 
     def _run(
         self,
@@ -172,7 +189,7 @@ class IncrementalSearch:
         k_best: int = 1,
         lowest: float = -np.inf,
         branching: int = 0,
-    ) -> np.ndarray:
+    ) -> None:
         work, size = self._work, len(beam.items)
         limits, now, items = work.limits, work.tracks.now[0], work.tracks.beam[0]
         _as_bytes(items[:size])[:] = _as_bytes(beam.items)
@@ -180,21 +197,37 @@ class IncrementalSearch:
         limits["k_best"], limits["lowest"] = k_best, lowest
         limits["branching"] = branching or self._branching
         try:
-            self._work = self.engine.run(work, batch, lambda: [each.items for each in self._live])
+            self._work = self.engine.run(work, batch, self._needed_items)
         except BaseException:
             now["taken"] = work.tracks.free.size  # Ctrl-C may have lost a newer list of free places
             raise
-        return _as_bytes(items[: now["beam"]]).copy().view(ITEM)
+
+    def _needed_items(self) -> list[np.ndarray]:
+        """Of the live beams, and of those that the run in hand has made so far."""
+        made = map(self._items_after, range(self._work.tracks.now[0]["position"]))
+        return [*(beam.items for beam in self._live), *made]
+
+    def _items_after(self, word: int) -> np.ndarray:
+        return self._work.beams.items[word, : self._work.beams.sizes[word]]
 
     def _extended(
-        self, beam: Beam, token: str | None, items: np.ndarray, summary: Summary | None = None
+        self, beam: Beam, token: str | None, word: int = 0, summary: Summary | None = None
     ) -> Beam:
-        trail = self._work.tracks.trail[0, : self._work.tracks.now[0]["trail"]]
-        marks = _as_bytes(trail).copy().view(trail.dtype)
+        """After a word of the last run."""
+        items, ends = _copied(self._items_after(word)), self._work.beams.trail_ends
+        marks = _copied(self._work.tracks.trail[0, ends[word - 1] if word else 0 : ends[word]])
         links, logprobs = items["trail"].astype(np.int32), items["logprob"].copy()
         before_word = float(np.logaddexp.reduce(items["before_word"]))
         history = History(beam.history, token, marks, links, logprobs, before_word)
         return Beam(items, history, summary)
+
+
+def _batch(rows: np.ndarray, summaries: Sequence[Summary | None], tag: int) -> Sentences:
+    """`summaries` are of the words before each row."""
+    vectors = [summary.vector for summary in summaries if summary]
+    contexts = np.concatenate(vectors) if vectors else NO_CONTEXTS
+    starts, given = np.array([0, len(rows)]), np.array([tag] * len(rows))
+    return Sentences(starts, _ONLY_SENTENCE, rows, given, contexts, NO_TRIE)
 
 
 def _must_attach(grammar: Grammar, decisions: list[int]) -> list[bool]:
@@ -217,3 +250,7 @@ def _must_attach(grammar: Grammar, decisions: list[int]) -> list[bool]:
 def _as_bytes(records: np.ndarray) -> np.ndarray:
     """NumPy copies records field by field, which is several times slower."""
     return records.view(np.uint8)
+
+
+def _copied(records: np.ndarray) -> np.ndarray:
+    return _as_bytes(records).copy().view(records.dtype)

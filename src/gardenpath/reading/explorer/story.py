@@ -10,11 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from gardenpath.errors import GardenpathError
 from gardenpath.reading.measures import Stretch
 from gardenpath.reading.reader import WordReader
+from gardenpath.reading.stretches import Stretches
 from gardenpath.text.inputs import Sentence
 from gardenpath.trees.tree import Tree
 
@@ -85,12 +84,10 @@ def tell(reader: WordReader, sentence: Sentence) -> Story:
 
 
 def _read(reader: WordReader, tokens: list[str | None], where: str) -> Iterator[Stretch]:
-    beam, depths = reader.start(), np.zeros(1, np.int64)
-    for token in tokens:
-        stretch = Stretch(reader, beam, depths, [token])
+    stretches = Stretches(reader, counts_depth=True).of([(token,) for token in tokens])
+    for token, stretch in zip(tokens, stretches, strict=True):
         if not len(stretch.after.items):
             raise GardenpathError(f"{where}: no analysis is left at {token!r}; try a wider --beam")
-        beam, depths = stretch.after, stretch.work.depths
         yield stretch
 
 
