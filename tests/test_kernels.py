@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from random_models import TREES, random_model
 
-from gardenpath.kernels import heap, vectors
+from gardenpath.kernels import heap, shorts, vectors
 from gardenpath.kernels.compiling import by_reference, entry
 from gardenpath.kernels.dot_products import RUN_CELLS
 from gardenpath.kernels.matrices import Packer, _scale_for_runs, multiply, new_stage
@@ -30,6 +30,13 @@ def call_functions(values, results):
 @entry
 def call_log_normalizer(scores, start, count):
     return vectors.log_normalizer(scores, start, count)
+
+
+@entry
+def sum_of_shorts(left, right, results):
+    low, high = shorts.widened(shorts.add_shorts(load(left, 0), load(right, 0)))
+    store(results, 0, low)
+    store(results, LANES, high)
 
 
 @entry
@@ -99,6 +106,27 @@ def test_a_row_s_product_is_the_same_to_the_bit_in_any_batch(quantized):
     matrix, bias, inputs = random_operands(7, 50, 90)
     alone = [product(matrix, bias, inputs[i : i + 1], quantized)[0] for i in range(7)]
     np.testing.assert_array_equal(product(matrix, bias, inputs, quantized), alone)
+
+
+@pytest.mark.parametrize(("rows", "width"), [(1, 64), (3, 32), (6, 160)])
+def test_a_product_in_shorts_is_the_one_in_floats_within_its_range(rows, width):
+    matrix, _, inputs = random_operands(rows, 48, width)
+    inputs, places = 8 * inputs, np.arange(rows)
+    packer, outputs = Packer(quantized=True), aligned((rows, width // 2))
+    number = packer.add_for_shorts(matrix)
+    call_multiply(packer.finish(), number, new_stage(rows, 48), inputs, places, outputs, places)
+    expected = product(matrix, np.zeros(width, np.float32), inputs, quantized=True)
+    assert abs(expected).max() > 64
+    found = outputs.view(np.int16) * shorts.UNIT
+    np.testing.assert_allclose(found, expected.clip(-64, 64), atol=1.01 * shorts.UNIT)
+
+
+def test_a_sum_of_shorts_stops_at_the_ends_of_their_range():
+    left, right = np.linspace(-60, 60, 2 * LANES), np.linspace(-30, 20, 2 * LANES)
+    results = aligned((2 * LANES,))
+    sum_of_shorts(shorts.as_shorts(left), shorts.as_shorts(right), results)
+    expected = (left + right).clip(-64, 64)
+    np.testing.assert_allclose(results * shorts.UNIT, expected, atol=1.01 * shorts.UNIT)
 
 
 def test_vector_functions_are_accurate_and_saturate():

@@ -38,7 +38,7 @@ def _repeat_tile(
     ending = _ONES, _ONES, _ONES, _ONES, _PLACES, sums
     for _ in range(times):
         if bytes:
-            byte_tile(weights, inputs, depth, TILE_ROWS, TILE_PANELS, ending)
+            byte_tile(weights, inputs, depth, TILE_ROWS, TILE_PANELS, ending, False)
         else:
             float_tile(weights, inputs, depth, TILE_ROWS, TILE_PANELS, sums)
 

@@ -15,6 +15,7 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, models, register_model
 
 from gardenpath.kernels.caching import open_cache
+from gardenpath.kernels.linking import ForLinkingOnly
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,7 +32,8 @@ _entries: list[Any] = []
 
 def kernel(function: F) -> F:
     """Compile a function that only other kernels call."""
-    return cast(F, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    options = {"no_cpython_wrapper": True, "pipeline_class": ForLinkingOnly}
+    return cast(F, numba.njit(function, **options, **_OPTIONS))
 
 
 def inlined(function: F) -> F:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.dot_products import RUN_CELLS
+from gardenpath.kernels.shorts import UNIT
 from gardenpath.kernels.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
 from gardenpath.kernels.vectors import (
     LANES,
@@ -25,7 +26,7 @@ _LARGEST_RUN = 127  # of the weights of one sign that share a 16-bit sum
 _LARGEST_INPUT = 127
 _INPUT_ZERO = 128  # inputs are unsigned bytes
 
-MATRIX = np.dtype([(name, np.int64) for name in ("cell", "column", "inputs", "panels")])
+MATRIX = np.dtype([(name, np.int64) for name in ("cell", "column", "inputs", "panels", "shorts")])
 
 
 class Matrices(NamedTuple):
@@ -70,7 +71,7 @@ class Packer:
 
     def __init__(self, quantized: bool) -> None:
         self._quantized = quantized
-        self._index: list[tuple[int, int, int, int]] = []
+        self._index: list[tuple[int, ...]] = []
         self._parts: list[tuple[np.ndarray, ...]] = []
         self._cells = self._columns = 0
 
@@ -79,6 +80,12 @@ class Packer:
         outputs = matrix.shape[1]
         bias = np.zeros(outputs, np.float32) if bias is None else bias
         return self._add(matrix.T, bias, np.array([0, outputs]), 0.0)
+
+    def add_for_shorts(self, matrix: np.ndarray) -> int:
+        """Add a matrix whose 8-bit products are written as in `shorts.py`."""
+        number = self.add(matrix / UNIT)
+        self._index[number] = (*self._index[number][:-1], True)
+        return number
 
     def add_choices(self, vectors: np.ndarray, bias: np.ndarray, starts: np.ndarray) -> int:
         """Add a matrix for each group of [choice, inputs] vectors. Returns the first's number."""
@@ -101,7 +108,7 @@ class Packer:
         cells = columns.view(np.int32).reshape(width // LANES, LANES, -1).transpose(0, 2, 1)
         first = len(self._index)
         self._index += [
-            (self._cells + start * cells[0].size, self._columns + start * LANES, inputs, count)
+            (self._cells + start * cells[0].size, self._columns + start * LANES, inputs, count, 0)
             for start, count in zip(first_panel.tolist(), panels.tolist(), strict=True)
         ]
         self._parts.append((cells.ravel(), *extras))
@@ -159,18 +166,19 @@ def multiply_staged(
     matrices: Matrices, matrix: Any, stage: Stage, count: int, outputs: np.ndarray, fetched: int
 ) -> None:
     """In 8 bits. With each tile it asks for `fetched` cache lines of the next weights."""
-    panel, depth = 0, matrix.inputs // 4
+    panel, depth, in_shorts = 0, matrix.inputs // 4, matrix.shorts != 0
     while panel < matrix.panels:
         panels = TILE_PANELS if panel + TILE_PANELS <= matrix.panels else 1
         weights = tail(matrices.cells, matrix.cell + panel * depth * LANES)
         at = matrix.column + panel * LANES
         columns = tail(matrices.zero, at), tail(matrices.scale, at), tail(matrices.bias, at)
+        written = tail(outputs, panel * (LANES // 2 if in_shorts else LANES))
         for first in range(0, count, TILE_ROWS):
             for line in range(fetched):
                 prefetch(weights, (panels * depth + first // TILE_ROWS * fetched + line) * LANES)
-            rows = tail(stage.scale, first), tail(stage.places, first), tail(outputs, panel * LANES)
+            rows = tail(stage.scale, first), tail(stage.places, first), written
             inputs, height = tail(stage.cells, first * depth), min(TILE_ROWS, count - first)
-            byte_tile(weights, inputs, depth, height, panels, columns + rows)
+            byte_tile(weights, inputs, depth, height, panels, columns + rows, in_shorts)
         panel += panels
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from gardenpath.derivation.grammar import Grammar, MoveTables
 from gardenpath.derivation.transforms import LONGEST_CHAIN
 from gardenpath.kernels.matrices import Matrices, Packer
+from gardenpath.kernels.shorts import as_shorts
 from gardenpath.kernels.states import NONE, ROLE_COUNT
 from gardenpath.kernels.vectors import LANES, NEVER, aligned, padded
 from gardenpath.kernels.word_tables import WordTables, pack_words
@@ -41,7 +42,7 @@ class Net(NamedTuple):
     scores: int  # the matrix; also how many role matrices there are
     tag_column: int
     hidden: int
-    gated: bool
+    gated: bool  # if so, with 8-bit products, `symbols` and the roles' products are shorts
     most_roles: int  # with a matrix, in any kind of step
 
 
@@ -75,7 +76,8 @@ def pack_embeddings(model: Model) -> Embeddings:
 def pack_net(model: Model, quantized: bool) -> Net:
     config, weights = model.config, model.weights
     gates = wiring.gate_count(config.network)
-    packer = Packer(quantized)
+    packer, in_shorts = Packer(quantized), quantized and config.network.cell == "gated"
+    add_role = packer.add_for_shorts if in_shorts else packer.add
 
     numbers: dict[str, int] = {}
     role_matrix = np.full((len(wiring.KINDS), ROLE_COUNT), NONE)
@@ -84,7 +86,7 @@ def pack_net(model: Model, quantized: bool) -> Net:
             config.network
         ):
             if name not in numbers:
-                numbers[name] = packer.add(pad_gates(weights[name], gates))
+                numbers[name] = add_role(pad_gates(weights[name], gates))
             role_matrix[kind, role] = numbers[name]
 
     tables = [weights.get(f"symbol_{name}") for name in ("decision", "top", *NODE_ROLES)]
@@ -99,7 +101,7 @@ def pack_net(model: Model, quantized: bool) -> Net:
         words=pack_words(model, packer) if config.network.predicts_words else None,
         matrices=packer.finish(),
         embeddings=pack_embeddings(model),
-        symbols=symbols,
+        symbols=as_shorts(symbols) if in_shorts else symbols,
         role_symbols=starts[2:],
         chain_names=_chain_names(model.grammar),
         top_symbols=int(starts[1]),

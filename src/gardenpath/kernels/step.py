@@ -5,6 +5,7 @@ import numpy as np
 from gardenpath.kernels.compiling import kernel
 from gardenpath.kernels.matrices import multiply
 from gardenpath.kernels.packing import Net
+from gardenpath.kernels.shorts import UNIT, add_shorts, widened
 from gardenpath.kernels.states import NONE, ROLE_COUNT
 from gardenpath.kernels.vectors import LANES, exp, load, reciprocals, store, tanh
 from gardenpath.kernels.workspace import States, Workspace
@@ -25,11 +26,14 @@ def evaluate(net: Net, work: Workspace, count: int) -> None:
             terms.job_counts[matrix] = 0
     for slot in range(count):
         listed = terms.of_slot[slot][1 : terms.of_slot[slot, 0]]
-        if net.gated:
-            _sum_gates(terms.rows, listed, batch.gates)
-            _gated_cell(work.states, batch.states[slot], batch.gates)
-        else:
+        if not net.gated:
             _tanh_cell(terms.rows, listed, vectors[batch.states[slot]])
+            continue
+        if net.matrices.quantized:
+            _sum_short_gates(terms.rows, listed, batch.gates)
+        else:
+            _sum_gates(terms.rows, listed, batch.gates)
+        _gated_cell(work.states, batch.states[slot], batch.gates)
     states = batch.states[:count]
     multiply(net.matrices, net.scores, batch.stage, vectors, states, batch.scores, batch.slots)
     work.tally.evaluated += count
@@ -93,6 +97,20 @@ def _sum_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray) -> None:
         store(gates, at + LANES, 1.0 + exp(b))
         store(gates, at + 2 * LANES, 1.0 + exp(c))
         store(gates, at + 3 * LANES, 1.0 + exp(d))
+
+
+@kernel
+def _sum_short_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray) -> None:
+    for at in range(0, rows.shape[1], 2 * LANES):
+        first, second = load(rows[listed[0]], at), load(rows[listed[0]], at + LANES)
+        for term in listed[1:]:
+            first = add_shorts(first, load(rows[term], at))
+            second = add_shorts(second, load(rows[term], at + LANES))
+        (a, b), (c, d) = widened(first), widened(second)
+        store(gates, 2 * at, 1.0 + exp(a * -UNIT))
+        store(gates, 2 * at + LANES, 1.0 + exp(b * -UNIT))
+        store(gates, 2 * at + 2 * LANES, 1.0 + exp(c * -UNIT))
+        store(gates, 2 * at + 3 * LANES, 1.0 + exp(d * -UNIT))
 
 
 @kernel

@@ -12,6 +12,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from gardenpath.kernels.dot_products import Form, form_for
+from gardenpath.kernels.shorts import SHORTS, narrowed
 from gardenpath.kernels.vectors import FLOATS, INT32, INTEGERS, LANES, data_pointer, splat
 
 TILE_ROWS = 4
@@ -86,9 +87,16 @@ def float_tile(
 
 @intrinsic
 def byte_tile(
-    typing: Any, weights: Any, inputs: Any, depth: Any, rows: Any, panels: Any, ending: Any
+    typing: Any,
+    weights: Any,
+    inputs: Any,
+    depth: Any,
+    rows: Any,
+    panels: Any,
+    ending: Any,
+    in_shorts: Any,
 ) -> Any:
-    """The same product in 8 bits, turned into floats while it is still in the registers.
+    """The same product in 8 bits, turned into floats or shorts while it is still in the registers.
 
     `ending` has each column's zero, scale and bias, each row's scale and place in the outputs,
     and those outputs. All start at this tile's first row or column.
@@ -110,16 +118,23 @@ def byte_tile(
                 ]
                 for _, panel in sums
             }
+            values = {}
             for (row, panel), total in sums.items():
                 offset, factor, added = columns[panel]
                 if not centred:
                     total = builder.sub(total, builder.fptosi(offset, INTEGERS))
                 value = builder.fmul(builder.sitofp(total, FLOATS), factor)
-                value = builder.fadd(builder.fmul(value, factors[row]), added)
-                at = builder.add(starts[row], starts[row].type(panel * LANES))
-                builder.store(value, outputs(at, FLOATS), align=4)
+                values[row, panel] = builder.fadd(builder.fmul(value, factors[row]), added)
+            with builder.if_else(arguments[6]) as branches:
+                for branch, kind in zip(branches, (SHORTS, FLOATS), strict=True):
+                    with branch:
+                        for (row, panel), value in values.items():
+                            address = builder.gep(outputs(starts[row], kind), [INT32(panel)])
+                            stored = narrowed(builder, value) if kind is SHORTS else value
+                            builder.store(stored, address, align=4)
 
-    return types.void(weights, inputs, types.intp, types.intp, types.intp, ending), build
+    sizes = (types.intp,) * 3
+    return types.void(weights, inputs, *sizes, ending, types.boolean), build
 
 
 def _reader(builder: Any, data: Any) -> Callable[..., Any]:

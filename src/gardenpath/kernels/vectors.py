@@ -159,6 +159,12 @@ def _maximum(builder: Any, left: Any, right: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
 
+def clamped(builder: Any, value: Any, bound: float) -> Any:
+    """Between minus and plus the bound, even if it is not a number."""
+    value, highest = _maximum(builder, value, FLOATS([-bound] * LANES)), FLOATS([bound] * LANES)
+    return builder.select(builder.fcmp_ordered("<", value, highest), value, highest)
+
+
 def _define_operator(symbol: Any, instruction: str) -> None:
     operation = _lanewise(lambda builder, *operands: getattr(builder, instruction)(*operands))
 
@@ -219,10 +225,7 @@ def exp(typing: Any, value: Any) -> Any:
         def constant(number: float) -> Any:
             return FLOATS([float(np.float32(number))] * LANES)
 
-        power = _maximum(
-            builder, builder.fmul(arguments[0], constant(1 / np.log(2))), constant(-60)
-        )
-        power = builder.select(builder.fcmp_ordered("<", power, constant(60)), power, constant(60))
+        power = clamped(builder, builder.fmul(arguments[0], constant(1 / np.log(2))), 60.0)
         rounder = constant(1.5 * 2**23)  # adding it leaves the nearest integer in the low bits
         rounded = builder.fadd(power, rounder)
         fraction = builder.fsub(power, builder.fsub(rounded, rounder))

@@ -146,11 +146,11 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
     """For a beam, and a k-best list, of up to `width`."""
     slots = min(tracks * batch_width(width), _LARGEST_BATCH)
     places, items, tags = 1024 + 2 * USUAL_STATES * width, 1024 + 100 * width, net.moves.tags
-    embedding, gates = net.embeddings.rows.shape[1], net.symbols.shape[1]
+    embedding, term = net.embeddings.rows.shape[1], net.symbols.shape[1]
     columns = LANES * net.matrices.layout["panels"][net.scores :]
     # A wide beam keeps many stacks alive, whose products should outlast several words.
     ring = net.most_roles * slots + 100 + min(width * max(12, width // 2), _LARGEST_RING)
-    rows = aligned((len(net.symbols) + ring, gates))
+    rows = aligned((len(net.symbols) + ring, term))
     rows[: len(net.symbols)] = net.symbols
     return Workspace(
         np.zeros(1, LIMITS)[0],
@@ -173,7 +173,7 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             items=_integers(slots),
             states=_integers(slots),
             scores=aligned((slots, int(columns[0]))),
-            gates=aligned((gates,)),
+            gates=aligned((4 * net.hidden,)),
             options=np.zeros(len(net.chain_names) + LANES, OPTION),
         ),
         WordScores(
