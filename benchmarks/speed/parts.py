@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, cycle, product
 from queue import SimpleQueue
+from statistics import median
 from typing import Any
 
 import gardenpath
@@ -103,10 +104,13 @@ def _running_text(bench: Bench) -> Figures:
     return bench.speed(command, [Sentence(tokens, text)] * max(1, passes))
 
 
-def _best_of_two(bench: Bench, **rivals: tuple[Command, list[Sentence]]) -> dict[str, float]:
-    """The rivals take turns, so that a slow spell of the machine falls on both."""
-    rounds = [{name: bench.speed(*job)["speed"] for name, job in rivals.items()} for _ in range(2)]
-    return {name: max(speeds[name] for speeds in rounds) for name in rivals}
+def _in_turns(bench: Bench, **rivals: tuple[Command, list[Sentence]]) -> dict[str, float]:
+    """Median speeds. The rivals take turns, so that a slow spell of the machine falls on both."""
+    rounds = [
+        {name: bench.speed(*job)["speed"] for name, job in rivals.items()}
+        for _ in range(settings.ROUNDS)
+    ]
+    return {name: median(speeds[name] for speeds in rounds) for name in rivals}
 
 
 def threads(bench: Bench) -> Figures:
@@ -114,9 +118,9 @@ def threads(bench: Bench) -> Figures:
         sys.exit("the part 'threads' needs two cores; name the others with --only")
     figures = {}
     for setting in DEFAULTS:
-        half = bench.sized(setting, "masc")
+        half = 2 * bench.sized(setting, "masc")
         copies = replace(parse_command(setting), core_sets=(CORES[-2:-1], CORES[-1:]))
-        figures[setting.name] = _best_of_two(
+        figures[setting.name] = _in_turns(
             bench, threads=(parse_command(setting, threads=2), 2 * half), processes=(copies, half)
         )
     return figures
@@ -134,7 +138,7 @@ def length(bench: Bench) -> Figures:
         tokens = max(count_tokens(bench.sized(setting, "masc")), 1.2 * settings.LONG_SENTENCE)
         short = sample(_short_sentences(bench), tokens)
         long = run_together(short, settings.LONG_SENTENCE)
-        figures[setting.name] = _best_of_two(bench, short=(command, short), long=(command, long))
+        figures[setting.name] = _in_turns(bench, short=(command, short), long=(command, long))
     return figures
 
 

@@ -18,6 +18,8 @@ class ForLinkingOnly(Compiler):
 
 
 class _Library(JITCodeLibrary):
+    _final_module: Any
+
     def _optimize_final_module(self) -> None:
         pass
 
