@@ -12,7 +12,7 @@ from gardenpath import GardenpathError
 from gardenpath.cli.main import EXIT_INTERRUPTED
 from gardenpath.distilling.student import teach
 from gardenpath.distilling.teacher import Teacher
-from recipes import craft, masc, more_text, silver
+from recipes import craft, masc, silver
 
 VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -47,6 +47,24 @@ STUDENTS: dict[str, tuple[str, dict[str, Any]]] = {
             "saved_epoch": "last",
         },
     ),
+}
+# The first round's words are among these trees, and would be counted again.
+_AGAIN = {
+    "keep_vocabulary": False,
+    "batch_words": 3000,
+    "learning_rate": 0.002,
+    "weight_decay": 0.03,
+}
+# Each model-labelled tree is read once.
+_SECOND_ROUNDS: dict[str, dict[str, Any]] = {
+    "english": {**_AGAIN, "epochs": 3, "extra_ratio": 6},
+    "english-incremental": {
+        **_AGAIN,
+        "epochs": 2,
+        "extra_ratio": 9,
+        "summary_dropout": 0.3,
+        "saved_epoch": "last",
+    },
 }
 STEPS = ("english-large", "silver", *STUDENTS, "more-text")
 
@@ -92,23 +110,29 @@ def run(arguments: argparse.Namespace) -> None:
 
     train, dev, biomedical = mended
     large, labelled = folder / "english-large.gp", folder / "silver"
+    search = {**silver.SEARCH, "device": arguments.device, "threads": arguments.jobs}
+
+    @cache
+    def teacher() -> Teacher:
+        return Teacher(large if large.exists() else "english-large", folder / "labelling", search)
+
     for step in filter(arguments.only.__contains__, STEPS):
         if step == "english-large":
             options = {"device": arguments.device, "extra": [biomedical], **_LARGE}
             gardenpath.train(train, dev, large, resume=True, **options)
         elif step == "silver":
-            search = {**silver.SEARCH, "device": arguments.device, "threads": arguments.jobs}
-            name = large if large.exists() else "english-large"
-            teacher = cache(partial(Teacher, name, folder / "labelling", search))
             for source in arguments.text:
                 silver.write_silver(source, labelled, teacher, arguments.relabel)
         elif step == "more-text":
-            small, draft = folder / "english.gp", folder / "english-incremental.gp"
-            work, threads = folder / step, {"threads": arguments.jobs}
-            quick = Teacher(small if small.exists() else "english", work, threads)
-            trees = more_text.label(arguments.text, quick) + more_text.repeated(labelled)
-            options = {"device": arguments.device, "base": draft}
-            teach(trees, [train, biomedical], dev, work / draft.name, more_text.SETTINGS, **options)
+            work = folder / step
+            trees = sorted(labelled.glob("*.trees")) + [
+                silver.write_silver(source, work, teacher, arguments.relabel, more=True)
+                for source in arguments.text
+                if silver.name_of(source) in silver.MORE
+            ]
+            for name, settings in _SECOND_ROUNDS.items():
+                options = {"device": arguments.device, "base": folder / f"{name}.gp"}
+                teach(trees, [train, biomedical], dev, work / f"{name}.gp", settings, **options)
         else:
             preset, settings = STUDENTS[step]
             options = {"device": arguments.device}

@@ -24,6 +24,11 @@ SAMPLES = {
     **{"blog": 300, "textbooks": 300, "nonfiction": 200, "travel": 200, "technical": 200},
     **{"reports": 150, "speeches": 150},
 }
+# Thousands more, for the second round.
+MORE = {
+    **{"magazine": 3050, "encyclopedia": 2350, "books": 1350, "textbooks": 1200},
+    **{"speeches": 400, "blog": 150, "nonfiction": 150},
+}
 _OTHER_SAMPLE = 500
 _PARAGRAPH = re.compile(r"(?:[^\n]*\S[^\n]*\n?)+")
 
@@ -52,15 +57,20 @@ def sentences_of(paragraphs: list[str], source: Path) -> Iterator[Sentence]:
         yield from running_text([paragraph], source.name, conventions)
 
 
-def write_silver(source: Path, folder: Path, teacher: Callable[[], Teacher], anew: bool) -> Path:
+def write_silver(
+    source: Path, folder: Path, teacher: Callable[[], Teacher], anew: bool, more: bool = False
+) -> Path:
     """New labels are left in `folder` too, in the form in which they are stored."""
     name = name_of(source)
+    thousands, past = SAMPLES.get(name, _OTHER_SAMPLE), 0
+    if more:
+        name, thousands, past = f"{name}-more", MORE[name], thousands
     packed, output = STORED / f"{name}.txt.bz2", folder / f"{name}.trees"
     if output.exists():
         return output
     folder.mkdir(exist_ok=True)
     if anew or not packed.exists():
-        paragraphs = sample(source, SAMPLES.get(name, _OTHER_SAMPLE))
+        paragraphs = sample(source, thousands, past)
         teacher().take(name, usable_lines(sentences_of(paragraphs, source)))
         packed = folder / packed.name
         if missing := wordless.pack(read_trees(teacher().label(name)), source, packed):

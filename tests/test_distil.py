@@ -134,3 +134,18 @@ def test_a_second_sample_takes_only_what_the_first_left(tmp_path):
     first, second = silver.sample(text, 1), silver.sample(text, 2, past=1)
     assert (len(first), len(second)) == (4, 6)
     assert sorted(first + second) == sorted(silver.sample(text, 3))
+
+
+def test_more_labels_are_for_other_sentences_and_in_a_file_of_their_own(
+    toy_model, tmp_path, monkeypatch
+):
+    lines = dict.fromkeys(toy_lines(500).splitlines())
+    (text := tmp_path / "toy.txt").write_text("\n\n".join(lines))
+    monkeypatch.setitem(silver.SAMPLES, "toy", 1)
+    monkeypatch.setitem(silver.MORE, "toy", 1)
+    teacher = Teacher(toy_model(), tmp_path / "work", {})
+    first, second = (
+        set(read_trees(silver.write_silver(text, tmp_path / "out", lambda: teacher, False, more)))
+        for more in (False, True)
+    )
+    assert first and second and not first & second
