@@ -48,23 +48,15 @@ STUDENTS: dict[str, tuple[str, dict[str, Any]]] = {
         },
     ),
 }
-# The first round's words are among these trees, and would be counted again.
-_AGAIN = {
-    "keep_vocabulary": False,
+_SECOND_ROUND = {
+    "keep_vocabulary": False,  # the first round's words are among these, and would count again
+    "epochs": 2,
+    "extra_ratio": 9,  # so that each model-labelled tree is read once
     "batch_words": 3000,
     "learning_rate": 0.002,
     "weight_decay": 0.03,
-}
-# Each model-labelled tree is read once.
-_SECOND_ROUNDS: dict[str, dict[str, Any]] = {
-    "english": {**_AGAIN, "epochs": 3, "extra_ratio": 6},
-    "english-incremental": {
-        **_AGAIN,
-        "epochs": 2,
-        "extra_ratio": 9,
-        "summary_dropout": 0.3,
-        "saved_epoch": "last",
-    },
+    "summary_dropout": 0.3,
+    "saved_epoch": "last",
 }
 STEPS = ("english-large", "silver", *STUDENTS, "more-text")
 
@@ -130,9 +122,9 @@ def run(arguments: argparse.Namespace) -> None:
                 for source in arguments.text
                 if silver.name_of(source) in silver.MORE
             ]
-            for name, settings in _SECOND_ROUNDS.items():
-                options = {"device": arguments.device, "base": folder / f"{name}.gp"}
-                teach(trees, [train, biomedical], dev, work / f"{name}.gp", settings, **options)
+            name = "english-incremental.gp"
+            options = {"device": arguments.device, "base": folder / name}
+            teach(trees, [train, biomedical], dev, work / name, _SECOND_ROUND, **options)
         else:
             preset, settings = STUDENTS[step]
             options = {"device": arguments.device}
