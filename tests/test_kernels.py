@@ -67,6 +67,7 @@ def random_operands(rows, depth, width):
 
 
 SIZES = [(1, 1, 1), (2, 16, 64), (3, 17, 65), (4, 100, 15), (5, 48, 150), (11, 300, 200)]
+SIZES += [(16, 16, 16), (17, 112, 64), (50, 160, 90)]
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -102,13 +103,15 @@ def test_the_weights_of_a_run_cannot_overflow_16_bits(signs):
 
 
 @pytest.mark.parametrize("quantized", [False, True])
-def test_a_row_s_product_is_the_same_to_the_bit_in_any_batch(quantized):
-    matrix, bias, inputs = random_operands(7, 50, 90)
-    alone = [product(matrix, bias, inputs[i : i + 1], quantized)[0] for i in range(7)]
+@pytest.mark.parametrize(("rows", "depth"), [(7, 50), (17, 160), (35, 270)])
+def test_a_row_s_product_is_the_same_to_the_bit_in_any_batch(quantized, rows, depth):
+    """One row never goes to AMX, and these batches do where there is any."""
+    matrix, bias, inputs = random_operands(rows, depth, 90)
+    alone = [product(matrix, bias, inputs[i : i + 1], quantized)[0] for i in range(rows)]
     np.testing.assert_array_equal(product(matrix, bias, inputs, quantized), alone)
 
 
-@pytest.mark.parametrize(("rows", "width"), [(1, 64), (3, 32), (6, 160)])
+@pytest.mark.parametrize(("rows", "width"), [(1, 64), (3, 32), (6, 160), (19, 96)])
 def test_a_product_in_shorts_is_the_one_in_floats_within_its_range(rows, width):
     matrix, _, inputs = random_operands(rows, 48, width)
     inputs, places = 8 * inputs, np.arange(rows)

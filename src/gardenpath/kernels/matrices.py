@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gardenpath.kernels.amx import AMX_ROWS, amx_tile, may_use_amx, shape_registers
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.dot_products import RUN_CELLS
 from gardenpath.kernels.shorts import UNIT
@@ -25,6 +26,7 @@ from gardenpath.kernels.vectors import (
 _LARGEST_RUN = 127  # of the weights of one sign that share a 16-bit sum
 _LARGEST_INPUT = 127
 _INPUT_ZERO = 128  # inputs are unsigned bytes
+_FEWEST_ON_AMX = 6  # rows: the units cost more to start, and less for each
 
 MATRIX = np.dtype([(name, np.int64) for name in ("cell", "column", "inputs", "panels", "shorts")])
 
@@ -36,6 +38,10 @@ class Matrices(NamedTuple):
     scale: np.ndarray  # [column] -> the value of a weight of 1
     zero: np.ndarray  # [column] -> the sum that an input of zeros gives
     quantized: bool
+    on_amx: bool
+
+
+MATRIX_ARRAYS = Matrices._fields[:-2]
 
 
 class Stage(NamedTuple):
@@ -121,7 +127,8 @@ class Packer:
             np.concatenate(parts, out=aligned((sum(map(len, parts)),), parts[0].dtype.type))
             for parts in zip(*self._parts, strict=True)
         )
-        return Matrices(np.array(self._index, MATRIX), cells, bias, scale, zero, self._quantized)
+        layout = np.array(self._index, MATRIX)
+        return Matrices(layout, cells, bias, scale, zero, self._quantized, may_use_amx())
 
 
 @kernel
@@ -167,18 +174,28 @@ def multiply_staged(
 ) -> None:
     """In 8 bits. With each tile it asks for `fetched` cache lines of the next weights."""
     panel, depth, in_shorts = 0, matrix.inputs // 4, matrix.shorts != 0
+    on_amx, most_rows, cells = matrices.on_amx and count >= _FEWEST_ON_AMX, TILE_ROWS, LANES
+    if on_amx:
+        most_rows = -(-count // -(-count // AMX_ROWS))  # all of one size, so the last may overlap
+        while depth % cells:
+            cells -= 1
+        shape_registers(most_rows, cells)
     while panel < matrix.panels:
         panels = TILE_PANELS if panel + TILE_PANELS <= matrix.panels else 1
         weights = tail(matrices.cells, matrix.cell + panel * depth * LANES)
         at = matrix.column + panel * LANES
         columns = tail(matrices.zero, at), tail(matrices.scale, at), tail(matrices.bias, at)
         written = tail(outputs, panel * (LANES // 2 if in_shorts else LANES))
-        for first in range(0, count, TILE_ROWS):
-            for line in range(fetched):
-                prefetch(weights, (panels * depth + first // TILE_ROWS * fetched + line) * LANES)
+        for start in range(0, count, most_rows):
+            first, end = min(start, count - most_rows) if on_amx else start, start + most_rows
+            for line in range(start * fetched // TILE_ROWS, end * fetched // TILE_ROWS):
+                prefetch(weights, (panels * depth + line) * LANES)
             rows = tail(stage.scale, first), tail(stage.places, first), written
-            inputs, height = tail(stage.cells, first * depth), min(TILE_ROWS, count - first)
-            byte_tile(weights, inputs, depth, height, panels, columns + rows, in_shorts)
+            inputs, height = tail(stage.cells, first * depth), min(most_rows, count - first)
+            if on_amx:
+                amx_tile(weights, inputs, depth, height, panels, columns + rows, in_shorts, cells)
+            else:
+                byte_tile(weights, inputs, depth, height, panels, columns + rows, in_shorts)
         panel += panels
 
 

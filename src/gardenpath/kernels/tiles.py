@@ -18,10 +18,10 @@ from gardenpath.kernels.vectors import FLOATS, INT32, INTEGERS, LANES, data_poin
 TILE_ROWS = 4
 TILE_PANELS = 4
 
-Sums = dict[tuple[int, int], Any]  # row and panel -> a vector
+Sums = dict[tuple[Any, int], Any]  # row and panel -> a vector
 
 
-def _pointer(context: Any, builder: Any, kind: Any, array: Any, to: Any) -> Any:
+def pointer_to(context: Any, builder: Any, kind: Any, array: Any, to: Any) -> Any:
     return builder.bitcast(data_pointer(context, builder, kind, array), to.as_pointer())
 
 
@@ -55,7 +55,7 @@ def _tile(
     """
     form = form_for(*context.codegen().magic_tuple(), quantized)
     arrays = zip(signature.args, arguments, (INTEGERS, INT32), strict=False)
-    operands = [*(_pointer(context, builder, *array) for array in arrays), arguments[2]]
+    operands = [*(pointer_to(context, builder, *array) for array in arrays), arguments[2]]
     zero = (INTEGERS if quantized else FLOATS)(None)
     for rows, panels in product(range(1, TILE_ROWS + 1), (1, TILE_PANELS)):
         matches = [
@@ -76,7 +76,7 @@ def float_tile(
     """results[row, panel] = inputs[row, :depth] @ weights[panel, :depth]"""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        start = _pointer(context, builder, results, arguments[5], FLOATS)
+        start = pointer_to(context, builder, results, arguments[5], FLOATS)
         for sums in _tile(context, builder, signature, arguments, quantized=False):
             for (row, panel), total in sums.items():
                 address = builder.gep(start, [INT32(row * TILE_PANELS + panel)])
@@ -103,38 +103,42 @@ def byte_tile(
     """
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        zero, scale, bias, row_scale, place, outputs = (
-            _reader(builder, data_pointer(context, builder, kind, array))
-            for kind, array in zip(ending, cgutils.unpack_tuple(builder, arguments[5]), strict=True)
-        )
-        centred = form_for(*context.codegen().magic_tuple(), True).centres
         for sums in _tile(context, builder, signature, arguments, quantized=True):
-            factors = {row: splat(builder, builder.load(row_scale(row))) for row, _ in sums}
-            starts = {row: builder.load(place(row)) for row, _ in sums}
-            columns = {
-                panel: [
-                    builder.load(part(panel * LANES, FLOATS), align=4)
-                    for part in (zero, scale, bias)
-                ]
-                for _, panel in sums
-            }
-            values = {}
-            for (row, panel), total in sums.items():
-                offset, factor, added = columns[panel]
-                if not centred:
-                    total = builder.sub(total, builder.fptosi(offset, INTEGERS))
-                value = builder.fmul(builder.sitofp(total, FLOATS), factor)
-                values[row, panel] = builder.fadd(builder.fmul(value, factors[row]), added)
-            with builder.if_else(arguments[6]) as branches:
-                for branch, kind in zip(branches, (SHORTS, FLOATS), strict=True):
-                    with branch:
-                        for (row, panel), value in values.items():
-                            address = builder.gep(outputs(starts[row], kind), [INT32(panel)])
-                            stored = narrowed(builder, value) if kind is SHORTS else value
-                            builder.store(stored, address, align=4)
+            write_sums(context, builder, sums, ending, arguments[5], arguments[6])
 
     sizes = (types.intp,) * 3
     return types.void(weights, inputs, *sizes, ending, types.boolean), build
+
+
+def write_sums(
+    context: Any, builder: Any, sums: Sums, ending: Any, arrays: Any, in_shorts: Any
+) -> None:
+    """`ending` is the type of `arrays`, which `byte_tile` describes."""
+    zero, scale, bias, row_scale, place, outputs = (
+        _reader(builder, data_pointer(context, builder, kind, array))
+        for kind, array in zip(ending, cgutils.unpack_tuple(builder, arrays), strict=True)
+    )
+    centred = form_for(*context.codegen().magic_tuple(), True).centres
+    factors = {row: splat(builder, builder.load(row_scale(row))) for row, _ in sums}
+    starts = {row: builder.load(place(row)) for row, _ in sums}
+    columns = {
+        panel: [builder.load(part(panel * LANES, FLOATS), align=4) for part in (zero, scale, bias)]
+        for _, panel in sums
+    }
+    values = {}
+    for (row, panel), total in sums.items():
+        offset, factor, added = columns[panel]
+        if not centred:
+            total = builder.sub(total, builder.fptosi(offset, INTEGERS))
+        value = builder.fmul(builder.sitofp(total, FLOATS), factor)
+        values[row, panel] = builder.fadd(builder.fmul(value, factors[row]), added)
+    with builder.if_else(in_shorts) as branches:
+        for branch, kind in zip(branches, (SHORTS, FLOATS), strict=True):
+            with branch:
+                for (row, panel), value in values.items():
+                    address = builder.gep(outputs(starts[row], kind), [INT32(panel)])
+                    stored = narrowed(builder, value) if kind is SHORTS else value
+                    builder.store(stored, address, align=4)
 
 
 def _reader(builder: Any, data: Any) -> Callable[..., Any]:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gardenpath.kernels.matrices import Matrices
+from gardenpath.kernels.amx import may_use_amx
+from gardenpath.kernels.matrices import MATRIX_ARRAYS, Matrices
 from gardenpath.kernels.transformer import Scratch, Transformer, new_scratch, run_layer
 from gardenpath.pretrained.architecture import TOKENIZER, Architecture
 from gardenpath.pretrained.plain import normalize
@@ -36,7 +37,7 @@ class FrozenEncoder:
         self._subwords = Subwords(tokenizer, architecture.positions, as_written=True)
         self._table, self._positions = mapped("subwords"), mapped("positions")
         self._first_norm = mapped("first_norm")
-        matrices = Matrices._make([*map(mapped, Matrices._fields[:-1]), True])
+        matrices = Matrices._make([*map(mapped, MATRIX_ARRAYS), True, may_use_amx()])
         self._transformer = Transformer(
             matrices, mapped("balance"), mapped("norms"), architecture.heads, architecture.epsilon
         )

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from gardenpath.errors import GardenpathError
-from gardenpath.kernels.matrices import Matrices, Packer
+from gardenpath.kernels.matrices import MATRIX_ARRAYS, Matrices, Packer
 from gardenpath.pretrained import plain
 from gardenpath.pretrained.architecture import CONFIG, TOKENIZER, Weights
 from gardenpath.pretrained.subwords import Subwords
@@ -63,7 +63,7 @@ def write_copy(source: Path, target: Path) -> None:
 
 
 def _arrays(matrices: Matrices) -> Iterator[tuple[str, np.ndarray]]:
-    return zip(Matrices._fields[:-1], matrices[:-1], strict=True)
+    return ((name, getattr(matrices, name)) for name in MATRIX_ARRAYS)
 
 
 def _balance(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
