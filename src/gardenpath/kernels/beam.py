@@ -5,7 +5,7 @@ import numpy as np
 from gardenpath.derivation.moves import ATTACH, JOINS, ROOT
 from gardenpath.kernels import heap, pruning
 from gardenpath.kernels.compiling import as_int, kernel
-from gardenpath.kernels.memory import allocate
+from gardenpath.kernels.memory import allocate, free_dead_ends
 from gardenpath.kernels.options import best_options
 from gardenpath.kernels.packing import Net
 from gardenpath.kernels.records import ANY_WORD, EVERY_TAG, FREE_TAG, Sentences
@@ -32,6 +32,7 @@ def begin_word(net: Net, work: Workspace, track: Track, sentences: Sentences) ->
     row, now.given = sentences.rows[now.position], sentences.given[now.position]
     now.closing, now.begun, now.candidates, now.context = row[CASING] == END_OF_SENTENCE, 1, 0, NONE
     pruning.begin(work.limits, track)
+    now.taken_before = now.taken
     if len(sentences.contexts):
         now.context = allocate(work.states, track)
         copy_row(work.states.vectors[now.context], sentences.contexts[now.position])
@@ -39,6 +40,7 @@ def begin_word(net: Net, work: Workspace, track: Track, sentences: Sentences) ->
         _list_candidates(net.words, net, track, row)
     for index in range(now.beam):  # sorted, and so a heap
         track.items[index] = track.beam[index]
+        track.items[index].state = NONE
         track.frontier[index].key, track.frontier[index].item = track.beam[index].logprob, index
     now.items = now.frontier = now.beam
 
@@ -94,7 +96,7 @@ def _extend(track: Track, index: int, logprob: float, decision: int, trie: np.nd
     item.logprob = item.before_word = logprob
     item.parent, item.decision, item.word = before.state, decision, now.context
     item.before, item.length, item.trail = index, before.length + 1, _UNMARKED
-    item.node = child_of(trie, before.node, decision)
+    item.node, item.state = child_of(trie, before.node, decision), NONE
     now.items += 1
     return now.items - 1
 
@@ -183,7 +185,10 @@ def finish_word(work: Workspace, track: Track) -> int:
             mark, item.trail = track.trail[now.trail], now.trail
             now.trail += 1
             mark.decision, item = item.decision, track.items[item.before]
+            item.state = NONE  # it is no dead end
             mark.previous = now.trail if item.trail == _UNMARKED else item.trail
+    if work.limits.by_word:  # whose beams are wide
+        free_dead_ends(work.states, track)
     now.beam, now.begun, now.position = now.arrived, 0, now.position + 1
     for place in range(now.beam - 1, -1, -1):
         track.beam[place] = track.items[heap.pop(track.arrived, place + 1)]

@@ -13,16 +13,33 @@ from gardenpath.model.wiring import ANCESTOR, CORNER, FIRST_WORD, HEAD, HEAD_WOR
 NOT_COMPUTED = -(2**62)
 
 _VECTOR_NEEDED, _ON_A_STACK = 1, 2
+_DEAD_END = -1  # in the place of a kind of step
 
 
 @kernel
 def allocate(states: States, track: Track) -> int:
     place = track.free[track.now.taken]
     track.now.taken += 1
+    states.records[place].kind = 0  # a word's vector must not pass for a dead end
     serials = states.serials[place]
     for matrix in range(len(serials)):
         serials[matrix] = NOT_COMPUTED
     return place
+
+
+@kernel
+def free_dead_ends(states: States, track: Track) -> None:
+    """Take back the states that this word's items still name, while they are in the cache."""
+    now = track.now
+    for item in track.items[: now.items]:
+        if item.state != NONE:
+            states.records[item.state].kind = _DEAD_END
+    end, now.taken = now.taken, now.taken_before
+    for at in range(now.taken, end):
+        place = track.free[at]
+        if states.records[place].kind != _DEAD_END:
+            track.free[at], track.free[now.taken] = track.free[now.taken], place
+            now.taken += 1
 
 
 @entry

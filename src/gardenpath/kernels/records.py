@@ -36,8 +36,8 @@ NOW = _record(
     "width states_left greedy "
     # The word: its sentence, its row, what is given of its tag, and the place of its context.
     "sentence position begun given closing context "
-    # How much of each of the track's arrays is in use.
-    "beam items frontier arrived candidates taken trail "
+    # How much of each of the track's arrays is in use, and the places taken before this word.
+    "beam items frontier arrived candidates taken trail taken_before "
     # Its slots in the batch, and how many options above `cutoff` the state in hand has.
     "first_slot end_slot options",
 )
