@@ -53,8 +53,8 @@ def test_the_default_model_sends_word_by_word_calls_to_the_other():
     ("name", "options", "least"),
     [
         ("english", {}, 89),
-        ("english-incremental", {"beam": 10}, 88.5),
-        ("english", {"rerank": "english-incremental"}, 89.9),
+        ("english-incremental", {"beam": 10}, 89),
+        ("english", {"rerank": "english-incremental"}, 90.3),
     ],
 )
 def test_accuracy_on_masc(shared, name, options, least):
