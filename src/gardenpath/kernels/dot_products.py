@@ -35,6 +35,7 @@ class Form(NamedTuple):
     cells: int  # that it takes at once
     registers: int  # how many vectors of sums fit in them
     centres: bool = False  # whether it takes 128 off each input itself
+    row_by_row: bool = False  # if weights kept for the next row would spill out of the registers
 
 
 def _floats(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
@@ -101,7 +102,7 @@ BYTE_FORMS = {  # the best first
     "avx512vnni": Form(_vnni, 1, 16),
     "avx512bw": Form(_pair_sums, RUN_CELLS, 8),
     "avxvnni": Form(_in_parts(8, _vnni), 1, 4),
-    "avx2": Form(_in_parts(8, _pair_sums), RUN_CELLS, 2),
+    "avx2": Form(_in_parts(8, _pair_sums), RUN_CELLS, 4, row_by_row=True),
     "dotprod": Form(_in_parts(4, _sdot), 1, 4, centres=True),
     "any": Form(_anywhere, 1, 4),
 }

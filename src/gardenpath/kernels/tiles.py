@@ -63,10 +63,12 @@ def _tile(
             for given, wanted in zip(arguments[3:5], (rows, panels), strict=True)
         ]
         with builder.if_then(builder.and_(*matches)):
-            width = min(panels, max(1, form.registers // rows))
+            height = 1 if form.row_by_row else rows
+            width = min(panels, max(1, form.registers // height))
             width -= width == 3
-            for first in range(0, panels, width):
-                yield _sums(builder, form, operands, zero, range(rows), range(first, first + width))
+            for top, left in product(range(0, rows, height), range(0, panels, width)):
+                block = range(top, top + height), range(left, left + width)
+                yield _sums(builder, form, operands, zero, *block)
 
 
 @intrinsic
