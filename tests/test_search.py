@@ -12,6 +12,7 @@ from tree_strategies import DEPTH, deep_tree
 
 from gardenpath import Parser, Tree, load
 from gardenpath.kernels import workspace
+from gardenpath.kernels.sentences import STATES_BETWEEN_PAUSES
 from gardenpath.model.storage import load_model
 from gardenpath.search import engine
 from gardenpath.search.derivations import Derivations
@@ -72,15 +73,18 @@ def test_the_compiled_search_equals_the_reference(toy_model, preset, beam, branc
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize(("margin", "slack"), [(0.7, 0), (3, 0), (0, 0.01), (4, 0.25)])
+@pytest.mark.parametrize(
+    ("beam", "margin", "slack"),
+    [(8, 0.7, 0), (8, 3, 0), (8, 0, 0.01), (8, 4, 0.25), (50, 0, 0.25), (50, 6, 0.01)],
+)
 def test_a_margin_and_a_slack_prune_as_in_the_reference(
-    toy_model, preset, margin, slack, monkeypatch
+    toy_model, preset, beam, margin, slack, monkeypatch
 ):
     """A slack's bet rests on the states so far, so there the kernel must take one at a time."""
     model = load_model(toy_model(preset))
     if slack:
         monkeypatch.setattr(workspace, "batch_width", lambda _: 1)
-    settings = Settings.choose(model.config, 8, beam=8, margin=margin, slack=slack)
+    settings = Settings.choose(model.config, 8, beam=beam, margin=margin, slack=slack)
     searcher, reference, steps = engine.Engine(model, "float32"), ReferenceSearch(model), []
     step = reference.step
     monkeypatch.setattr(reference, "step", lambda *given: steps.append(1) or step(*given))
@@ -217,6 +221,27 @@ def test_a_slack_finds_the_exact_beam_with_fewer_states(toy_model, preset):
     (exact, exact_states), (found, states) = search(math.inf), search(0.5)
     assert found == exact
     assert states < exact_states
+
+
+def test_precedents_spare_states_only_in_a_wide_beam(toy_model, monkeypatch):
+    def search(beam):
+        searcher = engine.Engine(load_model(toy_model("incremental")), "float32")
+        results = searcher.parse(SENTENCES, Settings(beam, 10, k_best=3, slack=0.25))
+        return results.brackets(), searcher._idle[0].tally["evaluated"]
+
+    narrow, (trees, states) = search(49), search(50)
+    monkeypatch.setattr(Settings, "prunes_by_precedent", False)
+    assert search(49) == narrow
+    trees_without, states_without = search(50)
+    assert trees == trees_without
+    assert states < states_without
+
+
+def test_an_abandoned_search_stops_when_it_next_needs_room(toy_model):
+    searcher = engine.Engine(load_model(toy_model("incremental")), "float32")
+    found = searcher.derive([SENTENCES[0] * 30], Settings(20, 10), abandoned=lambda: True)
+    assert not len(found.finished)
+    assert searcher._idle[0].tally["evaluated"] < STATES_BETWEEN_PAUSES
 
 
 @pytest.mark.parametrize(

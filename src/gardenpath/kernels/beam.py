@@ -3,7 +3,7 @@
 import numpy as np
 
 from gardenpath.derivation.moves import ATTACH, JOINS, ROOT
-from gardenpath.kernels import heap, pruning
+from gardenpath.kernels import heap, precedents, pruning
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.memory import allocate, free_dead_ends
 from gardenpath.kernels.options import best_options
@@ -32,6 +32,8 @@ def begin_word(net: Net, work: Workspace, track: Track, sentences: Sentences) ->
     row, now.given = sentences.rows[now.position], sentences.given[now.position]
     now.closing, now.begun, now.candidates, now.context = row[CASING] == END_OF_SENTENCE, 1, 0, NONE
     pruning.begin(work.limits, track)
+    if work.limits.by_precedent:
+        precedents.forget(track)
     now.taken_before = now.taken
     if len(sentences.contexts):
         now.context = allocate(work.states, track)
@@ -67,7 +69,8 @@ def take_batch(net: Net, work: Workspace, track: Track, slot: int) -> int:
         return FULL_STATES
     if now.items + width * len(batch.options) > len(track.items):
         return FULL_ITEMS
-    lowest, end = max(now.floor, track.frontier[0].key - pruning.BATCH_WINDOW), slot + width
+    best = track.frontier[0].key
+    lowest, end = max(now.floor, best - pruning.BATCH_WINDOW), slot + width
     now.first_slot = slot
     while now.frontier and slot < end and track.frontier[0].key >= lowest:
         batch.items[slot] = heap.pop(track.frontier, now.frontier)
@@ -77,6 +80,10 @@ def take_batch(net: Net, work: Workspace, track: Track, slot: int) -> int:
         records = work.states.records
         follow(net.moves, records, item.state, item.parent, item.decision, item.word, now.context)
         slot, now.states_left = slot + 1, now.states_left - 1
+        if work.limits.by_precedent:
+            precedents.note_step(work, track, item)
+            if slot < end:
+                precedents.drop_hopeless(work, track, best)
     now.end_slot = slot
     return DONE
 
@@ -149,6 +156,8 @@ def _shift_words(
             logprob, word_logprob = work.words.shifted[number, slot], work.words.logprobs[slot]
             index = work.batch.items[slot]
             pruning.note_word(now, logprob - track.items[index].logprob, word_logprob)
+            if work.limits.by_precedent:
+                precedents.note_shift(work, track, index, logprob + word_logprob)
             if logprob + word_logprob > pruning.entry_score(work.limits, track):
                 longer = _extend(track, index, logprob, decision, sentences.trie)
                 track.items[longer].word = word_vector(net, work, track, row, candidate)

@@ -16,6 +16,8 @@ ITEM = _record("logprob before_word", "parent decision word state before trail l
 HEAP = _record("key", "item")
 # A tag for the next word: its entry and the place of its vector, and how many slots shift it.
 CANDIDATE = _record("logprob", "tag entry word waiting")
+# Of one sort of step at this word: the first one's score, and the most that any went on to add.
+PRECEDENT = _record("first gain", "")
 OPTION = _record("logprob", "decision")
 TRAIL = np.dtype([("decision", np.int32), ("previous", np.int32)])
 # A finished derivation, with the range of its decisions.
@@ -24,7 +26,9 @@ FINISHED = _record("logprob", "sentence start end node")
 NODE = np.dtype([(name, np.int32) for name in ("decision", "child", "sibling")])
 
 # The settings of a search, which `pruning.py` applies. No derivation may fall to `lowest`.
-LIMITS = _record("margin slack dearest_tag lowest", "beam k_best branching batch_width by_word")
+LIMITS = _record(
+    "margin slack dearest_tag lowest", "beam k_best branching batch_width by_word by_precedent"
+)
 
 # What all tracks count together. `blocked` is the position that last ran out of states.
 TALLY = _record("", "started finished decisions products evaluated blocked")

@@ -1,6 +1,8 @@
 """The search over whole sentences, several at a time."""
 
-from gardenpath.kernels import pruning
+import numpy as np
+
+from gardenpath.kernels import precedents, pruning
 from gardenpath.kernels.beam import begin_word, expand_batch, finish_word, take_batch
 from gardenpath.kernels.compiling import as_int, by_reference, entry, kernel
 from gardenpath.kernels.packing import Net
@@ -54,6 +56,8 @@ def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> i
     now = track.now
     while True:
         if now.begun:
+            if work.limits.by_precedent:
+                precedents.drop_hopeless(work, track, -np.inf)
             if pruning.goes_on(track):
                 return _READY
             status = finish_word(work, track)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gardenpath.derivation.moves import JOINS
 from gardenpath.kernels.compiling import inlined
 from gardenpath.kernels.matrices import Stage, new_stage
 from gardenpath.kernels.packing import Net
@@ -22,6 +23,7 @@ from gardenpath.kernels.records import (
     LIMITS,
     NOW,
     OPTION,
+    PRECEDENT,
     TALLY,
     TRAIL,
 )
@@ -90,6 +92,7 @@ class Track(NamedTuple):
     frontier: np.ndarray  # a heap of the items to expand, best first
     arrived: np.ndarray  # a heap of the items that shifted this word, worst first
     candidates: np.ndarray
+    precedents: np.ndarray  # [symbol on top, the join that left it there or else JOINS]
     trail: np.ndarray  # the decisions of the derivations that made it into a beam
     free: np.ndarray  # its places for states; the first `now.taken` are in use
 
@@ -128,6 +131,7 @@ def track_of(tracks: Track, n: int) -> Track:
         tracks.frontier[n],
         tracks.arrived[n],
         tracks.candidates[n],
+        tracks.precedents[n],
         tracks.trail[n],
         tracks.free[n],
     )
@@ -192,6 +196,7 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             frontier=np.zeros((tracks, items), HEAP),
             arrived=np.zeros((tracks, width + 1), HEAP),
             candidates=np.zeros((tracks, tags), CANDIDATE),
+            precedents=np.zeros((tracks, net.moves.labels + tags + 1, JOINS + 1), PRECEDENT),
             trail=np.zeros((tracks, 1024 * width), TRAIL),
             free=np.arange(tracks * places).reshape(tracks, places),
         ),

@@ -173,6 +173,7 @@ class Engine:
         limits["margin"], limits["slack"] = settings.margin, settings.slack
         limits["dearest_tag"], limits["lowest"] = settings.dearest_tag, -math.inf
         limits["batch_width"], limits["by_word"] = workspace.batch_width(width), by_word
+        limits["by_precedent"] = settings.prunes_by_precedent
         work.tracks.now["taken"] = 0
         return work
 
@@ -202,6 +203,6 @@ class Engine:
                 blocked.add(tally["blocked"])
             elif status != workspace.PAUSED:
                 work = workspace.grown(work, status)
-            elif abandoned():
+            if abandoned():  # not only at a pause, which never comes if arrays fill up sooner
                 break
         return work

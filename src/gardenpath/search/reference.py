@@ -15,7 +15,7 @@ from gardenpath.derivation.moves import ATTACH, JOINS
 from gardenpath.model.model import Model
 from gardenpath.model.network import Network, Step
 from gardenpath.model.words.plain import Candidate, word_model_of
-from gardenpath.search.reference_pruning import Arrivals
+from gardenpath.search.reference_pruning import Arrivals, Precedents
 from gardenpath.search.settings import Settings
 from gardenpath.trees.tree import Tree
 
@@ -28,6 +28,21 @@ class Derivation:
     step: Step | None = None
     decision: int = -1
     word: np.ndarray | None = None
+    before: Derivation | None = None  # the one that it extends, since the last word
+
+    @property
+    def sort(self) -> tuple[int, int | None]:
+        """Its last decision and, if that is a join, the label that it leaves on top."""
+        if self.step and self.decision < JOINS:
+            return self.decision, self.step.below.symbol
+        return self.decision, None
+
+    def since_last_word(self) -> list[Derivation]:
+        """Itself, and those that it extends."""
+        chain = [self]
+        while before := chain[-1].before:
+            chain.append(before)
+        return chain
 
     def decisions(self) -> list[int]:
         decisions, step = [self.decision], self.step
@@ -102,8 +117,12 @@ class ReferenceSearch:
         arrivals = Arrivals[Derivation](
             settings, settings.beam if shifts else settings.k_best, bound
         )
+        precedents = Precedents(settings)
         while frontier and -frontier[0][0] > arrivals.floor:  # scores only fall
             derivation = heapq.heappop(frontier)[2]
+            if precedents.is_hopeless(derivation.sort, derivation.logprob, arrivals):
+                continue
+            precedents.note_step(derivation.sort, derivation.logprob)
             step, shifting = self.step(derivation, position), {}
             for logprob, decision in self._options(derivation, step, shifts, settings):
                 longer = Derivation(logprob, step, decision)
@@ -115,6 +134,7 @@ class ReferenceSearch:
                 elif decision == ATTACH and step.below.phase == moves.ROOT:
                     arrivals.add(logprob, longer)
                 else:
+                    longer.before = derivation
                     heapq.heappush(frontier, (-logprob, next(order), longer))
             if shifting and not arrivals.has_seen_word:  # the first tries every tag, if in vain
                 shifting = {d: shifting.get(d) or Derivation(-math.inf, step, d) for d in shifts}
@@ -123,6 +143,8 @@ class ReferenceSearch:
                 word_logprob = self._shift_word(longer, position, shifts[decision])
                 if self.model.config.network.predicts_words:
                     arrivals.note_word(shift_logprob, word_logprob)
+                    for earlier in derivation.since_last_word():
+                        precedents.note_gain(earlier.sort, longer.logprob - earlier.logprob)
                 if longer.logprob > arrivals.entry_score:
                     arrivals.add(longer.logprob, longer)
         return arrivals.beam()

@@ -1,7 +1,11 @@
-"""Which derivations the reference search gives up at one word: the twin of `kernels/pruning.py`."""
+"""Which derivations the reference search gives up at one word.
+
+These are the twins of `kernels/pruning.py` and `kernels/precedents.py`.
+"""
 
 import math
-from typing import Generic, TypeVar
+from collections.abc import Hashable
+from typing import Any, Generic, TypeVar
 
 from gardenpath.search.settings import Settings
 
@@ -44,3 +48,30 @@ class Arrivals(Generic[T]):
     def beam(self) -> list[T]:
         lowest = self._kept[0][0] - self._settings.margin if self._kept else 0
         return [derivation for logprob, derivation in self._kept if logprob >= lowest]
+
+
+class Precedents:
+    """How each sort of step has done at this word. A slack bets that the next does no better."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._first: dict[Hashable, float] = {}
+        self._gains: dict[Hashable, float] = {}
+
+    def note_step(self, sort: Hashable, logprob: float) -> None:
+        self._first.setdefault(sort, logprob)
+
+    def note_gain(self, sort: Hashable, gain: float) -> None:
+        """What a derivation added from such a step until it had the word."""
+        self._gains[sort] = max(self._gains.get(sort, -math.inf), gain)
+
+    def is_hopeless(self, sort: Hashable, logprob: float, arrivals: Arrivals[Any]) -> bool:
+        """For the best derivation in the queue."""
+        if not (self._settings.prunes_by_precedent and arrivals.has_seen_word):
+            return False
+        if sort not in self._first:
+            return False
+        hoped = logprob + self._settings.slack
+        lost = self._first[sort] - logprob  # at least, by what is still to come from the first
+        gain = self._gains.get(sort, -math.inf)
+        return hoped + gain <= arrivals.entry_score and hoped - lost <= arrivals.floor

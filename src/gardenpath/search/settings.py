@@ -13,6 +13,7 @@ from gardenpath.model.search_options import MAX_BEAM, SearchOptions
 
 MAX_TOKENS = 10_000  # in a sentence
 MAX_THREADS = 256
+_NARROWEST_BY_PRECEDENT = 50
 
 _OFF: dict[str, Any] = {"branching": None, "margin": math.inf, "slack": math.inf}  # typed as 0
 
@@ -58,6 +59,11 @@ class Settings:
         A wider beam has seen more of them by the time that it is full, and can bet more.
         """
         return math.log10(self.beam)
+
+    @property
+    def prunes_by_precedent(self) -> bool:
+        """A narrow beam has seen too few stacks to judge a step by, and would lose garden paths."""
+        return self.slack < math.inf and self.beam >= _NARROWEST_BY_PRECEDENT
 
     def as_typed(self) -> dict[str, Any]:
         values = dataclasses.asdict(self)
