@@ -4,6 +4,8 @@ import numpy as np
 
 from gardenpath.kernels.compiling import kernel
 
+_unsigned = np.uint64  # spares an index the check for counting from the end
+
 
 @kernel
 def push(heap: np.ndarray, size: int, key: float, item: int) -> None:
@@ -16,13 +18,14 @@ def push(heap: np.ndarray, size: int, key: float, item: int) -> None:
 
 @kernel
 def pop(heap: np.ndarray, size: int) -> int:
-    item, last = heap[0].item, size - 1
+    item, last, key = heap[0].item, size - 1, heap[size - 1].key
     hole, child = 0, 1
     while child < last:
-        child += (child + 1 < last) & (heap[child + 1].key > heap[child].key)  # with no branch
-        if heap[child].key <= heap[last].key:
+        left, right = heap[_unsigned(child)].key, heap[_unsigned(child + 1)].key
+        child += (child + 1 < last) & (right > left)  # with no branch
+        if heap[_unsigned(child)].key <= key:
             break
-        heap[hole] = heap[child]
+        heap[_unsigned(hole)] = heap[_unsigned(child)]
         hole, child = child, 2 * child + 1
     heap[hole] = heap[last]
     return item

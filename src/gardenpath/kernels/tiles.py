@@ -101,7 +101,7 @@ def byte_tile(
     """The same product in 8 bits, turned into floats or shorts while it is still in the registers.
 
     `ending` has each column's zero, scale and bias, each row's scale and place in the outputs,
-    and those outputs. All start at this tile's first row or column.
+    and those outputs. Shorts get no bias. All start at this tile's first row or column.
     """
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -133,13 +133,15 @@ def write_sums(
         if not centred:
             total = builder.sub(total, builder.fptosi(offset, INTEGERS))
         value = builder.fmul(builder.sitofp(total, FLOATS), factor)
-        values[row, panel] = builder.fadd(builder.fmul(value, factors[row]), added)
+        values[row, panel] = builder.fmul(value, factors[row]), added
     with builder.if_else(in_shorts) as branches:
         for branch, kind in zip(branches, (SHORTS, FLOATS), strict=True):
             with branch:
-                for (row, panel), value in values.items():
+                for (row, panel), (value, added) in values.items():
                     address = builder.gep(outputs(starts[row], kind), [INT32(panel)])
-                    stored = narrowed(builder, value) if kind is SHORTS else value
+                    stored = (
+                        narrowed(builder, value) if kind is SHORTS else builder.fadd(value, added)
+                    )
                     builder.store(stored, address, align=4)
 
 
