@@ -1,11 +1,12 @@
 """Each vector kernel against NumPy. Kernels have no Python face, so small entries call them."""
 
+import numba
 import numpy as np
 import pytest
 from random_models import TREES, random_model
 
 from gardenpath.kernels import heap, shorts, vectors
-from gardenpath.kernels.compiling import by_reference, entry
+from gardenpath.kernels.compiling import by_reference, entry, kernel
 from gardenpath.kernels.dot_products import RUN_CELLS
 from gardenpath.kernels.matrices import Packer, _scale_for_runs, multiply, new_stage
 from gardenpath.kernels.records import HEAP
@@ -169,3 +170,21 @@ def test_the_lstm_equals_its_twin(layers, precision, tolerance):
     found = Engine(model, precision).prepare(sentences).contexts
     np.testing.assert_allclose(found[:, : expected.shape[1]], expected, atol=tolerance)
     assert not found[:, expected.shape[1] :].any()
+
+
+def test_only_a_written_index_counts_from_the_end():
+    @kernel
+    def move(table, row, column):
+        table[row, column] = table[-1][column]
+
+    @numba.njit
+    def call(table, row, column):
+        move(table, row, column)
+
+    move.targetoptions["boundscheck"] = True
+    table = np.arange(4).reshape(2, 2)
+    call(table, 0, 1)
+    assert table.tolist() == [[0, 3], [2, 3]]
+    for place in (-1, 0), (0, -1):
+        with pytest.raises(IndexError):
+            call(table, *place)

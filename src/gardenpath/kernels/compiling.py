@@ -11,10 +11,12 @@ import numba
 import numpy as np
 from numba.core import cgutils, event, types
 from numba.core.imputils import lower_getattr_generic
+from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, models, register_model
 
 from gardenpath.kernels.caching import open_cache
+from gardenpath.kernels.indexing import UnsignedIndexes
 from gardenpath.kernels.linking import ForLinkingOnly
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -30,9 +32,17 @@ _log = logging.getLogger("gardenpath")
 _entries: list[Any] = []
 
 
+class _KernelCompiler(ForLinkingOnly):
+    def define_pipelines(self) -> list[Any]:
+        [passes] = super().define_pipelines()
+        passes.add_pass_after(UnsignedIndexes, NopythonTypeInference)
+        passes.finalize()
+        return [passes]
+
+
 def kernel(function: F) -> F:
     """Compile a function that only other kernels call."""
-    options = {"no_cpython_wrapper": True, "pipeline_class": ForLinkingOnly}
+    options = {"no_cpython_wrapper": True, "pipeline_class": _KernelCompiler}
     return cast(F, numba.njit(function, **options, **_OPTIONS))
 
 

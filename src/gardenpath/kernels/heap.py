@@ -4,8 +4,6 @@ import numpy as np
 
 from gardenpath.kernels.compiling import kernel
 
-_unsigned = np.uint64  # spares an index the check for counting from the end
-
 
 @kernel
 def push(heap: np.ndarray, size: int, key: float, item: int) -> None:
@@ -21,11 +19,11 @@ def pop(heap: np.ndarray, size: int) -> int:
     item, last, key = heap[0].item, size - 1, heap[size - 1].key
     hole, child = 0, 1
     while child < last:
-        left, right = heap[_unsigned(child)].key, heap[_unsigned(child + 1)].key
+        left, right = heap[child].key, heap[child + 1].key
         child += (child + 1 < last) & (right > left)  # with no branch
-        if heap[_unsigned(child)].key <= key:
+        if heap[child].key <= key:
             break
-        heap[_unsigned(hole)] = heap[_unsigned(child)]
+        heap[hole] = heap[child]
         hole, child = child, 2 * child + 1
     heap[hole] = heap[last]
     return item
