@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic
 
-from gardenpath.kernels.vectors import FLOATS, INTEGERS, LANES, call, shuffle, vector
+from gardenpath.kernels.vectors import FLOATS, LANES, call, saturated, shuffle, vector
 
 UNIT = 1 / 512
 SHORTS = ir.VectorType(ir.IntType(16), LANES)
@@ -24,11 +24,8 @@ def as_shorts(values: np.ndarray) -> np.ndarray:
 
 
 def narrowed(builder: Any, units: Any) -> Any:
-    """A vector of floats that count units, as SHORTS. Written so, it is one saturating pack."""
-    whole = builder.fptosi(units, INTEGERS)
-    for name, bound in (("smin", 2**15 - 1), ("smax", -(2**15))):
-        whole = call(builder, f"llvm.{name}.v16i32", INTEGERS, whole, INTEGERS([bound] * LANES))
-    return builder.trunc(whole, SHORTS)
+    """A vector of floats that count units, as SHORTS."""
+    return saturated(builder, units, SHORTS, -(2**15))
 
 
 @intrinsic

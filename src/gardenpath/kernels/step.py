@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gardenpath.kernels.compiling import kernel
-from gardenpath.kernels.matrices import multiply
+from gardenpath.kernels.compiling import as_int, kernel
+from gardenpath.kernels.matrices import multiply, multiply_staged, quantize
 from gardenpath.kernels.packing import Net
 from gardenpath.kernels.shorts import UNIT, add_shorts, widened
 from gardenpath.kernels.states import NONE, ROLE_COUNT
@@ -22,7 +22,7 @@ def evaluate(net: Net, work: Workspace, count: int) -> None:
                 terms.jobs[matrix, 0][: terms.job_counts[matrix]],
                 terms.jobs[matrix, 1],
             )
-            multiply(net.matrices, matrix, batch.stage, vectors, sources, terms.rows, targets)
+            multiply_states(net, work, matrix, sources, terms.rows, targets)
             terms.job_counts[matrix] = 0
     for slot in range(count):
         listed = terms.of_slot[slot][1 : terms.of_slot[slot, 0]]
@@ -34,9 +34,35 @@ def evaluate(net: Net, work: Workspace, count: int) -> None:
         else:
             _sum_gates(terms.rows, listed, batch.gates)
         _gated_cell(work.states, batch.states[slot], batch.gates)
-    states = batch.states[:count]
-    multiply(net.matrices, net.scores, batch.stage, vectors, states, batch.scores, batch.slots)
+    multiply_states(net, work, net.scores, batch.states[:count], batch.scores, batch.slots)
     work.tally.evaluated += count
+
+
+@kernel
+def multiply_states(
+    net: Net,
+    work: Workspace,
+    number: int,
+    places: np.ndarray,
+    outputs: np.ndarray,
+    targets: np.ndarray,
+) -> None:
+    """`multiply`, for vectors that meet several matrices, and so are rounded only once."""
+    matrix, states, stage = net.matrices.layout[number], work.states, work.batch.stage
+    if not net.matrices.quantized:
+        multiply(net.matrices, number, stage, states.vectors, places, outputs, targets)
+        return
+    stage.work_done[0] += len(places) * matrix.inputs * matrix.panels * LANES
+    depth = matrix.inputs // 4
+    for i in range(len(places)):
+        place, rounded = places[i], states.rounded[places[i]]
+        if not states.scales[place]:
+            vector = states.vectors[place]
+            states.scales[place] = quantize(vector, matrix.inputs, rounded, as_int(0))
+        for cell in range(0, depth, LANES):
+            store(stage.cells, i * depth + cell, load(rounded, cell))
+        stage.scale[i], stage.places[i] = states.scales[place], targets[i] * outputs.shape[1]
+    multiply_staged(net.matrices, matrix, stage, len(places), outputs[0], as_int(0))
 
 
 @kernel

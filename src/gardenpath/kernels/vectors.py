@@ -96,13 +96,21 @@ def store(typing: Any, row: Any, start: Any, value: Any) -> Any:
     return types.void(row, start, value), build
 
 
+def saturated(builder: Any, floats: Any, kind: Any, lowest: int) -> Any:
+    """As narrower integers, from `lowest` up. Written so, it is one saturating pack."""
+    whole, highest = builder.fptosi(floats, INTEGERS), lowest + 2**kind.element.width - 1
+    for name, bound in (("smin", highest), ("smax", lowest)):
+        whole = call(builder, f"llvm.{name}.v16i32", INTEGERS, whole, INTEGERS([bound] * LANES))
+    return builder.trunc(whole, kind)
+
+
 @intrinsic
 def store_bytes(typing: Any, cells: Any, start: Any, value: Any) -> Any:
     """Round down to unsigned bytes, and put them in four 32-bit cells."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         lanes = ir.VectorType(ir.IntType(8), LANES)
-        narrow = builder.trunc(builder.fptosi(arguments[2], INTEGERS), lanes)
+        narrow = saturated(builder, arguments[2], lanes, 0)
         builder.store(narrow, _address(context, builder, signature, arguments, lanes, 4), align=4)
 
     return types.void(cells, start, value), build

@@ -11,6 +11,7 @@ from gardenpath.kernels.memory import allocate
 from gardenpath.kernels.packing import CASING_COLUMN, PAIR_TABLE, TAG_TABLE, Embeddings, Net
 from gardenpath.kernels.records import FREE_TAG
 from gardenpath.kernels.states import NONE
+from gardenpath.kernels.step import multiply_states
 from gardenpath.kernels.vectors import add_row, copy_row, log_normalizer
 from gardenpath.kernels.word_tables import WordTables
 from gardenpath.kernels.workspace import Track, Workspace
@@ -82,7 +83,7 @@ def compute_queries(words: WordTables, net: Net, work: Workspace, track: Track) 
             sources[jobs], targets[jobs] = work.batch.states[slot], slot
             work.words.queried[slot] = False
             jobs += 1
-    multiply(net.matrices, words.query, work.batch.stage, vectors, sources[:jobs], queries, targets)
+    multiply_states(net, work, words.query, sources[:jobs], queries, targets)
     if track.now.context != NONE:  # the summary
         for slot in targets[:jobs]:
             add_row(queries[slot], vectors[track.now.context][: queries.shape[1]])

@@ -28,7 +28,7 @@ from gardenpath.kernels.records import (
     TRAIL,
 )
 from gardenpath.kernels.states import ROLE_COUNT, STATE
-from gardenpath.kernels.vectors import LANES, aligned
+from gardenpath.kernels.vectors import LANES, aligned, padded
 
 DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_TRAIL, FULL_OUTPUT = range(6)
 
@@ -46,6 +46,8 @@ class States(NamedTuple):
 
     records: np.ndarray
     vectors: np.ndarray  # history vectors
+    rounded: np.ndarray  # those vectors in 8 bits
+    scales: np.ndarray  # the value of 1 there, or 0 until a product first needs it
     cells: np.ndarray
     serials: np.ndarray  # [place, role matrix] -> when that product was computed
 
@@ -162,6 +164,8 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
         States(
             records=np.zeros(tracks * places, STATE),
             vectors=aligned((tracks * places, max(net.hidden, embedding))),
+            rounded=aligned((tracks * places, padded(max(net.hidden, embedding) // 4))),
+            scales=aligned((tracks * places,)),
             cells=aligned((tracks * places, net.hidden if net.gated else 0)),
             serials=_integers(tracks * places, net.scores),
         ),
