@@ -14,6 +14,8 @@ from gardenpath.kernels.vectors import LANES, NEVER, aligned, load, padded, stor
 from gardenpath.model.network import Network
 from gardenpath.search.engine import Engine
 
+SHORT_END, SHORT_STEP = 2**15 * abs(shorts.UNIT), 1.01 * abs(shorts.UNIT)
+
 
 @entry
 def call_multiply(matrices, number, stage, inputs, sources, outputs, targets):
@@ -35,9 +37,16 @@ def call_log_normalizer(scores, start, count):
 
 @entry
 def sum_of_shorts(left, right, results):
-    low, high = shorts.widened(shorts.add_shorts(load(left, 0), load(right, 0)))
-    store(results, 0, low)
-    store(results, LANES, high)
+    store(results, 0, shorts.add_shorts(load(left, 0), load(right, 0)))
+
+
+@entry
+def sigmoids_of_shorts(values, results):
+    for at in range(0, len(values), LANES):
+        low, high = shorts.exp_of_minus(load(values, at))
+        low, high = vectors.reciprocals(1.0 + low, 1.0 + high)
+        store(results, 2 * at, low)
+        store(results, 2 * at + LANES, high)
 
 
 @entry
@@ -120,17 +129,23 @@ def test_a_product_in_shorts_is_the_one_in_floats_within_its_range(rows, width):
     number = packer.add_for_shorts(matrix)
     call_multiply(packer.finish(), number, new_stage(rows, 48), inputs, places, outputs, places)
     expected = product(matrix, np.zeros(width, np.float32), inputs, quantized=True)
-    assert abs(expected).max() > 64
+    assert abs(expected).max() > SHORT_END
     found = outputs.view(np.int16) * shorts.UNIT
-    np.testing.assert_allclose(found, expected.clip(-64, 64), atol=1.01 * shorts.UNIT)
+    np.testing.assert_allclose(found, expected.clip(-SHORT_END, SHORT_END), atol=SHORT_STEP)
 
 
 def test_a_sum_of_shorts_stops_at_the_ends_of_their_range():
-    left, right = np.linspace(-60, 60, 2 * LANES), np.linspace(-30, 20, 2 * LANES)
-    results = aligned((2 * LANES,))
+    left, right = np.linspace(-40, 40, 2 * LANES), np.linspace(-30, 20, 2 * LANES)
+    results = aligned((LANES,))
     sum_of_shorts(shorts.as_shorts(left), shorts.as_shorts(right), results)
-    expected = (left + right).clip(-64, 64)
-    np.testing.assert_allclose(results * shorts.UNIT, expected, atol=1.01 * shorts.UNIT)
+    expected = (left + right).clip(-SHORT_END, SHORT_END)
+    np.testing.assert_allclose(results.view(np.int16) * shorts.UNIT, expected, atol=SHORT_STEP)
+
+
+def test_the_sigmoid_of_every_short_is_good_to_half_a_percent():
+    values, results = np.arange(-(2**15), 2**15).astype(np.int16), aligned((2**16,))
+    sigmoids_of_shorts(values.view(np.float32), results)
+    np.testing.assert_allclose(results, 1 / (1 + np.exp(-shorts.UNIT * values)), rtol=0.005)
 
 
 def test_vector_functions_are_accurate_and_saturate():

@@ -5,7 +5,7 @@ import numpy as np
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.matrices import multiply, multiply_staged, quantize
 from gardenpath.kernels.packing import Net
-from gardenpath.kernels.shorts import UNIT, add_shorts, widened
+from gardenpath.kernels.shorts import add_shorts, exp_of_minus
 from gardenpath.kernels.states import NONE, ROLE_COUNT
 from gardenpath.kernels.vectors import LANES, exp, load, reciprocals, store, tanh
 from gardenpath.kernels.workspace import States, Workspace
@@ -132,11 +132,11 @@ def _sum_short_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray) ->
         for term in listed[1:]:
             first = add_shorts(first, load(rows[term], at))
             second = add_shorts(second, load(rows[term], at + LANES))
-        (a, b), (c, d) = widened(first), widened(second)
-        store(gates, 2 * at, 1.0 + exp(a * -UNIT))
-        store(gates, 2 * at + LANES, 1.0 + exp(b * -UNIT))
-        store(gates, 2 * at + 2 * LANES, 1.0 + exp(c * -UNIT))
-        store(gates, 2 * at + 3 * LANES, 1.0 + exp(d * -UNIT))
+        (a, b), (c, d) = exp_of_minus(first), exp_of_minus(second)
+        store(gates, 2 * at, 1.0 + a)
+        store(gates, 2 * at + LANES, 1.0 + b)
+        store(gates, 2 * at + 2 * LANES, 1.0 + c)
+        store(gates, 2 * at + 3 * LANES, 1.0 + d)
 
 
 @kernel

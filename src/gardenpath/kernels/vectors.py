@@ -258,7 +258,7 @@ def tanh(x: Vector) -> Vector:
 
 @kernel
 def reciprocals(left: Vector, right: Vector) -> tuple[Vector, Vector]:
-    """By one division, which is slow. The product of two results of `exp` is finite."""
+    """By one division, which is slow. The product of the two must be finite."""
     both = 1.0 / (left * right)
     return both * right, both * left
 
