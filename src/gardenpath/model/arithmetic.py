@@ -18,6 +18,11 @@ def log_softmax(scores: np.ndarray) -> np.ndarray:
     return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
 
 
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
+
+
 def predict(weights: Weights, name: str, history: np.ndarray) -> np.ndarray:
     return history @ weights[f"predict_{name}"] + weights[f"predict_{name}_bias"]
 

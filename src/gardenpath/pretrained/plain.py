@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gardenpath.model.arithmetic import log_softmax, sigmoid
+from gardenpath.model.arithmetic import sigmoid, softmax
 from gardenpath.pretrained.architecture import Architecture, Layer
 
 
@@ -15,7 +15,7 @@ def normalize(rows: np.ndarray, norm: np.ndarray, epsilon: float) -> np.ndarray:
 
 def _attend(rows: np.ndarray, heads: int) -> np.ndarray:
     queries, keys, values = rows.reshape(len(rows), 3, heads, -1).transpose(1, 2, 0, 3)
-    shares = np.exp(log_softmax(queries @ keys.swapaxes(1, 2)))
+    shares = softmax(queries @ keys.swapaxes(1, 2))
     return (shares @ values).swapaxes(0, 1).reshape(len(rows), -1)
 
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from gardenpath.errors import GardenpathError
-from gardenpath.model.arithmetic import log_softmax, predict
+from gardenpath.model.arithmetic import predict, softmax
 from gardenpath.model.model import Model
 from gardenpath.model.storage import INCREMENTAL_MODEL
 from gardenpath.model.words.plain import word_model_of
@@ -70,7 +70,7 @@ class WordReader(IncrementalSearch):
         return self.words.known_probabilities(tags, histories, summary)
 
     def _tag_probabilities(self, histories: np.ndarray) -> np.ndarray:
-        return np.exp(log_softmax(predict(self.model.weights, "tag", histories).astype(np.float64)))
+        return softmax(predict(self.model.weights, "tag", histories).astype(np.float64))
 
     def analyses(self, beam: Beam) -> list[tuple[Tree, float, list[int]]]:
         """Distinct trees, best first, each with its share and the places of its derivations."""

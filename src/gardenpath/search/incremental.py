@@ -16,6 +16,7 @@ from gardenpath.derivation.moves import ATTACH, JOINS, PROJECT, SHIFT
 from gardenpath.kernels.records import ANY_WORD, FREE_TAG, ITEM, NO_CONTEXTS, NO_TRIE, Sentences
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.summary import Summary
+from gardenpath.kernels.trail import count_moves
 from gardenpath.kernels.workspace import WORDS_AT_ONCE
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
@@ -69,11 +70,7 @@ class History:
     def moves(self) -> Moves:
         links = self.last_links.copy()
         steps, joins = np.zeros((2, len(links)), np.int64)
-        while len(unfinished := np.flatnonzero(links >= 0)):
-            marks = self.trail[links[unfinished]]
-            steps[unfinished] += 1
-            joins[unfinished] += marks["decision"] < JOINS
-            links[unfinished] = marks["previous"]
+        count_moves(self.trail, links, steps, joins)
         return Moves(~links, steps - joins - (self.token is not None), joins)
 
 

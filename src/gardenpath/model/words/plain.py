@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gardenpath.model.arithmetic import embed, log_softmax, predict
+from gardenpath.model.arithmetic import embed, log_softmax, predict, softmax
 from gardenpath.model.features import (
     CASELESS,
     CASING,
@@ -176,7 +176,7 @@ class WordModel:
         if self._features.fold_case:
             # A casing's score is the history's plus the entry's, so its softmax is of products.
             scores = predict(self._weights, "casing", histories).astype(np.float64)
-            by_history = np.exp(log_softmax(scores))
+            by_history = softmax(scores)
             by_entry = np.exp(self._weights["entry_casing_bias"].astype(np.float64))
             table[:, :CASELESS] = by_entry * ((entries / (by_history @ by_entry.T)).T @ by_history)
         return table
