@@ -6,7 +6,9 @@ import pytest
 from toy_treebank import toy_trees
 
 from gardenpath import load
-from gardenpath.kernels import workspace
+from gardenpath.kernels import lookalikes, workspace
+from gardenpath.kernels.compiling import by_reference, entry
+from gardenpath.kernels.memory import allocate
 from gardenpath.model.storage import load_model
 from gardenpath.search.engine import Engine
 from gardenpath.search.reference import ReferenceSearch
@@ -17,6 +19,18 @@ TEXT = (
     "the train to the coast would leave after the storm had passed ."
 )
 LONG = TEXT.split()
+
+
+@entry
+def add_state(whole):
+    work = by_reference(whole)
+    place = allocate(work.states, by_reference(workspace.track_of(work.tracks, 0)))
+    lookalikes.merge(work, place)
+
+
+@entry
+def owner_of(states, place):
+    return lookalikes.owner_of(by_reference(states), place)
 
 
 @pytest.fixture(scope="module")
@@ -60,8 +74,22 @@ def test_an_exact_or_narrow_search_merges_nothing(change):
     assert Settings(**merging | change).likeness == 0
 
 
-def test_figures_do_not_depend_on_whether_an_original_is_still_there(parser):
-    """Other branches take the places of the dead ends that a kept state shares products with."""
+def test_a_lookalike_keeps_its_own_products_once_the_originals_place_is_used_again(toy_model):
+    engine = Engine(load_model(toy_model("incremental")), "int8")
+    work = engine.workspace(Settings(50, slack=0.25, precision="int8"))
+    work.states.vectors[:2] = [[1.0], [1.04]]
+    add_state(work)
+    add_state(work)
+    assert owner_of(work.states, 1) == 0
+    assert (work.states.vectors[1] == 1).all()
+
+    work.tracks.now["taken"] = work.originals.counts[:] = 0  # as at a later word
+    work.states.vectors[0] = -1
+    add_state(work)
+    assert owner_of(work.states, 1) == 1
+
+
+def test_figures_depend_on_neither_other_branches_nor_reading_word_by_word(parser):
     alone, disturbed = parser.start(beam=100), parser.start(beam=100)
     for token in LONG:
         for other in ("of", "and"):
