@@ -68,7 +68,7 @@ def multiply_states(
 
 @kernel
 def _list_terms(net: Net, work: Workspace, count: int) -> None:
-    """A vector never changes, so its product with a role's matrix serves every later state too."""
+    """A vector is final before any state reads it, so its products serve later states too."""
     terms, records, serials, tally = (
         work.terms,
         work.states.records,

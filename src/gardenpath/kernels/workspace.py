@@ -53,11 +53,14 @@ class States(NamedTuple):
     scales: np.ndarray  # the value of 1 there, or 0 until a product first needs it
     cells: np.ndarray
     serials: np.ndarray  # [place, role matrix] -> when that product was computed
-    owners: np.ndarray
+    owners: np.ndarray  # whose products it uses: see `lookalikes.py`
 
 
 class Originals(NamedTuple):
-    """The states at this word that later ones may be merged with, by the sort of their step."""
+    """The states at this word that later ones may be merged with, by the sort of their step.
+
+    One list is enough, as a beam wide enough to merge has only one track.
+    """
 
     listed: np.ndarray
     counts: np.ndarray
