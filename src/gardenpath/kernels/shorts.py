@@ -64,7 +64,9 @@ def exp_of_minus(typing: Any, value: Any) -> Any:
         powers = builder.bitcast(arguments[0], _TWICE)
         fraction = builder.shl(powers, _TWICE([16 - _FRACTION_BITS] * 2 * LANES))
         parabola = _high_half(builder, fraction, builder.not_(fraction))
-        powers = builder.sub(powers, _high_half(builder, parabola, _TWICE([_BEND] * 2 * LANES)))
+        # Without a step between the two products, LLVM does the second in 32 bits.
+        twice = call(builder, "llvm.uadd.sat.v32i16", _TWICE, parabola, parabola)
+        powers = builder.sub(powers, _high_half(builder, twice, _TWICE([_BEND // 2] * 2 * LANES)))
         floats = []
         for at in (0, LANES):
             half = builder.sext(shuffle(builder, powers, powers, range(at, at + LANES)), INTEGERS)
