@@ -6,9 +6,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from gardenpath.derivation.grammar import WRAPPER_SYMBOL
-from gardenpath.derivation.moves import JOINS, MOVES, PROJECT, ROOT, SHIFT
+from gardenpath.derivation.moves import JOINS, PROJECT, ROOT, SHIFT
 from gardenpath.kernels.compiling import as_int, kernel
-from gardenpath.kernels.packing import LABEL_COLUMN, Net
+from gardenpath.kernels.packing import LABEL_SCORES, TAG_SCORES, Net
 from gardenpath.kernels.records import ANY_WORD
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.trie import child_of
@@ -22,27 +22,24 @@ _ROUNDING = 1e-3  # a first look in 32 bits must not miss what 64 would keep
 def best_options(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray) -> int:
     """Fill the batch's options, best first. A shift is ranked before its word's probability, and
     numbered here by its candidate, not its tag."""
-    moves, now, scores, options = net.moves, track.now, work.batch.scores[slot], work.batch.options
+    moves, now, scores, options = net.moves, track.now, work.batch.moves[slot], work.batch.options
     item = track.items[work.batch.items[slot]]
-    state = work.states.records[item.state]
-    capped = 1 if state.projections >= moves.max_projections else 0
-    legal = moves.legal[state.phase, state.below_phase, capped]
-    for move in range(MOVES):
-        scores[move] = scores[move] if legal[move] else NEVER
-    base = item.logprob - log_normalizer(scores, as_int(0), as_int(MOVES))
+    state, base = work.states.records[item.state], work.batch.bases[slot]
     now.options, now.cutoff = 0, now.floor
 
-    if legal[SHIFT] and now.candidates and base + scores[SHIFT] > now.cutoff:
-        _shifts(net, work, track, scores, base + scores[SHIFT], trie, item.node)
+    if now.candidates and base + scores[SHIFT] > now.cutoff:
+        tags = work.batch.scores[TAG_SCORES, slot]
+        _shifts(net, work, track, tags, base + scores[SHIFT], trie, item.node)
     if not (now.greedy and now.options):
         for join in range(JOINS):
             logprob = base + scores[join]
-            if legal[join] and logprob > now.cutoff and child_of(trie, item.node, join) != NONE:
+            if logprob > now.cutoff and child_of(trie, item.node, join) != NONE:
                 closes = moves.can_close[moves.after_join[state.below_phase, join]]
                 if closes if now.closing else state.below_phase != ROOT:
                     _consider(work, now, logprob, join)
-    if not (now.greedy and now.options) and legal[PROJECT] and base + scores[PROJECT] > now.cutoff:
-        _projections(net, work, now, state, scores, base + scores[PROJECT], trie, item.node)
+    if not (now.greedy and now.options) and base + scores[PROJECT] > now.cutoff:
+        labels = work.batch.scores[LABEL_SCORES, slot]
+        _projections(net, work, now, state, labels, base + scores[PROJECT], trie, item.node)
 
     lowest = options[0].logprob - work.limits.margin
     while now.options and options[now.options - 1].logprob < lowest:
@@ -64,14 +61,14 @@ def _shifts(
     if now.given == ANY_WORD:
         _consider(work, now, base, first)
         return
-    base -= log_normalizer(scores, net.tag_column, tags)
+    base -= log_normalizer(scores, as_int(0), tags)
     lowest = -np.inf
     if now.candidates == tags and not len(trie):  # so the best is among them
-        lowest = largest(scores, net.tag_column, tags) - work.limits.margin - _ROUNDING
+        lowest = largest(scores, as_int(0), tags) - work.limits.margin - _ROUNDING
     for index in range(now.candidates):
         tag = track.candidates[index].tag
-        if scores[net.tag_column + tag] > lowest:
-            logprob = base + scores[net.tag_column + tag]
+        if scores[tag] > lowest:
+            logprob = base + scores[tag]
             if logprob > now.cutoff and child_of(trie, node, first + tag) != NONE:
                 _consider(work, now, logprob, first + index)
 
@@ -87,19 +84,19 @@ def _projections(
     trie: np.ndarray,
     node: int,
 ) -> None:
-    moves, start = net.moves, as_int(LABEL_COLUMN)
+    moves = net.moves
     if state.below_phase != ROOT:
-        scores[start + WRAPPER_SYMBOL] = NEVER
-    base -= log_normalizer(scores, start, moves.labels)
+        scores[WRAPPER_SYMBOL] = NEVER
+    base -= log_normalizer(scores, as_int(0), moves.labels)
     lowest = NEVER / 2
     if not (now.closing or len(trie)):  # so the best is allowed
-        lowest = max(lowest, largest(scores, start, moves.labels) - work.limits.margin)
+        lowest = max(lowest, largest(scores, as_int(0), moves.labels) - work.limits.margin)
     for block in range(0, moves.labels, LANES):
         threshold = max(lowest, now.cutoff - base) - _ROUNDING
-        lanes = lanes_above(load(scores, start + block), threshold)
+        lanes = lanes_above(load(scores, block), threshold)
         while lanes:
             label, lanes = block + trailing_zeros(lanes), lanes & (lanes - 1)
-            logprob = base + scores[start + label]
+            logprob = base + scores[label]
             allowed = not now.closing or moves.can_close[moves.after_project[label, state.symbol]]
             if allowed and logprob > now.cutoff and child_of(trie, node, JOINS + label) != NONE:
                 _consider(work, now, logprob, JOINS + label)

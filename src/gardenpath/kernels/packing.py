@@ -13,13 +13,13 @@ from gardenpath.kernels.vectors import LANES, NEVER, aligned, padded
 from gardenpath.kernels.word_tables import WordTables, pack_words
 from gardenpath.model import wiring
 from gardenpath.model.config import NODE_ROLES
-from gardenpath.model.features import CASINGS, FEATURES
+from gardenpath.model.features import FEATURES
 from gardenpath.model.model import Model
 from gardenpath.trees.node import ROOT_LABEL
 
-# One product gives all of a state's scores: moves from column 0, casings, labels, then tags.
-CASING_COLUMN = LANES
-LABEL_COLUMN = 2 * LANES
+# The matrices that score a state, from `Net.scores` on. The casings' columns follow the moves'.
+MOVE_SCORES, LABEL_SCORES, TAG_SCORES = range(3)
+_PREDICTED = (("move", "casing"), ("label",), ("tag",))
 
 TAG_TABLE, PAIR_TABLE = len(FEATURES), len(FEATURES) + 1
 
@@ -39,8 +39,7 @@ class Net(NamedTuple):
     role_symbols: np.ndarray  # [node role] -> its first row in `symbols`, or NONE
     chain_names: np.ndarray  # [label] -> its places in `label_names`, innermost first, then NONE
     top_symbols: int
-    scores: int  # the matrix; also how many role matrices there are
-    tag_column: int
+    scores: int  # the first of those matrices; also how many role matrices there are
     hidden: int
     gated: bool  # if so, with 8-bit products, `symbols` and the roles' products are shorts
     most_roles: int  # with a matrix, in any kind of step
@@ -94,10 +93,11 @@ def pack_net(model: Model, quantized: bool) -> Net:
         [None if table is None else pad_gates(table, gates) for table in tables],
         gates * padded(config.network.hidden),
     )
+    scores = [packer.add(*_score_matrix(model, names)) for names in _PREDICTED]
     return Net(
         moves=model.grammar.tables,
         role_matrix=role_matrix,
-        scores=packer.add(*_score_matrix(model)),
+        scores=scores[0],
         words=pack_words(model, packer) if config.network.predicts_words else None,
         matrices=packer.finish(),
         embeddings=pack_embeddings(model),
@@ -105,22 +105,17 @@ def pack_net(model: Model, quantized: bool) -> Net:
         role_symbols=starts[2:],
         chain_names=_chain_names(model.grammar),
         top_symbols=int(starts[1]),
-        tag_column=LABEL_COLUMN + padded(len(model.grammar.labels)),
         hidden=padded(config.network.hidden),
         gated=config.network.cell == "gated",
         most_roles=int((role_matrix != NONE).sum(1).max()),
     )
 
 
-def _score_matrix(model: Model) -> tuple[np.ndarray, np.ndarray]:
-    matrices, biases = [], []
-    for name in ("move", "casing", "label", "tag"):
-        absent = np.zeros((model.config.network.hidden, CASINGS), np.float32)
-        matrix = model.weights.get(f"predict_{name}", absent)
-        bias = model.weights.get(f"predict_{name}_bias", absent[0])
-        matrices.append(pad_gates(matrix, 1))
-        biases.append(np.pad(bias, (0, padded(len(bias)) - len(bias)), constant_values=NEVER))
-    return np.hstack(matrices), np.concatenate(biases)
+def _score_matrix(model: Model, names: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    keys = [key for name in names if (key := f"predict_{name}") in model.weights]
+    matrix = np.hstack([model.weights[key] for key in keys])
+    bias = np.concatenate([model.weights[f"{key}_bias"] for key in keys])
+    return pad_gates(matrix, 1), np.pad(bias, (0, -len(bias) % LANES), constant_values=NEVER)
 
 
 def _chain_names(grammar: Grammar) -> np.ndarray:

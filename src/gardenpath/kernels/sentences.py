@@ -7,6 +7,7 @@ from gardenpath.kernels.beam import begin_word, expand_batch, finish_word, take_
 from gardenpath.kernels.compiling import as_int, by_reference, entry, kernel
 from gardenpath.kernels.packing import Net
 from gardenpath.kernels.records import Sentences
+from gardenpath.kernels.scores import score_choices
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.step import evaluate
 from gardenpath.kernels.workspace import (
@@ -42,6 +43,7 @@ def search(whole_net: Net, workspace: Workspace, batch: Sentences) -> int:
             stop = take_batch(net, work, track, count) if status == _READY else status
             count, work.tally.blocked = track.now.end_slot, track.now.position
         evaluate(net, work, count)
+        score_choices(net, work)
         for number in range(tracks):
             if work.tracks.now[number].end_slot > work.tracks.now[number].first_slot:
                 expand_batch(net, work, by_reference(track_of(work.tracks, number)), sentences)

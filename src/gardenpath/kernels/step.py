@@ -1,11 +1,11 @@
-"""One step of the network for a batch of states: their history vectors, then their scores."""
+"""One step of the network for a batch of states: their history vectors, then their moves."""
 
 import numpy as np
 
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.lookalikes import owner_of
 from gardenpath.kernels.matrices import multiply, multiply_staged, quantize
-from gardenpath.kernels.packing import Net
+from gardenpath.kernels.packing import MOVE_SCORES, Net
 from gardenpath.kernels.shorts import add_shorts, exp_of_minus
 from gardenpath.kernels.states import NONE, ROLE_COUNT
 from gardenpath.kernels.vectors import LANES, exp, load, reciprocals, store, tanh
@@ -17,7 +17,7 @@ from gardenpath.model.wiring import ANCESTOR, SELF
 def evaluate(net: Net, work: Workspace, count: int) -> None:
     batch, terms, vectors = work.batch, work.terms, work.states.vectors
     _list_terms(net, work, count)
-    for matrix in range(len(terms.job_counts)):
+    for matrix in range(net.scores):
         if terms.job_counts[matrix]:
             sources, targets = (
                 terms.jobs[matrix, 0][: terms.job_counts[matrix]],
@@ -35,7 +35,9 @@ def evaluate(net: Net, work: Workspace, count: int) -> None:
         else:
             _sum_gates(terms.rows, listed, batch.gates)
         _gated_cell(work.states, batch.states[slot], batch.gates)
-    multiply_states(net, work, net.scores, batch.states[:count], batch.scores, batch.slots)
+    multiply_states(
+        net, work, net.scores, batch.states[:count], batch.scores[MOVE_SCORES], batch.slots
+    )
     work.tally.evaluated += count
 
 

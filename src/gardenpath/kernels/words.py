@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from gardenpath.derivation.moves import MOVES
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.matrices import multiply
 from gardenpath.kernels.memory import allocate
-from gardenpath.kernels.packing import CASING_COLUMN, PAIR_TABLE, TAG_TABLE, Embeddings, Net
+from gardenpath.kernels.packing import MOVE_SCORES, PAIR_TABLE, TAG_TABLE, Embeddings, Net
 from gardenpath.kernels.records import FREE_TAG
 from gardenpath.kernels.states import NONE
 from gardenpath.kernels.step import multiply_states
@@ -97,13 +98,11 @@ def score_word(
     for slot in slots:
         work.words.logprobs[slot] = candidate.logprob
         if row[CASING] < CASINGS:
-            scores, bias = work.batch.scores[slot], words.casing_bias[candidate.entry]
-            chosen = scores[CASING_COLUMN + row[CASING]] + bias[row[CASING]]
+            scores, bias = work.batch.scores[MOVE_SCORES, slot], words.casing_bias[candidate.entry]
+            chosen = scores[MOVES + row[CASING]] + bias[row[CASING]]
             total = 0.0
             for casing in range(CASINGS):
-                total += math.exp(
-                    min(scores[CASING_COLUMN + casing] + bias[casing] - chosen, 600.0)
-                )
+                total += math.exp(min(scores[MOVES + casing] + bias[casing] - chosen, 600.0))
             work.words.logprobs[slot] -= math.log(total)
     tag, entry = candidate.tag, candidate.entry
     word_class = as_int(words.emissions.entry_class[entry])

@@ -14,7 +14,7 @@ import numpy as np
 from gardenpath.derivation.moves import JOINS
 from gardenpath.kernels.compiling import inlined
 from gardenpath.kernels.matrices import Stage, new_stage
-from gardenpath.kernels.packing import Net
+from gardenpath.kernels.packing import TAG_SCORES, Net
 from gardenpath.kernels.records import (
     CANDIDATE,
     FINISHED,
@@ -30,7 +30,7 @@ from gardenpath.kernels.records import (
     TRAIL,
 )
 from gardenpath.kernels.states import ROLE_COUNT, STATE
-from gardenpath.kernels.vectors import LANES, aligned, padded
+from gardenpath.kernels.vectors import LANES, NEVER, aligned, padded
 
 DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_TRAIL, FULL_OUTPUT = range(6)
 
@@ -71,7 +71,7 @@ class Terms(NamedTuple):
 
     rows: np.ndarray  # the net's symbols, then a ring of products, where newer push out older
     of_slot: np.ndarray  # [slot] -> how many rows it sums, and then their numbers
-    jobs: np.ndarray  # [role matrix, source or target, job]: products to compute
+    jobs: np.ndarray  # [matrix of a role or of scores, source or target, job]: products to compute
     job_counts: np.ndarray
 
 
@@ -82,7 +82,9 @@ class Batch(NamedTuple):
     slots: np.ndarray  # 0, 1, 2...
     items: np.ndarray
     states: np.ndarray
-    scores: np.ndarray
+    scores: np.ndarray  # [moves, labels or tags, slot]
+    moves: np.ndarray  # [slot] -> the scores of its moves, with -inf for the illegal ones
+    bases: np.ndarray  # [slot] -> what turns one of those into the derivation's log-probability
     gates: np.ndarray  # these two serve one slot at a time
     options: np.ndarray
 
@@ -190,15 +192,17 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
         Terms(
             rows,
             of_slot=_integers(slots, 3 + 2 * ROLE_COUNT),
-            jobs=_integers(net.scores, 2, slots),
-            job_counts=_integers(net.scores),
+            jobs=_integers(net.scores + TAG_SCORES + 1, 2, slots),
+            job_counts=_integers(net.scores + TAG_SCORES + 1),
         ),
         Batch(
             new_stage(3 * slots, max(net.hidden, embedding)),
             slots=np.arange(slots),
             items=_integers(slots),
             states=_integers(slots),
-            scores=aligned((slots, int(columns[0]))),
+            scores=aligned((TAG_SCORES + 1, slots, int(columns[: TAG_SCORES + 1].max()))),
+            moves=np.full((slots, LANES), NEVER, np.float32),
+            bases=np.zeros(slots),
             gates=aligned((4 * net.hidden,)),
             options=np.zeros(len(net.chain_names) + LANES, OPTION),
         ),
