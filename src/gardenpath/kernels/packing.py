@@ -57,6 +57,15 @@ def pad_gates(array: np.ndarray, gates: int) -> np.ndarray:
     return result.reshape(*array.shape[:-1], -1)
 
 
+def _gate_columns(array: np.ndarray, gates: int, after_shift: bool = False) -> np.ndarray:
+    """Recency goes last. After a shift it has one cell to choose from, and is left out."""
+    columns = pad_gates(array, gates)
+    if gates == 1:
+        return columns
+    candidate, update, recency, output = np.split(columns, gates, -1)
+    return np.hstack([candidate, update, output] + [recency] * (not after_shift))
+
+
 def _stacked(tables: list[np.ndarray | None], width: int) -> tuple[np.ndarray, np.ndarray]:
     sizes = np.array([0 if table is None else len(table) for table in tables])
     starts = np.where(sizes, np.cumsum(sizes) - sizes, NONE)
@@ -85,12 +94,14 @@ def pack_net(model: Model, quantized: bool) -> Net:
             config.network
         ):
             if name not in numbers:
-                numbers[name] = add_role(pad_gates(weights[name], gates))
+                numbers[name] = add_role(
+                    _gate_columns(weights[name], gates, name.endswith("_shift"))
+                )
             role_matrix[kind, role] = numbers[name]
 
     tables = [weights.get(f"symbol_{name}") for name in ("decision", "top", *NODE_ROLES)]
     symbols, starts = _stacked(
-        [None if table is None else pad_gates(table, gates) for table in tables],
+        [None if table is None else _gate_columns(table, gates) for table in tables],
         gates * padded(config.network.hidden),
     )
     scores = [packer.add(*_score_matrix(model, names)) for names in _PREDICTED]

@@ -10,7 +10,7 @@ from gardenpath.kernels.shorts import add_shorts, exp_of_minus
 from gardenpath.kernels.states import NONE, ROLE_COUNT
 from gardenpath.kernels.vectors import LANES, exp, load, reciprocals, store, tanh
 from gardenpath.kernels.workspace import States, Workspace
-from gardenpath.model.wiring import ANCESTOR, SELF
+from gardenpath.model.wiring import AFTER_SHIFT, ANCESTOR, SELF
 
 
 @kernel
@@ -30,10 +30,11 @@ def evaluate(net: Net, work: Workspace, count: int) -> None:
         if not net.gated:
             _tanh_cell(terms.rows, listed, vectors[batch.states[slot]])
             continue
+        width = net.hidden * (4 - (work.states.records[batch.states[slot]].kind == AFTER_SHIFT))
         if net.matrices.quantized:
-            _sum_short_gates(terms.rows, listed, batch.gates)
+            _sum_short_gates(terms.rows, listed, batch.gates, width)
         else:
-            _sum_gates(terms.rows, listed, batch.gates)
+            _sum_gates(terms.rows, listed, batch.gates, width)
         _gated_cell(work.states, batch.states[slot], batch.gates)
     multiply_states(
         net, work, net.scores, batch.states[:count], batch.scores[MOVE_SCORES], batch.slots
@@ -116,9 +117,9 @@ def _tanh_cell(rows: np.ndarray, listed: np.ndarray, history: np.ndarray) -> Non
 
 
 @kernel
-def _sum_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray) -> None:
+def _sum_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray, width: int) -> None:
     """Each gate gets one over its sigmoid. Four vectors at a time stay in registers."""
-    for at in range(0, len(gates), 4 * LANES):
+    for at in range(0, width, 4 * LANES):
         a = b = c = d = load(gates, 0) * 0.0
         for term in listed:
             row = rows[term]
@@ -131,8 +132,8 @@ def _sum_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray) -> None:
 
 
 @kernel
-def _sum_short_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray) -> None:
-    for at in range(0, rows.shape[1], 2 * LANES):
+def _sum_short_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray, width: int) -> None:
+    for at in range(0, width // 2, 2 * LANES):
         first, second = load(rows[listed[0]], at), load(rows[listed[0]], at + LANES)
         for term in listed[1:]:
             first = add_shorts(first, load(rows[term], at))
@@ -156,9 +157,12 @@ def _gated_cell(states: States, place: int, gates: np.ndarray) -> None:
         recent, structural = states.cells[state.previous], states.cells[state.sources[role]]
     for at in range(0, hidden, LANES):
         candidate, update = reciprocals(load(gates, at), load(gates, hidden + at))
-        recency, output = reciprocals(load(gates, 2 * hidden + at), load(gates, 3 * hidden + at))
-        kept = load(structural, at)
-        kept = kept + recency * (load(recent, at) - kept)
+        kept, output = load(structural, at), load(gates, 2 * hidden + at)
+        if state.kind == AFTER_SHIFT:  # the two cells are one
+            output = 1.0 / output
+        else:
+            recency, output = reciprocals(load(gates, 3 * hidden + at), output)
+            kept = kept + recency * (load(recent, at) - kept)
         value = kept + update * (2.0 * candidate - 1.0 - kept)
         store(cell, at, value)
         store(history, at, 2.0 * output * value)
