@@ -20,6 +20,9 @@ class ForLinkingOnly(Compiler):
 class _Library(JITCodeLibrary):
     _final_module: Any
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
         pass
 
