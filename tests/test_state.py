@@ -19,7 +19,7 @@ import gardenpath
 from gardenpath import GardenpathError, Parser, State
 from gardenpath.derivation.moves import SHIFT
 from gardenpath.model.config import NetworkConfig
-from gardenpath.model.features import FORM, Features
+from gardenpath.model.features import FORM, Features, shape
 from gardenpath.model.words.spelling import Speller
 from gardenpath.search.reference import Derivation, ReferenceSearch
 from gardenpath.trees.treebank import parse_tree
@@ -249,6 +249,40 @@ def test_spellings_sum_to_one_within_a_form():
     for form, suffix in enumerate(["", "", "ab"]):
         logprobs = [speller.letters_logprob(stem + suffix, form) for stem in stems]
         assert 0.8 < np.exp(logprobs) @ [float(others) ** stem.count("x") for stem in stems] <= 1
+
+
+def plain_letters_logprob(words, key, context, discount):
+    """Interpolated Kneser-Ney, with each count taken from the list of all the grams."""
+
+    def grams(word, kinds):
+        symbols = [f"<{kinds}>"] * context + [*reversed(word), ""]
+        return [tuple(symbols[at : at + context + 1]) for at in range(len(word) + 1)]
+
+    seen, total = [gram for word in words for gram in grams(word, shape(word))], 0.0
+    for gram in grams(key, ""):
+        probability = 1 / (sys.maxunicode + 2)
+        for start in range(context, -1, -1):
+            counted = {each[start - 1 :] for each in seen} if start else seen
+            after = [each[-1] for each in counted if each[bool(start) : -1] == gram[start:-1]]
+            if after:
+                kept = max(after.count(gram[-1]) - discount, 0)
+                probability = (kept + discount * len(set(after)) * probability) / len(after)
+        total += math.log(probability)
+    return total
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_speller_agrees_with_plain_counting(seed):
+    rng = random.Random(seed)
+    words, keys = (
+        ["".join(rng.choices(letters, k=rng.randint(1, 7))) for _ in range(count)]
+        for letters, count in (("aabbc-1é", 6 * seed), ("aabbc-1x<", 20))
+    )
+    config = NetworkConfig(spelling_context=1 + seed % 4)
+    speller = Speller(Features(tuple(words), 0, (), (), (), True), config)
+    for key in keys:
+        plain = plain_letters_logprob(words, key, config.spelling_context, config.spelling_discount)
+        assert speller.letters_logprob(key, 0) == pytest.approx(plain)
 
 
 def test_mixed_capitals_share_their_class():

@@ -10,6 +10,9 @@ import math
 import sys
 from collections import Counter
 from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
 
 from gardenpath.model.config import NetworkConfig
 from gardenpath.model.features import CASING, FORM, LISTED, MIXED, Features, key_of, shape
@@ -19,10 +22,25 @@ _START_OF_WORD = ""
 Gram = tuple[str, ...]
 
 
+class _Text(NamedTuple):
+    """The words that the model learns from, one after another."""
+
+    numbers: dict[str, int]
+    symbols: np.ndarray  # as those numbers
+    places: np.ndarray  # of all but the padding
+
+
+class _Context(NamedTuple):
+    places: np.ndarray  # of the symbols that follow it in the text
+    counts: Counter[int]
+    total: int
+
+
 class Speller:
     def __init__(self, features: Features, config: NetworkConfig) -> None:
         self._features, self._sample = features, config.spelling_words
         self._context, self._discount = config.spelling_context, config.spelling_discount
+        self._contexts: dict[Gram, _Context] = {}
 
     def logprob(self, token: str, row: tuple[int, ...]) -> float:
         """Of the letters of a word that is not listed, and of the capitals in one like `iPhone`."""
@@ -48,30 +66,39 @@ class Speller:
 
     def _probability(self, gram: Gram) -> float:
         """Of a gram's last symbol after the others, by interpolated Kneser-Ney."""
-        counts, totals, followers = self._tables
         probability = 1 / (sys.maxunicode + 2)
         for start in range(self._context, -1, -1):
-            context = gram[start:-1]
-            if context not in totals:
+            if not (context := self._seen(gram[start:-1])):
                 break
-            seen = max(counts[gram[start:]] - self._discount, 0)
-            probability = (seen + self._discount * followers[context] * probability) / totals[
-                context
-            ]
+            seen = max(context.counts[self._text.numbers.get(gram[-1], -1)] - self._discount, 0)
+            lent = self._discount * len(context.counts) * probability
+            probability = (seen + lent) / context.total
         return probability
 
+    def _seen(self, gram: Gram) -> _Context | None:
+        """Counted when a word first needs it. `gram[1:]` has been seen before."""
+        if gram not in self._contexts:
+            numbers, symbols, places = self._text
+            if gram:
+                if gram[0] not in numbers:
+                    return None
+                places = self._contexts[gram[1:]].places
+                places = places[symbols[places - len(gram)] == numbers[gram[0]]]
+            if not len(places):
+                return None
+            following = symbols[places]
+            if len(gram) < self._context:  # once for each symbol that it comes after
+                pairs = symbols[places - len(gram) - 1] * len(numbers) + following
+                following = np.unique(pairs) % len(numbers)
+            self._contexts[gram] = _Context(places, Counter(following.tolist()), len(following))
+        return self._contexts[gram]
+
     @cached_property
-    def _tables(self) -> tuple[Counter[Gram], Counter[Gram], Counter[Gram]]:
+    def _text(self) -> _Text:
         text: list[str] = []
         for word in self._features.words[-self._sample :]:  # the rarest are most like new ones
             text += self._symbols(word, shape(word))
-        grams = Counter(zip(*(text[start:] for start in range(self._context + 1)), strict=False))
-        level = {gram: count for gram, count in grams.items() if len(gram[-1]) <= 1}
-        counts = Counter(level)
-        for _ in range(self._context):
-            level = Counter(gram[1:] for gram in level)
-            counts.update(level)
-        totals: Counter[Gram] = Counter()
-        for gram, count in counts.items():
-            totals[gram[:-1]] += count
-        return counts, totals, Counter(gram[:-1] for gram in counts)
+        numbers = {symbol: number for number, symbol in enumerate(dict.fromkeys(text))}
+        symbols = np.fromiter(map(numbers.__getitem__, text), np.int64)
+        is_predicted = np.array([len(symbol) <= 1 for symbol in numbers], bool)
+        return _Text(numbers, symbols, np.flatnonzero(is_predicted[symbols]))
