@@ -3,7 +3,7 @@
 import json
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, cycle, product
@@ -63,17 +63,25 @@ def one_core(bench: Bench) -> Figures:
     surprisal = Command(
         (*GARDENPATH, "surprisal", *settings.WIDE_BEAM.split()), line_for_line=False
     )
-    measures = replace(surprisal, flags=("--measures", "all"))
-    figures = _side_by_side(bench, SETTINGS, ONE_CORE, surprisal=surprisal, measures=measures)
+    readers = {
+        "gpt2": peer_command(bench, "gpt2"),
+        "surprisal": surprisal,
+        "measures": replace(surprisal, flags=("--measures", "all")),
+    }
+    figures = _side_by_side(bench, SETTINGS, ONE_CORE, [p for p in PEERS if p not in readers])
+    for data, rows in figures.items():
+        jobs = {name: (command, _fixed(bench, name, data)) for name, command in readers.items()}
+        for name, speed in _in_turns(bench, **jobs).items():
+            rows[name] = {"speed": speed, "start_up": bench.start_up(readers[name]).seconds}
     return {**figures, "running_text": _running_text(bench), "peers": peer_versions(bench.peers)}
 
 
 def all_cores(bench: Bench) -> Figures:
-    return _side_by_side(bench, MAIN_SETTINGS, CORES)
+    return _side_by_side(bench, MAIN_SETTINGS, CORES, PEERS)
 
 
 def _side_by_side(
-    bench: Bench, chosen: list[Setting], cores: tuple[int, ...], **others: Command
+    bench: Bench, chosen: list[Setting], cores: tuple[int, ...], peers: Sequence[str]
 ) -> Figures:
     figures: Figures = {data: {} for data in DATA_SETS}
     for data, rows in figures.items():
@@ -81,8 +89,8 @@ def _side_by_side(
             command = parse_command(setting, threads=len(cores))
             rows[setting.name] = bench.speed(command, bench.sized(setting, data, len(cores)))
             rows[setting.name]["f1"] = bench.accuracy(setting, data)["f1"]
-        for name, command in ({peer: peer_command(bench, peer) for peer in PEERS} | others).items():
-            rows[name] = bench.speed(command.on(cores), _fixed(bench, name, data))
+        for peer in peers:
+            rows[peer] = bench.speed(peer_command(bench, peer).on(cores), _fixed(bench, peer, data))
     return figures
 
 

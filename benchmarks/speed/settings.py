@@ -44,7 +44,7 @@ WIDE_BEAM = "--beam 100"
 DATA_SETS = {"masc": "MASC dev", "craft": "CRAFT dev"}
 
 SECONDS = 2.0  # of parsing in a timed run of ours, roughly
-ROUNDS = 5  # of a comparison between two ways to run one model
+ROUNDS = 5  # of a comparison whose sides take turns
 # Each takes a peer well over its start-up, which varies by seconds.
 SAMPLE_TOKENS = {
     "supar": 13_000,
