@@ -15,7 +15,7 @@ from pathlib import Path
 import gardenpath
 from gardenpath.model.storage import load_model
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import running_text
+from gardenpath.text.cutting import running_text
 from gardenpath.text.spelling import plain
 
 _CLOSING = re.compile(r"[,.;:!?%)\]]|\.\.\.")

@@ -30,7 +30,7 @@ from gardenpath.corpus.outputs import STALE
 from gardenpath.files import read_blocks, read_lines
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import running_text
+from gardenpath.text.cutting import running_text
 from gardenpath.trees.node import escape
 
 DIFFERENT_SENTENCES = 50_000

@@ -11,7 +11,7 @@ from gardenpath.distilling.pieces import usable_lines
 from gardenpath.distilling.teacher import Teacher
 from gardenpath.files import read_lines
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import Sentence, running_text
+from gardenpath.text.cutting import Sentence, running_text
 from recipes import wordless
 
 STORED = Path(__file__).parent / "labels"

@@ -7,7 +7,7 @@ from gardenpath import GardenpathError
 from gardenpath.cli.main import main
 from gardenpath.parser import open_reader
 from gardenpath.reading.explorer.story import tell
-from gardenpath.text.inputs import Sentence
+from gardenpath.text.cutting import Sentence
 
 TOKENS = ["Mary", "saw", "the", "dog", "with", "a", "fork", "."]
 HOSTILE = ["<script>alert(1)</script>", "&amp;", '"><img/src=x/onerror=alert(1)>', "日本語", "\x1b"]

@@ -15,7 +15,7 @@ from gardenpath.cli.main import main
 from gardenpath.languages import bundled, language_names, load_language, recognised
 from gardenpath.parser import model_of
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import running_text
+from gardenpath.text.cutting import running_text
 from gardenpath.trees.heads import rules_of
 from recipes import languages as recipe
 

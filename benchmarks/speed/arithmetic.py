@@ -20,7 +20,7 @@ from gardenpath.kernels import encoder, workspace
 from gardenpath.kernels.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
 from gardenpath.kernels.vectors import LANES, aligned
 from gardenpath.parser import model_of, open_pipeline
-from gardenpath.text.inputs import typed_sentence
+from gardenpath.text.cutting import typed_sentence
 
 _DEPTHS = (64, 96, 128, 160, 256)  # the best is the deepest tile that stays in the L1 cache
 _BLAS_SIZE = 1024

@@ -28,7 +28,7 @@ from gardenpath.search.functions import FunctionTagger, tagger_for
 from gardenpath.search.pipeline import Pipeline
 from gardenpath.search.reranking import CANDIDATES
 from gardenpath.search.settings import MAX_TOKENS, Settings
-from gardenpath.text.inputs import Sentence, running_text, typed_sentence
+from gardenpath.text.cutting import Sentence, running_text, typed_sentence
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.parse import Parse
 from gardenpath.trees.tree import Tree

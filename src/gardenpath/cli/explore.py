@@ -7,7 +7,7 @@ from gardenpath.cli.word_by_word import add_model_arguments, chosen_reader
 from gardenpath.errors import GardenpathError
 from gardenpath.model.storage import model_path
 from gardenpath.output.targets import STANDARD_OUTPUT, check_paths, open_output
-from gardenpath.text.inputs import typed_sentence
+from gardenpath.text.cutting import typed_sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

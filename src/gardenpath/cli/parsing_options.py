@@ -29,7 +29,8 @@ from gardenpath.output.targets import check_paths
 from gardenpath.reading.sheets import read_sheet
 from gardenpath.search.settings import MAX_THREADS
 from gardenpath.text.appearance import KINDS, apparent_format
-from gardenpath.text.inputs import INPUT_FORMATS, PLAIN_FORMATS, Reader, Sentence
+from gardenpath.text.cutting import Sentence
+from gardenpath.text.inputs import INPUT_FORMATS, PLAIN_FORMATS, Reader
 from gardenpath.trees.treebank import holds_trees
 
 if TYPE_CHECKING:

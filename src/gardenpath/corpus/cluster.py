@@ -17,7 +17,8 @@ from gardenpath.corpus.job import CountBytes, End, Events, Job, Records, with_en
 from gardenpath.errors import GardenpathError, missing_extra, warn
 from gardenpath.files import StrPath
 from gardenpath.search.pipeline import Flow
-from gardenpath.text.inputs import Sentence, whole_lines
+from gardenpath.text.cutting import Sentence
+from gardenpath.text.inputs import whole_lines
 
 try:
     import dask

@@ -15,7 +15,8 @@ from gardenpath.parser import Parser, open_pipeline
 from gardenpath.search.outcomes import Outcomes
 from gardenpath.search.pipeline import Flow, Pipeline
 from gardenpath.search.tags import StrangeTags
-from gardenpath.text.inputs import Reader, Sentence
+from gardenpath.text.cutting import Sentence
+from gardenpath.text.inputs import Reader
 
 
 class Records(NamedTuple):

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from gardenpath.errors import warn
 from gardenpath.files import StrPath, read_blocks
 from gardenpath.reading.sheets import read_sheet
-from gardenpath.text.inputs import Reader, Sentence, whole_lines
+from gardenpath.text.cutting import Sentence
+from gardenpath.text.inputs import Reader, whole_lines
 
 
 @dataclasses.dataclass(frozen=True)

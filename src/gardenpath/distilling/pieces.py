@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gardenpath.atomic import atomic_write
 from gardenpath.errors import warn
-from gardenpath.text.inputs import Sentence
+from gardenpath.text.cutting import Sentence
 
 LONGEST_SENTENCE = 100  # tokens; longer ones are mostly lists, which a teacher gets wrong
 PIECE_TOKENS = 20_000

@@ -14,7 +14,8 @@ from gardenpath.output.records import KEYS
 from gardenpath.queries.forest import Forest
 from gardenpath.queries.forests import BATCH_TREES, cleaned_forests, plain_trees, read_forests
 from gardenpath.queries.vocabulary import Vocabulary
-from gardenpath.text.inputs import Reader, Sentence, whole_lines
+from gardenpath.text.cutting import Sentence
+from gardenpath.text.inputs import Reader, whole_lines
 from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import parse_tree

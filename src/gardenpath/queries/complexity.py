@@ -10,7 +10,7 @@ from gardenpath.queries.documents import totals
 from gardenpath.queries.forest import Forest, count_before
 from gardenpath.queries.pattern_sets import PatternSet
 from gardenpath.queries.syntax import Labels
-from gardenpath.queries.wording import is_spoken
+from gardenpath.queries.words import is_spoken
 
 _LENGTHS = {"MLS": ("W", "S"), "MLT": ("W", "T"), "MLC": ("W", "C")}
 _SHARES = ("C/S", "VP/T", "C/T", "DC/C", "DC/T", "T/S", "CT/T", "CP/T", "CP/C", "CN/T", "CN/C")

@@ -14,7 +14,8 @@ from gardenpath.output.tables import Row
 from gardenpath.queries.batches import Batch
 from gardenpath.queries.documents import totals
 from gardenpath.queries.pattern_sets import PatternSet
-from gardenpath.queries.wording import Wording, is_spoken
+from gardenpath.queries.wording import Wording
+from gardenpath.queries.words import is_spoken
 
 _COLUMNS = ("start", "end", "start_char", "end_char", "label", "left", "text", "right", "tree")
 _OF_NAMED = ("", "_label", "_start", "_end")

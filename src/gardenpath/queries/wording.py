@@ -1,18 +1,11 @@
 """The text of a node, and its place in its sentence."""
 
-import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
-
 from gardenpath.queries.forest import Forest
-from gardenpath.queries.syntax import Labels
 from gardenpath.trees.labels import EMPTY_TAG
-
-_SPOKEN = Labels(regexes=(re.compile(r"^(?!-[LR][RSC]B-$)[\W_]*+[^\W_]"),))
-_EMPTY = Labels(frozenset({EMPTY_TAG}), basic=True)
 
 
 class Place(NamedTuple):
@@ -72,10 +65,3 @@ class Wording:
         end = before.item(self._forest.end[node]) - self._first
         first = self._starts[start]
         return start, end, first, max(first, self._ends[end - 1]) if end > start else first
-
-
-def is_spoken(forest: Forest) -> np.ndarray:
-    """Whether each node is a word with a letter or a digit, and neither empty nor a bracket."""
-    spoken = forest.described(_SPOKEN) & forest.is_word
-    spoken[1:] &= ~forest.described(_EMPTY)[:-1]  # a word's tag is the node before it
-    return spoken

@@ -10,7 +10,8 @@ from gardenpath.files import BYTE_ORDER_MARK, display_name, read_blocks
 from gardenpath.reading.passages import Passage
 from gardenpath.reading.sheets import Grid, read_grid
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import Reader, running_text, whole_lines
+from gardenpath.text.cutting import running_text
+from gardenpath.text.inputs import Reader, whole_lines
 from gardenpath.text.running import blanked
 from gardenpath.trees.treebank import located_trees
 

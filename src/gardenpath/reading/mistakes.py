@@ -10,7 +10,7 @@ from gardenpath.errors import GardenpathError, warn
 from gardenpath.model.features import WORD
 from gardenpath.model.model import Model
 from gardenpath.reading.passages import Passage
-from gardenpath.text.inputs import typed_sentence
+from gardenpath.text.cutting import typed_sentence
 
 T = TypeVar("T")
 

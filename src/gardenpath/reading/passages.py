@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import Sentence, running_text, typed_sentence
+from gardenpath.text.cutting import Sentence, running_text, typed_sentence
 from gardenpath.trees.tree import Tree
 
 _WORD = re.compile(r"\S+")

@@ -20,7 +20,7 @@ from gardenpath.reading.rereading import revisions
 from gardenpath.reading.stretches import Run, Stretches
 from gardenpath.search.incremental import Beam
 from gardenpath.search.settings import MAX_TOKENS
-from gardenpath.text.inputs import Sentence
+from gardenpath.text.cutting import Sentence
 from gardenpath.trees.tree import Tree
 
 END_TOKEN = "</s>"

@@ -18,7 +18,7 @@ from gardenpath.reading.sampling import drawn_token
 from gardenpath.search.engine import Engine
 from gardenpath.search.incremental import Beam
 from gardenpath.search.settings import Settings
-from gardenpath.text.inputs import typed_sentence
+from gardenpath.text.cutting import typed_sentence
 from gardenpath.trees.parse import EMPTY, FALLBACK, OK, Parse
 from gardenpath.trees.tree import Tree, flat_tree
 

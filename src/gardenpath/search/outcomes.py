@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from gardenpath.languages import Language
 from gardenpath.search.results import Results
 from gardenpath.search.tags import StrangeTags
-from gardenpath.text.inputs import Sentence
+from gardenpath.text.cutting import Sentence
 from gardenpath.trees.parse import EMPTY, FALLBACK, OK, Parse
 from gardenpath.trees.tree import Tree, flat_tree
 

@@ -18,7 +18,7 @@ from gardenpath.search.functions import FunctionTagger
 from gardenpath.search.outcomes import Outcomes
 from gardenpath.search.settings import MAX_TOKENS, Settings, check_threads
 from gardenpath.search.tags import StrangeTags, require_tags, tag_numbers, warn_once
-from gardenpath.text.inputs import Sentence
+from gardenpath.text.cutting import Sentence
 
 _BATCH_WORK = 16_000  # tokens times the beam
 _LARGEST_BATCH = 2_000  # tokens

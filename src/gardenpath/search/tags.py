@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.kernels.records import FREE_TAG
 from gardenpath.model.model import Model
-from gardenpath.text.inputs import Sentence
+from gardenpath.text.cutting import Sentence
 from gardenpath.trees.node import escape
 
 # A tag that the model lacks, or None for a missing one -> a warning about its first use.

@@ -5,18 +5,18 @@ from __future__ import annotations
 import dataclasses
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import BYTE_ORDER_MARK, PAUSE, StrPath, display_name, read_blocks, split_lines
 from gardenpath.text.appearance import KINDS, apparent_format
 from gardenpath.text.conllu import read_conllu
 from gardenpath.text.conventions import Conventions
+from gardenpath.text.cutting import Sentence, running_text, tagged_sentence, typed_sentence
 from gardenpath.text.documents import read_document
-from gardenpath.text.running import blanked, legible, numbered_segments
+from gardenpath.text.running import blanked
 from gardenpath.text.subtitles import spoken_lines
-from gardenpath.text.tokens import Span, tokenize
 from gardenpath.trees.treebank import located_trees
 
 INPUT_FORMATS = ("text", "lines", "tokens", "tagged", "trees", "jsonl", "conllu", "subtitles")
@@ -25,42 +25,6 @@ LONGEST_LINE = 50_000_000  # in characters. Running text has no limit.
 
 _SHEET = re.compile(r"\.[ct]sv(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _START = 1 << 14  # characters that show a file's format
-
-
-class Sentence(NamedTuple):
-    tokens: Sequence[str]
-    where: str  # for messages
-    tags: Sequence[str | None] | None = None  # None for a token that came without one
-    text: str | None = None  # as typed, from the first token to the last
-    offsets: Sequence[Span] | None = None
-    carried: Mapping[str, Any] | None = None  # the other fields of its document
-
-
-def typed_sentence(text: str, where: str, conventions: Conventions) -> Sentence:
-    """One sentence as a person typed it."""
-    offsets = tokenize(legible(text), conventions)
-    tokens = [text[start:end] for start, end in offsets]
-    typed = text[offsets[0][0] : offsets[-1][1]] if offsets else ""
-    return Sentence(tokens, where, None, typed, offsets)
-
-
-def running_text(blocks: Iterable[str], name: str, conventions: Conventions) -> Iterator[Sentence]:
-    for (text, first, offsets), line in numbered_segments(blocks, conventions):
-        if offsets:
-            tokens = [text[start - first : end - first] for start, end in offsets]
-            typed = text[offsets[0][0] - first : offsets[-1][1] - first]
-            yield Sentence(tokens, f"{name}, line {line}", None, typed, offsets)
-
-
-def tagged_sentence(line: str, where: str) -> Sentence:
-    """The last slash separates a word from its tag."""
-    tokens: list[str] = []
-    tags: list[str | None] = []
-    for part in line.split():
-        word, _, tag = part.rpartition("/")
-        tokens.append(word if word and tag else part)
-        tags.append(tag if word and tag else None)
-    return Sentence(tokens, where, tags)
 
 
 def subtitle_text(lines: Iterable[str], name: str, conventions: Conventions) -> Iterator[Sentence]:

@@ -11,7 +11,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.reading.explorer.drawing import draw, latest_rule
 from gardenpath.reading.explorer.story import Analysis, Line, Step, Story, tell
 from gardenpath.reading.reader import WordReader
-from gardenpath.text.inputs import Sentence
+from gardenpath.text.cutting import Sentence
 from gardenpath.trees.render.characters import columns, visible
 
 # Each step draws the whole prefix, so a page grows with the square of a sentence's length.

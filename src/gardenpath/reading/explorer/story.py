@@ -14,7 +14,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.reading.measures import Stretch
 from gardenpath.reading.reader import WordReader
 from gardenpath.reading.stretches import Stretches
-from gardenpath.text.inputs import Sentence
+from gardenpath.text.cutting import Sentence
 from gardenpath.trees.tree import Tree
 
 SHOWN_ANALYSES = 4
