@@ -95,12 +95,7 @@ def read_blocks(
     decoder = io.IncrementalNewlineDecoder(escaping, translate=False)
     with ExitStack() as cleanup:
         with _reading(name, encoding):
-            raw = binary = _open_input(path, cleanup)
-            if watch:
-                binary = _Watched(raw, watch)
-            stored = binary
-            if module := ARCHIVES.get(Path(path).suffix.lower()):
-                binary = cleanup.enter_context(importlib.import_module(module).open(stored))
+            raw, stored, binary = _open_unpacked(path, watch, cleanup)
         is_pipe = not raw.seekable()
         line, is_first, ended = 1, True, False
         while not ended:
@@ -115,7 +110,7 @@ def read_blocks(
                 if is_first:
                     _check_is_text(data, name)
                 block = decoder.decode(data, ended)
-                while ended and module and stored.read(_BLOCK_BYTES):
+                while ended and stored is not binary and stored.read(_BLOCK_BYTES):
                     pass  # what follows an archive is part of the file too
             if is_first and block:
                 if _WIDE_CHARACTERS.match(block):
@@ -127,6 +122,27 @@ def read_blocks(
             line += block.count("\n") + block.count("\r") - block.count("\r\n")
             if undecoded:
                 raise _wrong_encoding(f"{name}, line {line}", encoding)
+
+
+def read_bytes(path: StrPath, watch: Callable[[bytes], None] | None = None) -> Iterator[bytes]:
+    """As `read_blocks`, for a file that is not text."""
+    with ExitStack() as cleanup, _reading(display_name(path), ""):
+        _, stored, binary = _open_unpacked(path, watch, cleanup)
+        while data := binary.read(_BLOCK_BYTES):
+            yield data
+        while stored.read(_BLOCK_BYTES):
+            pass  # what follows an archive is part of the file too
+
+
+def _open_unpacked(
+    path: StrPath, watch: Callable[[bytes], None] | None, cleanup: ExitStack
+) -> tuple[Any, Any, Any]:
+    """The open file, its bytes as they are stored, and its bytes as they are meant."""
+    raw = _open_input(path, cleanup)
+    stored = _Watched(raw, watch) if watch else raw
+    if module := ARCHIVES.get(Path(path).suffix.lower()):
+        return raw, stored, cleanup.enter_context(importlib.import_module(module).open(stored))
+    return raw, stored, stored
 
 
 class _Watched:

@@ -1,0 +1,97 @@
+"""What a reader gives: text, the way back to its place in the file, and carried fields."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gardenpath.text.cutting import Sentence
+    from gardenpath.trees.tree import Tree
+
+Span = tuple[int, int]
+
+PARAGRAPH_END = "\n\n"  # no sentence goes on past it
+
+
+@dataclass(slots=True)
+class Document:
+    """A file, a row of one, or a part of one that has fields of its own, such as an utterance."""
+
+    text: str
+    where: str  # for messages: the file, and the line or row if this is only a part of it
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    row: int | None = None  # from 1, in a file whose rows are separate documents
+    column: str | None = None  # only where several columns are read
+    file: str = ""
+    # How to cut it: as running `text`, or as one sentence in the way of `lines`, `tokens`
+    # or `tagged`.
+    layout: str = field(default="text", repr=False)
+    prose: Prose | None = field(default=None, repr=False)  # what `text` was put together from
+    blocks: Iterable[str] | None = field(default=None, repr=False)  # a stream, in place of `text`
+    sentence: Sentence | None = field(default=None, repr=False)  # if the file gives the tokens
+    tree: Tree | None = field(default=None, repr=False)  # if it gives that too
+
+    def locate(self, start: int, end: int) -> Span:
+        """The offsets in the file of `text[start:end]`, for formats that have such offsets."""
+        return self.prose.locate(start, end) if self.prose else (start, end)
+
+
+class Prose:
+    """The text of a marked-up file, put together from pieces that remember their places."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._length = 0
+        self._starts: list[int] = []  # of the pieces that have offsets in the file
+        self._origins: list[tuple[int, int, bool]] = []  # those offsets, and if it is verbatim
+        self._landmark_starts: list[int] = []
+        self._landmarks: list[str] = []
+
+    def add(self, text: str, origin: Span | None = None) -> None:
+        """`origin` is where the file has it. If that is longer, as for `&amp;`, it is one unit."""
+        if not text:
+            return
+        if origin:
+            self._starts.append(self._length)
+            self._origins.append((*origin, origin[1] - origin[0] == len(text)))
+        self._pieces.append(text)
+        self._length += len(text)
+
+    def end_paragraph(self) -> None:
+        if self._pieces and self._pieces[-1] != PARAGRAPH_END:
+            self.add(PARAGRAPH_END)
+
+    def mark(self, landmark: str) -> None:
+        """Messages about what follows name this place, such as "line 3" or "page 2"."""
+        self._landmark_starts.append(self._length)
+        self._landmarks.append(landmark)
+
+    def document(self, name: str) -> Document:
+        self._pieces = ["".join(self._pieces)]
+        return Document(self._pieces[0], name, prose=self)
+
+    @property
+    def has_offsets(self) -> bool:
+        return bool(self._origins)
+
+    def locate(self, start: int, end: int) -> Span:
+        if not self._origins:
+            return start, end
+        first = self._origin(start)[0]
+        return first, self._origin(end - 1)[1] if end > start else first
+
+    def landmark(self, position: int) -> str | None:
+        place = bisect_right(self._landmark_starts, position)
+        return self._landmarks[place - 1] if place else None
+
+    def _origin(self, position: int) -> Span:
+        """Of one character."""
+        piece = max(0, bisect_right(self._starts, position) - 1)
+        start, end, is_verbatim = self._origins[piece]
+        if not is_verbatim:
+            return start, end
+        start = min(start + max(0, position - self._starts[piece]), end)
+        return start, min(start + 1, end)
