@@ -60,6 +60,11 @@ class Prose:
         self._pieces.append(text)
         self._length += len(text)
 
+    def wrap(self, origin: Span | None = None) -> None:
+        """A line's end that only wraps. It is kept after a hyphen, which may break a word."""
+        if self._pieces and not self._pieces[-1][-1].isspace():
+            self.add("\n" if self._pieces[-1][-1] in "-\u2010\u00ad" else " ", origin)
+
     def end_paragraph(self) -> None:
         if self._pieces and self._pieces[-1] != PARAGRAPH_END:
             self.add(PARAGRAPH_END)

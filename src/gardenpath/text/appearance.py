@@ -4,7 +4,7 @@ import re
 from itertools import dropwhile
 
 from gardenpath.files import BYTE_ORDER_MARK
-from gardenpath.text.subtitles import TIMES
+from gardenpath.io.formats.subtitles import TIMES
 from gardenpath.trees.brackets import COMMENT_LINE
 
 KINDS = {

@@ -10,13 +10,13 @@ from typing import Any
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import BYTE_ORDER_MARK, PAUSE, StrPath, display_name, read_blocks, split_lines
+from gardenpath.io.formats.subtitles import spoken_lines
 from gardenpath.text.appearance import KINDS, apparent_format
 from gardenpath.text.conllu import read_conllu
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, running_text, tagged_sentence, typed_sentence
 from gardenpath.text.documents import read_document
 from gardenpath.text.running import blanked
-from gardenpath.text.subtitles import spoken_lines
 from gardenpath.trees.treebank import located_trees
 
 INPUT_FORMATS = ("text", "lines", "tokens", "tagged", "trees", "jsonl", "conllu", "subtitles")
