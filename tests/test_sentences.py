@@ -85,8 +85,8 @@ def test_the_kinds_of_sentence_that_break_splitters(shared):
 
 def test_offsets_count_the_whole_input():
     assert split("\ufeffGo on.\r\n", "\r\n", " No") == [
-        Segment("Go on.", 1, [(1, 3), (4, 6), (6, 7)]),
-        Segment("No", 12, [(12, 14)]),
+        Segment("Go on.", 1, [(1, 3), (4, 6), (6, 7)], ["Go", "on", "."]),
+        Segment("No", 12, [(12, 14)], ["No"]),
     ]
 
 
@@ -124,7 +124,7 @@ def test_an_overlong_sentence_breaks_between_words():
 @given(texts)
 def test_segments_agree_with_the_input_and_the_tokeniser(text):
     segments = split(text)
-    for sentence, start, offsets in segments:
+    for sentence, start, offsets, _ in segments:
         assert text[offsets[0][0] : offsets[-1][1]] == sentence
         assert offsets == [(a + start, b + start) for a, b in tokenize(sentence, Conventions())]
     kept = "".join(text[a:b] for segment in segments for a, b in segment.offsets)

@@ -10,7 +10,8 @@ from tree_strategies import seeded
 from gardenpath.errors import GardenpathError
 from gardenpath.text import penn_tokens, tokens
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.tokens import tokenize
+from gardenpath.text.spelling import plain
+from gardenpath.text.tokens import tokenize, tokens_of
 
 MASC = Conventions()
 PENN = Conventions(split_hyphens=False, split_slashes=False)
@@ -75,6 +76,38 @@ def test_tokens(text, expected):
     assert cut(text) == expected
 
 
+@pytest.mark.parametrize("mark", ["´", "`", " '", "' ", " ' ", " ’", "’ ", " ´", "´ ", " `", "` "])
+@pytest.mark.parametrize(
+    "text",
+    ["I didn't go", "We can't.", "THEY AREN'T", "it's Al's", "I'm in", "we're, you've, he'll, I'd"],
+)
+def test_a_mistyped_contraction_is_read_as_a_plain_one(text, mark):
+    found, _ = tokens_of(text.replace("'", mark), MASC)
+    assert " ".join(map(plain, found)) == cut(text)
+
+
+def test_a_contraction_keeps_its_spelling_but_not_its_space():
+    assert tokens_of("isn´t don 't", MASC) == (
+        ["is", "n´t", "do", "n't"],
+        [(0, 2), (2, 5), (6, 8), (8, 12)],
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("the boys' re-entry", "the boys ' re-entry"),
+        ("the letter ' s ' and an 't'", "the letter ' s ' and an ' t '"),
+        ("run `ls` on `t` in `d` now", "run ` ls ` on ` t ` in ` d ` now"),
+        ("the twins' T shirts", "the twins ' T shirts"),
+        ("the twins' D grades", "the twins ' D grades"),
+        ("O´Hara at 5 o`clock", "O´Hara at 5 o`clock"),
+    ],
+)
+def test_other_apostrophes_make_no_contraction(text, expected):
+    assert " ".join(tokens_of(text, MASC)[0]) == expected
+
+
 @pytest.mark.parametrize("emoji", ["👋🏿", "👩\u200d👩\u200d👧", "🇰🇪", "❤\ufe0f", "#\ufe0f\u20e3"])
 def test_an_emoji_sequence_is_one_token(emoji):
     assert cut(f"hi{emoji}{emoji}!") == f"hi {emoji} {emoji} !"
@@ -89,11 +122,12 @@ def test_conventions_change_the_cuts():
 @seeded
 @given(texts, conventions)
 def test_tokens_hold_every_visible_character_once(text, conventions):
-    spans = tokenize(text, conventions)
-    assert all(text[start:end].split() == [text[start:end]] for start, end in spans)
+    found, spans = tokens_of(text, conventions)
+    assert all(token.split() == [token] for token in found)
     for (_, end), (start, _) in pairwise([(0, 0), *spans, (len(text), 0)]):
         assert end <= start
-        assert all(c.isspace() or not c.isprintable() for c in text[end:start])
+        between = re.sub(r"-(?=\s*[\r\n])", "", text[end:start])  # it may break a word
+        assert all(c.isspace() or not c.isprintable() for c in between)
 
 
 @seeded
@@ -107,9 +141,9 @@ def test_typographic_marks_are_cut_as_plain_ones(text, conventions):
 @given(texts, conventions)
 def test_the_short_cut_changes_nothing(text, conventions):
     pattern = tokens._token_pattern(conventions)
-    plain = pattern.pattern.replace(penn_tokens._plain_word(conventions), "(?!)")
-    assert plain != pattern.pattern
-    expected = [match.span() for match in re.finditer(plain, text)]
+    slow = pattern.pattern.replace(penn_tokens._plain_word(conventions), "(?!)")
+    assert slow != pattern.pattern
+    expected = [match.span() for match in re.finditer(slow, text)]
     assert [match.span() for match in pattern.finditer(text)] == expected
 
 

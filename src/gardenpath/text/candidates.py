@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gardenpath.text.broken_words import BREAK
+
 # No decision reads further than this many characters from its place.
 CONTEXT = 200
 
@@ -50,8 +52,10 @@ def candidates(text: str, start: int, limit: int) -> Iterator[Candidate]:
         if not (marks or wide):
             visible = before.rstrip()
             before, end = visible, place.start() - len(before) + len(visible)
-            if end <= seen or not visible:
+            if end <= seen or not visible or _breaks_a_word(text, end):
                 continue
+        elif "\n" in before or "\r" in before:
+            before = _with_last_word_whole(before)
         seen = end
         following = text[end : end + CONTEXT]
         gap = _matched(_GAP, following)
@@ -60,6 +64,19 @@ def candidates(text: str, start: int, limit: int) -> Iterator[Candidate]:
             line = _line_to(text, end) if "\n" in gap or "\r" in gap else ""
             after = _matched(_REST_OF_LINE, rest)
             yield Candidate(end, before, marks or wide, closers, note, gap, after, line)
+
+
+def _breaks_a_word(text: str, end: int) -> bool:
+    """A lone letter before the hyphen may be a grade, such as "A-"."""
+    return BREAK.match(text, end - 1) is not None and text[max(0, end - 3) : end - 1].isalnum()
+
+
+def _with_last_word_whole(before: str) -> str:
+    """The second half of "Mexi-co." is no abbreviation."""
+    found = BREAK.search(before, len(before) - 20)
+    if found and before[found.end() :].isalpha():
+        return before[: found.start()] + before[found.end() :]
+    return before
 
 
 def _may_end(before: str, marks: str, closers: str, gap: str, rest: str) -> bool:

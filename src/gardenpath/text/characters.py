@@ -4,20 +4,24 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# The two stand-ins are modifier letters because \w, which misses accents, matches those.
-# Stands for whatever belongs to the character before it: an accent, a skin tone, a soft hyphen.
+# The stand-ins are modifier letters because \w, which misses accents, matches those.
+# Stands for whatever belongs to the character before it: an accent or a skin tone.
 MARK = "\u02b9"
 # Stands for the zero-width joiner, which also binds the emoji after it.
 JOINER = "\u02ba"
+# Stands for the soft hyphen, which may break a word at the end of a line.
+SOFT_HYPHEN = "\u02ec"
 
 _INVISIBLE_SPACES = "\ufeff\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _PLAIN_FORMS = {
-    **dict.fromkeys("‘’‚‛ʼ", "'"),
+    **dict.fromkeys("‘’‚‛ʼ´＇", "'"),
     **dict.fromkeys("“”„‟«»", '"'),
     **dict.fromkeys("‐‑‒–−", "-"),
     **dict.fromkeys(_INVISIBLE_SPACES, " "),
     "―": "—",
+    "．": ".",
     "\u200d": JOINER,
+    "\u00ad": SOFT_HYPHEN,
 }
 _UNUSUAL = re.compile(r"[^\x00-\x7f](?<![^\Wʼ])")
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.running import legible, numbered_segments
-from gardenpath.text.tokens import Span, tokenize
+from gardenpath.text.tokens import Span, tokens_of
 
 
 class Sentence(NamedTuple):
@@ -19,16 +19,14 @@ class Sentence(NamedTuple):
 
 def typed_sentence(text: str, where: str, conventions: Conventions) -> Sentence:
     """One sentence as a person typed it."""
-    offsets = tokenize(legible(text), conventions)
-    tokens = [text[start:end] for start, end in offsets]
+    tokens, offsets = tokens_of(legible(text), conventions)
     typed = text[offsets[0][0] : offsets[-1][1]] if offsets else ""
     return Sentence(tokens, where, None, typed, offsets)
 
 
 def running_text(blocks: Iterable[str], name: str, conventions: Conventions) -> Iterator[Sentence]:
-    for (text, first, offsets), line in numbered_segments(blocks, conventions):
+    for (text, first, offsets, tokens), line in numbered_segments(blocks, conventions):
         if offsets:
-            tokens = [text[start - first : end - first] for start, end in offsets]
             typed = text[offsets[0][0] - first : offsets[-1][1] - first]
             yield Sentence(tokens, f"{name}, line {line}", None, typed, offsets)
 

@@ -41,7 +41,7 @@ def numbered_segments(
         for segment in split_sentences(lines.until_pause(conventions), conventions):
             if start:
                 offsets = [(first + start, end + start) for first, end in segment.offsets]
-                segment = Segment(segment.text, segment.start + start, offsets)
+                segment = Segment(segment.text, segment.start + start, offsets, segment.tokens)
             while lines.ends and lines.ends[0] <= segment.start:
                 lines.ends.popleft()
                 number += 1

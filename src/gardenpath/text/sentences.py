@@ -8,7 +8,7 @@ from gardenpath.text.boundaries import boundaries_for
 from gardenpath.text.candidates import CONTEXT
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.tokens import Span, token_spans
+from gardenpath.text.tokens import Span, cut_sentence
 
 # In characters. A longer sentence is broken at a space, which is what bounds memory.
 LONGEST_SENTENCE = 100_000
@@ -24,6 +24,7 @@ class Segment(NamedTuple):
     text: str
     start: int
     offsets: list[Span]
+    tokens: list[str]
 
 
 def split_sentences(chunks: Iterable[str], conventions: Conventions) -> Iterator[Segment]:
@@ -74,8 +75,9 @@ def _segments(
         found = boundaries.sentence_end(simple, start, limit)
         end = found.end if found else _last_break(simple, start, limit)
         sentence = simple[start:end].rstrip()
-        offsets = token_spans(sentence, text_start + start, conventions)
-        yield Segment(text[start : start + len(sentence)], text_start + start, offsets)
+        typed = text[start : start + len(sentence)]
+        tokens, offsets = cut_sentence(typed, sentence, text_start + start, conventions)
+        yield Segment(typed, text_start + start, offsets, tokens)
     return len(text)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from gardenpath.text.candidates import FOOTNOTE
-from gardenpath.text.characters import JOINER, MARK
+from gardenpath.text.characters import JOINER, MARK, SOFT_HYPHEN
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -17,7 +17,7 @@ def any_of(words: Iterable[str]) -> str:
     return f"(?i:{'|'.join(branches) or '(?!)'})"
 
 
-MARKS = f"[{MARK}{JOINER}]"
+MARKS = f"[{MARK}{JOINER}{SOFT_HYPHEN}]"
 WORD_CHARACTER = r"[^\W_]"
 WORD_END = f"(?!{WORD_CHARACTER})"
 

@@ -7,9 +7,12 @@ because a rule that may fail either looks a bounded way ahead or scans only the 
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 
 from gardenpath.text.boundaries import load_boundaries
+from gardenpath.text.broken_words import line_breaks
 from gardenpath.text.characters import simplify
+from gardenpath.text.contractions import stray_spaces, with_apostrophes
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.penn_tokens import penn_rules
 from gardenpath.text.plain_cases import may_be_abbreviation
@@ -23,16 +26,49 @@ _STOP_IN_CLAUSE = re.compile(r"\.(?=[,;]|\s{1,80}[a-z\d])")
 
 def tokenize(text: str, conventions: Conventions) -> list[Span]:
     """The (start, end) of each token of one sentence."""
+    return tokens_of(text, conventions)[1]
+
+
+def tokens_of(text: str, conventions: Conventions) -> tuple[list[str], list[Span]]:
+    """The tokens of one sentence, and their spans."""
     simple = simplify(text)
-    return token_spans(simple.strip(), len(simple) - len(simple.lstrip()), conventions)
+    start = len(simple) - len(simple.lstrip())
+    return cut_sentence(text[start:], simple.strip(), start, conventions)
 
 
-def token_spans(sentence: str, start: int, conventions: Conventions) -> list[Span]:
-    """The same for a sentence that is simplified and stripped, and that begins at `start`."""
-    spans: Iterable[Span] = map(re.Match.span, _token_pattern(conventions).finditer(sentence))
+def cut_sentence(
+    typed: str, simple: str, start: int, conventions: Conventions
+) -> tuple[list[str], list[Span]]:
+    """The same for a sentence that begins at `start`, given also as simplified and stripped."""
+    gaps: list[Span] = []
+    if "\n" in simple or "\r" in simple:
+        gaps += line_breaks(typed, simple, conventions.language)
+    if ("'" in simple or "`" in simple) and conventions.language.text_rules == "penn":
+        simple = with_apostrophes(simple)
+        gaps += stray_spaces(simple)
+    if gaps:
+        return _cut_without(sorted(gaps), typed, simple, start, conventions)
+    spans = _spans(simple, conventions)
+    return [typed[a:b] for a, b in spans], [(a + start, b + start) for a, b in spans]
+
+
+def _cut_without(
+    gaps: list[Span], typed: str, simple: str, start: int, conventions: Conventions
+) -> tuple[list[str], list[Span]]:
+    """A token lacks the gaps within it, though its span covers them."""
+    edges = [0, *chain.from_iterable(gaps), len(simple)]
+    kept = list(zip(edges[::2], edges[1::2], strict=True))
+    typed, simple = ("".join(text[a:b] for a, b in kept) for text in (typed, simple))
+    places = list(chain.from_iterable(range(a + start, b + start) for a, b in kept))
+    spans = _spans(simple, conventions)
+    return [typed[a:b] for a, b in spans], [(places[a], places[b - 1] + 1) for a, b in spans]
+
+
+def _spans(sentence: str, conventions: Conventions) -> list[Span]:
+    spans = map(re.Match.span, _token_pattern(conventions).finditer(sentence))
     if conventions.language.text_rules == "penn" and _STOP_IN_CLAUSE.search(sentence):
-        spans = _with_unlisted_abbreviations(sentence, spans)
-    return [(first + start, last + start) for first, last in spans]
+        return _with_unlisted_abbreviations(sentence, spans)
+    return list(spans)
 
 
 def _with_unlisted_abbreviations(sentence: str, spans: Iterable[Span]) -> list[Span]:
