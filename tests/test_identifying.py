@@ -24,7 +24,7 @@ FOREIGN = {
     "Danish": "Hun sad i haven for at læse. Vi to har ikke set hende siden.",
     "Polish": "To jest moja siostra. Mieszka w Krakowie i pracuje w szkole.",
     "Turkish": "Kardeşim İzmir'de yaşıyor. Trenin kaçta kalktığını bilmiyorum.",
-    "Finnish": "Siskoni asuu Turussa. Juna lähtee huomenna aikaisin aamulla.",
+    "Finnish": "Koira puri postinkantajaa. Naapurit soittivat poliisille.",
     "Indonesian": "Kakak saya tinggal di Bandung. Dia tidak tahu kapan kereta itu berangkat.",
     "Icelandic": "Systir mín býr á Akureyri. Ég veit ekki hvenær rútan fer.",
     "Russian": "Моя сестра живёт в Казани. Я не знаю, когда отходит поезд.",
@@ -34,6 +34,7 @@ FOREIGN = {
     "Chinese": "我姐姐住在南京。我不知道火车几点开。",
     "Japanese": "姉は京都に住んでいます。電車が何時に出るか知りません。",
     "Korean": "언니는 부산에 살아요. 기차가 언제 떠나는지 몰라요.",
+    "Burmese": "ကျွန်တော် ရန်ကုန်မှာ နေပါတယ်။ ရထား ဘယ်အချိန် ထွက်မလဲ မသိဘူး။",
     "Thai": "พี่สาวของฉันอยู่ที่เชียงใหม่ ฉันไม่รู้ว่ารถไฟออกกี่โมง",
 }
 ODD_ENGLISH = [
@@ -47,6 +48,7 @@ ODD_ENGLISH = [
     "doggie go bye bye",
     "me wan da baba mama",
     "Ha ha ha ha ha!",
+    "wa ha ha aha hahaha",
     "la la la la la",
     "omg lol dat iz sooo kewl bruh #blessed @jo_99",
     "im gonna die lmao ur so dum",
@@ -117,6 +119,12 @@ def test_other_models_pass_their_own_language_alone(expected):
     assert judged("She said that the train was late.", expected) == "English"
     for name in ("German", "French", "Chinese"):
         assert judged(FOREIGN[name], expected) == name
+
+
+def test_a_model_for_another_script_refuses_only_other_text():
+    russian = read_record('name = "russian"')
+    assert judged(FOREIGN["Russian"], russian) in ("russian", None)
+    assert judged(FOREIGN["Greek"], russian) == "Greek"
 
 
 def test_spanish_shows_itself_and_is_told_from_its_neighbours():
