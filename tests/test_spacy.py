@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import weakref
+from itertools import combinations, product
 
 import pytest
 from hypothesis import given
@@ -200,6 +201,80 @@ def test_clear_errors(nlp):
     with pytest.raises(GardenpathError, match="later in the pipeline"):
         strings(doc)
     assert "The owl)" in strings(nlp(doc))[0]
+
+
+def retokenize(doc, merged=None, split=None):
+    with doc.retokenize() as retokenizer:
+        if merged is not None:
+            retokenizer.merge(doc[merged : merged + 2])
+        if split is not None:
+            token = doc[split]
+            retokenizer.split(token, [token.text[0], token.text[1:]], [(token, 0)] * 2)
+
+
+def answers(span):
+    """By characters, which no merge or split moves. An attribute that refuses is left out."""
+    found = {}
+    for name in ("labels", "parse_string", "parent", "children", "constituents"):
+        try:
+            value = span._.get(name)
+            if name == "parent":
+                value = value and (value.start_char, value.end_char)
+            elif name in ("children", "constituents"):
+                value = [(each.start_char, each.end_char) for each in value]
+            found[name] = value
+        except NonConstituentException:
+            found[name] = "no constituent"
+        except GardenpathError as error:
+            assert "merged or split" in str(error)
+    return found
+
+
+def two_sentences():
+    tree = Tree.from_string("(TOP (S (NP (DT the) (JJ old) (NN owl)) (VP (VBZ naps))))")
+    doc = Doc(VOCAB, tree.leaves() * 2, tags=[tag for _, tag in tree.pos()] * 2)
+    add_attributes()
+    store_trees(doc, [(doc[:4], tree), (doc[4:], tree)])
+    return doc
+
+
+@pytest.mark.parametrize("read_before", [False, True])
+def test_any_merge_or_split_gives_the_parsed_answer_or_our_error(read_before):
+    parsed = two_sentences()
+    for merged, split in product([None, *range(7)], [None, *range(8)]):
+        if merged is not None and split in (merged, merged + 1):
+            continue
+        doc = two_sentences()
+        if read_before:
+            answers(doc[:4])
+        retokenize(doc, merged, split)
+        for start, end in combinations(range(len(doc) + 1), 2):
+            span = doc[start:end]
+            same = parsed.char_span(span.start_char, span.end_char)
+            expected = {} if same is None else answers(same)
+            found = answers(span)
+            assert all(value == expected.get(name) for name, value in found.items())
+            assert len(found) == 5 or (merged, split) != (None, None)
+
+
+@pytest.mark.parametrize(("merged", "split"), [(None, 6), (4, 6), (4, 0)])
+def test_a_copy_of_a_retokenized_document_is_refused_too(merged, split):
+    doc = two_sentences()
+    retokenize(doc, merged, split)
+    for copy in (doc.copy(), Doc(VOCAB).from_json(doc.to_json())):
+        with pytest.raises(GardenpathError, match="merged or split"):
+            _ = copy[-1]._.parse_string
+
+
+def test_merging_in_the_last_sentence_and_parsing_again(nlp):
+    doc = nlp("The owl sleeps. The cat sleeps.")
+    earlier = list(doc.sents)[-1]
+    retokenize(doc, merged=4)
+    with pytest.raises(GardenpathError, match="run it on the document again"):
+        strings(doc)
+    assert "The cat)" in strings(nlp.get_pipe("gardenpath")(doc))[1]
+    with pytest.raises(GardenpathError, match="merged or split"):
+        _ = earlier._.labels
 
 
 def test_a_sentence_past_the_limit_is_flat(nlp):

@@ -2,10 +2,13 @@
 
 The stored form is a span group, which spaCy carries through every way of saving and merging
 documents. It holds each sentence, labelled TOP, and then its phrases, parents first.
+spaCy does not move the spans when tokens are merged or split, so a sentence's `kb_id` is a
+checksum of the tokens that were parsed.
 """
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -19,6 +22,11 @@ from gardenpath.trees.node import ROOT_LABEL, UNKNOWN_TAG
 from gardenpath.trees.tree import Tree
 
 SPANS_KEY = "gardenpath"
+
+_RETOKENIZED = (
+    "tokens were merged or split after parsing: put gardenpath later in the pipeline, "
+    "or run it on the document again"
+)
 
 
 class NonConstituentException(GardenpathError):
@@ -38,12 +46,18 @@ def store_trees(doc: Doc, parsed: Iterable[tuple[Span, Tree]]) -> None:
     spans = []
     for sentence, tree in parsed:
         words = [token.i for token in sentence if not token.is_space]
-        spans.append(Span(doc, sentence.start, sentence.end, ROOT_LABEL))
+        spans.append(Span(doc, sentence.start, sentence.end, ROOT_LABEL, kb_id=_checksum(sentence)))
         spans += [
             Span(doc, words[start], words[end - 1] + 1, label)
             for label, start, end in tree.spans()[1:]
         ]
     doc.spans[SPANS_KEY] = spans
+
+
+def _checksum(sentence: Span) -> str:
+    """Short, as spaCy keeps every string for good."""
+    lengths = " ".join(str(len(token)) for token in sentence)
+    return f"{zlib.crc32(lengths.encode()) & 0xFFFF:04x}"
 
 
 def labels(piece: Span | Token) -> tuple[str, ...]:
@@ -61,7 +75,7 @@ def parse_string(piece: Span | Token) -> str:
         pieces += [f" ({label}" for label in node.labels]
         pending += [")" * len(node.labels), *reversed(node.children)]
         if node.word is not None:
-            token = piece.doc[node.word]
+            token = _span(piece.doc, node.word, node.word + 1)[0]
             tagged = f"{token.tag_ or UNKNOWN_TAG} {token.text}"
             pieces.append(f" ({tagged.translate(TO_PENN)})")
     return "".join(pieces)[1:]
@@ -71,17 +85,17 @@ def constituents(span: Span) -> Iterator[Span]:
     pending = [_node_of(span)]
     while pending:
         node = pending.pop()
-        yield span.doc[node.start : node.end]
+        yield _span(span.doc, node.start, node.end)
         pending += reversed(node.children)
 
 
 def children(span: Span) -> Iterator[Span]:
-    return (span.doc[child.start : child.end] for child in _node_of(span).children)
+    return (_span(span.doc, child.start, child.end) for child in _node_of(span).children)
 
 
 def parent(piece: Span | Token) -> Span | None:
     above = _node_of(piece).parent
-    return None if above is None else piece.doc[above.start : above.end]
+    return None if above is None else _span(piece.doc, above.start, above.end)
 
 
 @dataclass(eq=False, slots=True)
@@ -98,7 +112,7 @@ class _Node:
 
 class _Index(NamedTuple):
     group: SpanGroup
-    tokens: int
+    characters: list[tuple[int, int]]  # where each token started and ended
     nodes: dict[tuple[int, int], _Node]
 
 
@@ -111,12 +125,41 @@ def _node_of(piece: Span | Token) -> _Node:
     group, index = doc.spans.get(SPANS_KEY), _indexes.get(doc)
     if group is None:
         raise GardenpathError("this document has no trees: run it through a gardenpath component")
-    if index is None or index.group is not group or index.tokens != len(doc):
-        index = _indexes[doc] = _Index(group, len(doc), _read_nodes(doc, group))
-    node = index.nodes.get(bounds) or index.nodes.get(_trimmed(doc, *bounds))
+    if index is None or index.group is not group or len(index.characters) != len(doc):
+        characters = [(token.idx, token.idx + len(token)) for token in doc]
+        index = _indexes[doc] = _Index(group, characters, _read_nodes(doc, group))
+    _span(doc, *bounds)
+    node = index.nodes.get(bounds)
+    if node is None:
+        words = _span(doc, *_trimmed(doc, *bounds))
+        node = index.nodes.get((words.start, words.end))
     if node is None:
         raise NonConstituentException(f"the span {piece.text[:60]!r} is not a constituent")
     return node
+
+
+def _span(doc: Doc, start: int, end: int) -> Span:
+    """A merge and a split together may keep the count of tokens, so each answer is checked."""
+    span, characters = doc[start:end], _indexes[doc].characters
+    if start < end and (
+        end > len(characters)
+        or (span.start_char, span.end_char) != (characters[start][0], characters[end - 1][1])
+    ):
+        raise GardenpathError(_RETOKENIZED)
+    return span
+
+
+def _stored_spans(doc: Doc, group: SpanGroup) -> list[Span]:
+    try:
+        spans = list(group)
+    except IndexError:  # one ends past the last token
+        raise GardenpathError(_RETOKENIZED) from None
+    for span in spans:
+        now = doc[span.start : span.end]
+        moved = (now.start_char, now.end_char) != (span.start_char, span.end_char)
+        if moved or (span.kb_id and span.kb_id_ != _checksum(now)):
+            raise GardenpathError(_RETOKENIZED)
+    return spans
 
 
 def _trimmed(doc: Doc, start: int, end: int) -> tuple[int, int]:
@@ -130,11 +173,7 @@ def _trimmed(doc: Doc, start: int, end: int) -> tuple[int, int]:
 def _read_nodes(doc: Doc, group: SpanGroup) -> dict[tuple[int, int], _Node]:
     """Each node by its bounds. A sentence is also there by the bounds of its words."""
     opening: dict[int, list[tuple[int, str]]] = {}
-    for span in group:
-        if span.end > len(doc) or doc[span.start : span.end].end_char != span.end_char:
-            raise GardenpathError(
-                "tokens were merged or split after parsing: put gardenpath later in the pipeline"
-            )
+    for span in _stored_spans(doc, group):
         opening.setdefault(span.start, []).append((span.end, span.label_))
     nodes: dict[tuple[int, int], _Node] = {}
     top: _Node | None = None
