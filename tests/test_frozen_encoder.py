@@ -6,11 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 import safetensors.numpy
+import safetensors.torch
+import torch
 from tiny_encoders import PIECES, WHOLE_WORDS, transformers, write_encoder
 from toy_treebank import toy_trees
 
 from gardenpath.pretrained import plain
 from gardenpath.pretrained.architecture import Weights
+from gardenpath.pretrained.freezable import check_freezable
 from gardenpath.pretrained.frozen import FrozenEncoder
 from gardenpath.pretrained.gpu import GpuEncoder
 from gardenpath.pretrained.quantizing import write_copy
@@ -104,12 +107,28 @@ def test_older_names_of_weights(folders, tmp_path):
     assert (tmp_path / "copy" / "cells.npy").read_bytes() == (copy / "cells.npy").read_bytes()
 
 
+@pytest.mark.parametrize("kind", [torch.bfloat16, torch.float16, torch.float64])
+def test_weights_in_other_floats_give_the_copy_of_their_values(tmp_path, kind):
+    copies = []
+    for stored in (kind, torch.float32):
+        folder, copy = tmp_path / str(stored), tmp_path / f"copy of {stored}"
+        path = Path(write_encoder(folder, **SIZES), "model.safetensors")
+        weights = safetensors.torch.load_file(path)
+        safetensors.torch.save_file({n: w.to(kind).to(stored) for n, w in weights.items()}, path)
+        check_freezable("tiny", folder)
+        copy.mkdir()
+        write_copy(folder, copy)
+        copies.append({file.name: file.read_bytes() for file in copy.iterdir()})
+    assert copies[0] == copies[1]
+
+
 @pytest.mark.skipif(not os.environ.get("GARDENPATH_TEST_HUB"), reason="downloads 500 MB")
 def test_roberta_itself():
     from gardenpath.pretrained.copies import copy_path, open_copy
     from gardenpath.pretrained.source import Source
 
     source, folder = Source.find("FacebookAI/roberta-base")
+    check_freezable(source.name, folder)
     texts = ["We ca n't leave , since Ana 's train was late .", "Stir in 2 eggs !", "Why not ?"]
     sentences = [text.split() for text in texts]
     found = open_copy(source, [4, 8], folder).encode(sentences)

@@ -8,9 +8,11 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import asdict
 
 import numpy as np
 import pytest
+import safetensors.numpy
 from commands import run, start, toy_lines
 from conftest import SMALL
 from model_files import FIXTURES, opened, rewrite
@@ -22,9 +24,12 @@ import gardenpath
 from gardenpath import GardenpathError, load
 from gardenpath.model.network import Network
 from gardenpath.model.storage import load_model
-from gardenpath.pretrained import quantizing
-from gardenpath.pretrained.encoders import open_frozen
+from gardenpath.pretrained import checksum, quantizing
+from gardenpath.pretrained.copies import copy_path
+from gardenpath.pretrained.encoders import describe_frozen, open_frozen
 from gardenpath.pretrained.frozen import FrozenEncoder
+from gardenpath.pretrained.gpu import GpuEncoder
+from gardenpath.pretrained.source import Source
 from gardenpath.search.engine import Engine
 from gardenpath.trees.scoring import score_trees
 
@@ -198,14 +203,136 @@ def test_a_full_disk_leaves_no_part_of_a_copy(empty_cache, monkeypatch):
     assert run("download", MODEL, "--from", ENCODER).status == 0
 
 
-@pytest.mark.parametrize("name", ["cells.npy", "tokenizer.json"])
-def test_a_damaged_copy_is_made_again(empty_cache, name):
-    run("download", MODEL, "--from", ENCODER)
-    [path] = empty_cache.glob(f"*/{name}")
-    whole = path.read_bytes()
-    path.write_bytes(whole[:-100])
+def flipped(content, place):
+    return content[:place] + bytes([content[place] ^ 1]) + content[place + 1 :]
+
+
+DAMAGES = {
+    "cut": lambda content: content[:-1],
+    "emptied": lambda content: b"",
+    "longer": lambda content: content + b" ",
+    "zeroed": lambda content: bytes(len(content)),
+    "a bit of the header": lambda content: flipped(content, 3),
+    "a bit of the middle": lambda content: flipped(content, len(content) * 2 // 3),
+}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture
+def copy(empty_cache):
     assert run("download", MODEL, "--from", ENCODER).status == 0
-    assert path.read_bytes() == whole
+    return next(empty_cache.glob("*/cells.npy")).parent
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_no_damage_to_any_file_of_a_copy_is_trusted(copy, damage):
+    described = load_model(MODEL).pretrained
+    for name, whole in contents(copy).items():
+        (copy / name).write_bytes(DAMAGES[damage](whole))
+        with pytest.raises(GardenpathError, match=r"is damaged.*download MODEL --from FOLDER"):
+            open_frozen(described)
+        (copy / name).write_bytes(whole)
+    open_frozen(described)
+
+
+@pytest.mark.parametrize("name", ["cells.npy", "tokenizer.json", "checksum"])
+@pytest.mark.parametrize("lost", [False, True])
+def test_download_repairs_a_copy_or_says_that_it_cannot(copy, name, lost):
+    whole = contents(copy)
+    (copy / name).write_bytes(DAMAGES["a bit of the middle"](whole[name]))
+    if lost:
+        (copy / name).unlink()
+    failed = run("download", MODEL)
+    assert failed.status == 1 and "must be made again" in failed.err and "ready" not in failed.err
+    assert run("download", MODEL, "--from", ENCODER).status == 0
+    assert contents(copy) == whole
+
+
+def test_parsing_repairs_a_copy_and_ignores_a_stray_file(copy, monkeypatch):
+    command, lines = ("parse", "-m", MODEL, "--input", "tokens"), toy_lines(5)
+    (copy / ".DS_Store").write_text("a file manager's")
+    expected = run(*command, stdin=lines)
+    assert (expected.status, expected.err) == (0, "")
+    np.save(copy / "cells.npy", np.zeros_like(np.load(copy / "cells.npy")))
+    monkeypatch.setenv("GARDENPATH_ENCODER", str(ENCODER))
+    found = run(*command, stdin=lines)
+    assert found.out == expected.out and "is damaged" in found.err
+
+
+def test_an_earlier_release_s_copy_serves_only_if_its_checksum_is_known(copy, monkeypatch):
+    known = (copy / "checksum").read_bytes()
+    (copy / "checksum").unlink()
+    assert "has no checksum" in run("download", MODEL).err
+    monkeypatch.setitem(checksum._KNOWN, copy.name.partition("-")[0], known)
+    assert run("download", MODEL).status == 0
+    (copy / "cells.npy").write_bytes(flipped((copy / "cells.npy").read_bytes(), 500))
+    assert run("download", MODEL).status == 1
+
+
+def changed_encoder(folder, settings=None, weights=None):
+    shutil.copytree(ENCODER, folder)
+    config = json.loads((folder / "config.json").read_bytes()) | (settings or {})
+    (folder / "config.json").write_text(json.dumps(config))
+    stored = safetensors.numpy.load_file(folder / "model.safetensors") | (weights or {})
+    kept = {name: array for name, array in stored.items() if array is not None}
+    safetensors.numpy.save_file(kept, folder / "model.safetensors", {"format": "pt"})
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"is_decoder": True},
+        {"is_causal": True},
+        {"add_cross_attention": True},
+        {"model_type": "electra"},
+        {"hidden_act": "relu"},
+        {"position_embedding_type": "relative_key"},
+        {"pruned_heads": {"0": [1]}},
+        {"quantization_config": {"load_in_8bit": True}},
+        {"auto_map": {"AutoModel": "mine.Model"}},
+        {"num_attention_heads": 0},
+        {"pad_token_id": None, "model_type": "roberta"},
+    ],
+)
+def test_a_setting_that_cannot_be_frozen_is_named(tmp_path, settings):
+    with pytest.raises(GardenpathError, match=f"cannot be frozen.* sets {next(iter(settings))} to"):
+        describe_frozen(changed_encoder(tmp_path / "e", settings), "")
+
+
+@pytest.mark.parametrize(
+    ("name", "array"),
+    [
+        ("encoder.layer.1.adapter.weight", np.ones(4, np.float32)),
+        ("embeddings.task_embeddings.weight", np.ones((2, 32), np.float32)),
+        ("encoder.layer.1.output.dense.bias", None),
+        ("encoder.layer.1.output.dense.bias", np.full(32, np.nan, np.float32)),
+        ("encoder.layer.1.output.dense.weight", np.ones((32, 32), np.int8)),
+        ("embeddings.position_embeddings.weight", np.ones((9, 32), np.float32)),
+    ],
+)
+def test_a_weight_that_cannot_be_frozen_is_named(tmp_path, name, array):
+    with pytest.raises(GardenpathError, match=name):
+        describe_frozen(changed_encoder(tmp_path / "e", weights={name: array}), "")
+
+
+def test_what_changes_no_vector_may_be_frozen(tmp_path):
+    weights = {"cls.bias": np.ones(3), "embeddings.position_ids": np.arange(16)[None]}
+    folder = changed_encoder(tmp_path / "e", {"num_hidden_layers": 1, "notes": "mine"}, weights)
+    assert describe_frozen(folder, "")[0]["layers"] == [1]
+
+
+def test_a_head_that_was_trained_on_a_decoder_keeps_its_vectors(tmp_path):
+    source, folder = Source.find(changed_encoder(tmp_path / "e", {"is_decoder": True}))
+    described, words = load_model(MODEL).pretrained, [["the", "dog", "fell"]]
+    expected = open_frozen(described).encode(words)
+    encoder = open_frozen({**described, "source": asdict(source)}, folder=folder)
+    np.testing.assert_array_equal(encoder.encode(words), expected)
+    on_gpu = GpuEncoder(copy_path(source), described["layers"], folder, "cpu")
+    np.testing.assert_allclose(on_gpu.encode(words), expected, atol=0.05)
 
 
 def test_a_folder_in_place_of_the_hub_is_checked(empty_cache, tmp_path):

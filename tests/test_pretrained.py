@@ -2,9 +2,11 @@
 
 import pickle
 import shutil
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
+import safetensors.numpy
 import torch
 from conftest import SMALL
 from model_files import opened, rewrite
@@ -16,6 +18,7 @@ import gardenpath
 from gardenpath import GardenpathError, load
 from gardenpath.model.features import casing
 from gardenpath.model.storage import load_model
+from gardenpath.pretrained.tuned import PretrainedEncoder
 from gardenpath.trees.scoring import score_trees
 
 SETTINGS = {**SMALL, "encoder_learning_rate": 0.005, "epochs": 3}
@@ -56,8 +59,6 @@ def test_training_and_the_compiled_search_give_one_log_probability(trained, toy_
 
 @pytest.fixture(scope="module")
 def encoder(bert):
-    from gardenpath.pretrained.tuned import PretrainedEncoder
-
     return PretrainedEncoder.from_name(bert, 8).eval()
 
 
@@ -98,6 +99,73 @@ def test_vectors_do_not_depend_on_the_batch(encoder):
     sentences = [tree.leaves() for tree in toy_trees(12, seed=14)]
     alone = np.vstack([encoder.encode([words]) for words in sentences])
     np.testing.assert_allclose(encoder.encode(sentences), alone, atol=1e-5)
+
+
+XLNET = {"max_position_embeddings": None, "d_head": 12, "d_inner": 32}
+FUNNEL = {"num_hidden_layers": None, "d_head": 12, "d_inner": 32, "architectures": ["FunnelModel"]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "padded"),
+    [
+        ("bert", {"is_decoder": True}, True),
+        ("roberta", {}, True),
+        ("xlnet", XLNET, True),
+        ("ibert", {}, True),
+        ("xmod", {"default_language": "en_XX"}, True),
+        ("xglm", {"dtype": "bfloat16", "ffn_dim": 32}, True),
+        ("fnet", {}, False),
+        ("funnel", FUNNEL | {"block_sizes": [1, 1]}, False),
+        ("convbert", {}, False),
+    ],
+)
+def test_an_architecture_gives_each_sentence_its_own_vectors(tmp_path, kind, settings, padded):
+    encoder = PretrainedEncoder.from_name(write_encoder(tmp_path, kind, **settings), 8)
+    sentences = [WHOLE_WORDS.split()[start:][:n] for start, n in enumerate([9, 1, 4, 12, 4, 3])]
+    expected = [
+        plainly_encoded(encoder, words, place, place, word)
+        for words in sentences
+        for place, word in enumerate(words)
+    ]
+    ends = np.cumsum([len(words) + 1 for words in sentences]) - 1
+    for found in (encoder.encode(sentences), encoder(sentences).detach().numpy()):
+        np.testing.assert_allclose(np.delete(found, ends, 0), np.stack(expected), atol=1e-5)
+    assert encoder._may_pad == padded
+
+
+def test_a_model_on_an_encoder_that_padding_changes(toy_files, tmp_path):
+    dev, fnet = toy_files[1], write_encoder(tmp_path / "fnet", "fnet")
+    gardenpath.train(dev, dev, tmp_path / "m.gp", encoder=fnet, settings=SMALL, epochs=1)
+    parser, sentences = load(tmp_path / "m.gp"), [t.leaves() for t in toy_trees(8, seed=14)]
+    alone = [parser.parse(words, precision="float32").logprob for words in sentences]
+    together = [parse.logprob for parse in parser.parse_many(sentences, precision="float32")]
+    assert together == pytest.approx(alone, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "reason"),
+    [
+        ("xmod", {}, "must name a default_language"),
+        ("funnel", FUNNEL | {"block_sizes": [1, 1, 1]}, "cannot read 3 subwords"),
+        ("dpr", {}, "a vector of hidden_size for each subword"),
+        ("t5", {"d_ff": 8}, "with a decoder"),
+        ("bert", {"num_hidden_layers": 0}, "does not depend on the words before it"),
+        ("vit", {}, ""),
+    ],
+)
+def test_an_architecture_that_cannot_serve_is_refused_by_name(tmp_path, kind, settings, reason):
+    with pytest.raises(GardenpathError, match=f"cannot fine-tune .* type {kind} .*{reason}"):
+        PretrainedEncoder.from_name(write_encoder(tmp_path, kind, **settings), 8)
+
+
+@pytest.mark.parametrize("lost", ["pooler", "encoder.layer.0.output", "embeddings.word"])
+def test_no_weight_that_is_used_may_be_missing(bert, tmp_path, lost):
+    path = shutil.copytree(bert, tmp_path / "bert") / "model.safetensors"
+    kept = {n: w for n, w in safetensors.numpy.load_file(path).items() if not n.startswith(lost)}
+    safetensors.numpy.save_file(kept, path, {"format": "pt"})
+    refused = pytest.raises(GardenpathError, match=f"lack the weight {lost}")
+    with nullcontext() if lost == "pooler" else refused:
+        assert len(PretrainedEncoder.from_name(str(path.parent), 8).encode([["dog"]])) == 2
 
 
 def test_long_sentences_and_words_that_the_tokenizer_drops_or_shreds(trained):

@@ -30,8 +30,9 @@ def write_encoder(folder, kind="bert", spread=0.02, **sizes):
         "intermediate_size": 32,
         "max_position_embeddings": WINDOW + 4,
     }
+    settings = {name: value for name, value in (settings | sizes).items() if value is not None}
     config = transformers.AutoConfig.for_model(
-        kind, vocab_size=len(PIECES), pad_token_id=0, initializer_range=spread, **settings | sizes
+        kind, vocab_size=len(PIECES), pad_token_id=0, initializer_range=spread, **settings
     )
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     return str(folder)

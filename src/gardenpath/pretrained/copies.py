@@ -1,4 +1,4 @@
-"""The cache of 8-bit copies. A copy is there whole or not at all, and one process makes it."""
+"""The cache of 8-bit copies. A copy is checked whenever it is opened, and one process makes it."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from gardenpath.errors import GardenpathError, first_line
-from gardenpath.pretrained import quantizing
+from gardenpath.errors import GardenpathError
+from gardenpath.pretrained import checksum, quantizing
+from gardenpath.pretrained.freezable import unloadable
 from gardenpath.pretrained.frozen import FrozenEncoder
 from gardenpath.pretrained.source import Source
 
@@ -30,27 +31,34 @@ def copy_path(source: Source) -> Path:
 def open_copy(source: Source, layers: Sequence[int], folder: Path | None = None) -> FrozenEncoder:
     """Make the copy first if need be, from `folder` or else from the hub."""
     copy = copy_path(source)
-    if encoder := _opened(copy, layers):
-        return encoder
     try:
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(copy.with_suffix(".lock")):
-            if encoder := _opened(copy, layers):  # another process was first
-                return encoder
-            _make(source, source.fetch(folder), copy)
-            return FrozenEncoder(copy, layers)
+        if checksum.fault(copy, source.identity):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(copy.with_suffix(".lock")):
+                if fault := checksum.fault(copy, source.identity):  # or another process was first
+                    _make(source, _original(source, folder, copy, fault), copy)
+        return FrozenEncoder(copy, layers)
     except OSError as error:
         raise GardenpathError(
             f"cannot keep the 8-bit copy of {source.name} in {copy.parent} "
             f"({error.strerror or error}): make room, or set {CACHE_VARIABLE} to another folder"
         ) from None
+    except GardenpathError:
+        raise
+    except Exception as error:  # damaged originals fail in each library's own way
+        raise unloadable(source.name, error) from None
 
 
-def _opened(copy: Path, layers: Sequence[int]) -> FrozenEncoder | None:
+def _original(source: Source, folder: Path | None, copy: Path, fault: str) -> Path:
+    if not copy.exists():
+        return source.fetch(folder)
+    reason = f"the 8-bit copy in {copy} {fault}, and must be made again"
     try:
-        return FrozenEncoder(copy, layers)
-    except Exception:  # absent or damaged, and `tokenizers` raises nothing narrower
-        return None
+        original = source.fetch(folder)
+    except GardenpathError as error:
+        raise GardenpathError(f"{reason}; {error}") from None
+    _log.info(reason)
+    return original
 
 
 def _make(source: Source, folder: Path, copy: Path) -> None:
@@ -61,13 +69,9 @@ def _make(source: Source, folder: Path, copy: Path) -> None:
     try:
         partial.mkdir()
         quantizing.write_copy(folder, partial)
+        checksum.seal(partial, source.identity)
         partial.rename(copy)
-    except OSError:
-        raise
-    except Exception as error:  # damaged files fail in each library's own way
-        raise GardenpathError(
-            f"cannot load the pretrained model {source.name} ({first_line(error)}): "
-            "give a BERT, RoBERTa, XLM-RoBERTa or MiniLM as `transformers` saves it"
-        ) from None
+    except GardenpathError as error:
+        raise unloadable(source.name, error) from None
     finally:
         shutil.rmtree(partial, ignore_errors=True)

@@ -87,9 +87,11 @@ def describe_frozen(name: str, read_layers: str) -> tuple[dict[str, Any], Path]:
     """What a model file says of the encoder that a user names, and the folder of its files."""
     _require("a frozen encoder", "pretrained", "huggingface_hub", "tokenizers")
     from gardenpath.pretrained.copies import open_copy
+    from gardenpath.pretrained.freezable import check_freezable
     from gardenpath.pretrained.source import Source
 
     source, folder = Source.find(name)
+    check_freezable(source.name, folder)
     architecture = open_copy(source, [1], folder).architecture
     layers = _chosen_layers(read_layers, architecture.layers)
     described = {"source": dataclasses.asdict(source), "width": architecture.width}

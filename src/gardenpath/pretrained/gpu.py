@@ -7,7 +7,8 @@ import numpy as np
 import torch
 
 from gardenpath.pretrained.frozen import FrozenEncoder
-from gardenpath.pretrained.tuned import download, padded_windows
+from gardenpath.pretrained.running import padded_windows
+from gardenpath.pretrained.tuned import download
 
 
 class GpuEncoder(FrozenEncoder):
@@ -15,7 +16,8 @@ class GpuEncoder(FrozenEncoder):
 
     def __init__(self, copy: Path, layers: Sequence[int], original: Path, device: str) -> None:
         super().__init__(copy, layers)
-        self._network = download(str(original))[0].eval()
+        # In both directions, as on a CPU: earlier releases trained heads on decoders in that way.
+        self._network = download(str(original), is_decoder=False).transformer.eval()
         del self._network.encoder.layer[self.layers[-1] :]
         self._network.to(device)
 

@@ -45,8 +45,6 @@ def write_copy(source: Path, target: Path) -> None:
     balance = np.zeros((architecture.layers, len(architecture.products), 2, widest))
     for number in range(architecture.layers):
         layer = weights.layer(number)
-        if [matrix.shape for matrix, _ in layer.products] != architecture.products:
-            raise GardenpathError(f"its weights do not fit its {CONFIG}")
         hidden, inputs = plain.run_layer(architecture, layer, hidden, list(map(len, windows)))
         norms.append(layer.norms)
         for (matrix, bias), rows, kept in zip(layer.products, inputs, balance[number], strict=True):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,41 +16,40 @@ from gardenpath.text.spelling import plain
 try:
     import torch
     import transformers
-    from torch.nn.attention import SDPBackend, sdpa_kernel
 
+    from gardenpath.pretrained import running
     from gardenpath.pretrained.subwords import LONGEST_WINDOW, Subwords
 except ImportError:
     raise missing_extra("a pretrained encoder", "transformer") from None
 
 _PIECES_PER_PASS = 2048  # when parsing
-# cuDNN's makes a plan for each shape of batch, and on a CPU flash is slow to train in bfloat16.
-_ATTENTION = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
-def download(name: str) -> tuple[Any, Any]:
+class Downloaded(NamedTuple):
+    transformer: Any
+    tokenizer: Any
+    missing: set[str]  # weights that its files lack, and that are random
+
+
+def download(name: str, **settings: Any) -> Downloaded:
     """A Hugging Face model and its tokenizer, from the hub or a folder."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return (
-            transformers.AutoModel.from_pretrained(name, trust_remote_code=False).float(),
-            transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False),
+        transformer, loading = transformers.AutoModel.from_pretrained(
+            name,
+            torch_dtype=torch.float32,
+            trust_remote_code=False,
+            output_loading_info=True,
+            **settings,
         )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        return Downloaded(transformer, tokenizer, set(loading["missing_keys"]))
     except Exception as error:  # a damaged folder fails in each library's own way
         raise GardenpathError(
             f"cannot load the pretrained model {name} ({first_line(error)}): "
             "give the name of an encoder on huggingface.co, or a folder that holds one"
         ) from None
-
-
-def padded_windows(windows: list[list[int]], transformer: Any) -> tuple[torch.Tensor, torch.Tensor]:
-    """The subwords as a rectangle, and where it is filled, on the transformer's device."""
-    lengths = np.array([len(window) for window in windows])
-    mask = np.arange(lengths.max()) < lengths[:, None]
-    ids = np.full(mask.shape, transformer.config.pad_token_id or 0)
-    ids[mask] = [piece for window in windows for piece in window]
-    device = transformer.device
-    return torch.from_numpy(ids).to(device), torch.from_numpy(mask).to(device)
 
 
 class PretrainedEncoder(torch.nn.Module):
@@ -63,24 +62,47 @@ class PretrainedEncoder(torch.nn.Module):
         self.casing = torch.nn.Embedding(END_OF_SENTENCE + 1, width)
         torch.nn.init.normal_(self.casing.weight, std=0.1)
         self._tokenizer_json = tokenizer
-        # RoBERTa and its kin count their positions from 2.
-        positions = getattr(transformer.config, "max_position_embeddings", LONGEST_WINDOW) - 2
+        self._may_pad = False
+        # RoBERTa and its kin count their positions from 2. XLNet says -1 for no limit.
+        limit = getattr(transformer.config, "max_position_embeddings", None) or -1
+        positions = (limit if limit > 0 else LONGEST_WINDOW) - 2
         self._subwords = Subwords(tokenizer, positions, as_written=False)
         # A treebank holds few of the subwords, and moving only those would part them from the rest.
-        embedded = transformer.get_input_embeddings().requires_grad_(False).num_embeddings
+        embedded = len(transformer.get_input_embeddings().requires_grad_(False).weight)
         if not self._subwords.fits(embedded):
-            raise GardenpathError(
-                "the encoder's tokenizer does not fit it: use the one it came with"
-            )
+            raise GardenpathError("its tokenizer does not fit it")
 
     @classmethod
     def from_name(cls, name: str, width: int) -> PretrainedEncoder:
-        transformer, tokenizer = download(name)
-        if transformer.config.is_encoder_decoder or not tokenizer.is_fast:
+        """Any architecture is taken that passes a trial, so that none fails after training."""
+        transformer, tokenizer, missing = download(name)
+        try:
+            if getattr(transformer.config, "is_encoder_decoder", False):
+                raise GardenpathError("it is an encoder with a decoder")
+            if not getattr(tokenizer, "is_fast", False):
+                raise GardenpathError("it has no fast tokenizer")
+            encoder = cls(transformer, tokenizer.backend_tokenizer.to_str(), width).eval()
+            with torch.random.fork_rng(devices=[]):
+                encoder._try_out(missing)
+        except Exception as error:  # each architecture fails in its own way
             raise GardenpathError(
-                f"{name} is not an encoder with a fast tokenizer: choose one such as roberta-base"
-            )
-        return cls(transformer, tokenizer.backend_tokenizer.to_str(), width)
+                f"cannot fine-tune {name}, a network of the type {transformer.config.model_type} "
+                f"({first_line(error)}): choose an encoder of text, such as roberta-base"
+            ) from None
+        return encoder
+
+    def _try_out(self, missing: set[str]) -> None:
+        config = self.transformer.config
+        if getattr(config, "default_language", "") is None:
+            raise GardenpathError("its config.json must name a default_language")
+        windows = running.trial_windows(self._subwords)
+        running.check_runs(self.transformer, windows, self._subwords)
+        running.check_learns(self.transformer, windows, missing)
+        self._may_pad = running.ignores_padding(self.transformer, windows)
+        weights = {name: tensor.float() for name, tensor in self.state_dict().items()}
+        again = self._rebuilt(self.describe(), weights, self.output.out_features)
+        if not running.agree(self.transformer, again.transformer, windows):
+            raise GardenpathError("it gives other vectors after it is saved and loaded")
 
     @classmethod
     def from_model(cls, model: Model) -> PretrainedEncoder:
@@ -91,19 +113,27 @@ class PretrainedEncoder(torch.nn.Module):
             if name.startswith(PRETRAINED_PREFIX)
         }
         try:
-            settings = _without_code(model.pretrained["config"])
-            config = transformers.AutoConfig.for_model(**settings)
-            transformer = transformers.AutoModel.from_config(config, trust_remote_code=False)
-            encoder = cls(
-                transformer.float(), model.pretrained["tokenizer"], model.config.network.embedding
-            )
-            encoder.load_state_dict(weights)
+            return cls._rebuilt(model.pretrained, weights, model.config.network.embedding)
         except Exception as error:  # `tokenizers` raises nothing narrower
             raise GardenpathError(
                 f"cannot build the model's pretrained encoder ({first_line(error)}): "
                 "upgrade transformers, or copy the model again"
             ) from None
-        return encoder.eval()
+
+    @classmethod
+    def _rebuilt(
+        cls, described: Mapping[str, Any], weights: dict[str, torch.Tensor], width: int
+    ) -> PretrainedEncoder:
+        settings = _without_code(described["config"])
+        for name in ("dtype", "torch_dtype"):  # or what it computes as it is built is rounded
+            settings.pop(name, None)
+        config = transformers.AutoConfig.for_model(**settings)
+        transformer = transformers.AutoModel.from_config(config, trust_remote_code=False)
+        encoder = cls(transformer.float(), described["tokenizer"], width).eval()
+        encoder.load_state_dict(weights)
+        windows = running.trial_windows(encoder._subwords)
+        encoder._may_pad = running.ignores_padding(transformer, windows)
+        return encoder
 
     def describe(self) -> dict[str, Any]:
         """What `from_model` needs beside the weights."""
@@ -116,12 +146,11 @@ class PretrainedEncoder(torch.nn.Module):
         casings = []
         for sentence in sentences:
             casings += [*(casing(plain(word)) for word in sentence), END_OF_SENTENCE]
-        ids, mask = padded_windows(windows, self.transformer)
-        with sdpa_kernel(_ATTENTION):
-            hidden = self.transformer(input_ids=ids, attention_mask=mask.long()).last_hidden_state
-        ends = torch.from_numpy(places).to(ids.device)
-        words = torch.nn.functional.embedding(ends, hidden.float()[mask]).mean(1)
-        return self.output(words) + self.casing(torch.tensor(casings, device=ids.device))
+        run = running.run_padded if self._may_pad else running.run_unpadded
+        hidden = run(self.transformer, windows)
+        ends = torch.from_numpy(places).to(hidden.device)
+        words = torch.nn.functional.embedding(ends, hidden).mean(1)
+        return self.output(words) + self.casing(torch.tensor(casings, device=hidden.device))
 
     @torch.no_grad()
     def encode(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
@@ -150,7 +179,7 @@ def _without_code(config: dict[str, Any]) -> dict[str, Any]:
 
 def word_vectors(name: str, width: int) -> tuple[tuple[str, ...], np.ndarray]:
     """The subwords that can begin a word, with the principal components of their vectors."""
-    transformer, tokenizer = download(name)
+    transformer, tokenizer, _ = download(name)
     words: dict[str, int] = {}
     for piece, index in sorted(tokenizer.get_vocab().items(), key=lambda item: item[1]):
         word = tokenizer.convert_tokens_to_string([piece]).strip().lower()
