@@ -168,7 +168,7 @@ def test_what_cannot_be_read_is_named(tmp_path, format, data, message):
 def test_an_archive_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(elements, "LARGEST_PART", 10**6)
     with pytest.raises(GardenpathError, match="more than 1 MB when unpacked"):
-        documents(tmp_path, "docx", docx("<p/>" * 10**6))
+        documents(tmp_path, "docx", docx(" " * 2 * 10**6))
 
 
 @pytest.mark.parametrize(

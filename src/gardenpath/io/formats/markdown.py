@@ -90,7 +90,8 @@ class _Reader:
         if matter := _FRONT_MATTER.match(text):
             text = "\n" * matter[0].count("\n") + text[matter.end() :]
         tokens = _parser().parse(text, self._references)
-        line, cells = 0, []
+        line = 0
+        cells: list[str] = []
         for place, token in enumerate(tokens):
             line = token.map[0] if token.map else line
             outer = tokens[place - 1]

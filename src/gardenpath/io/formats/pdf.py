@@ -10,7 +10,7 @@ from contextlib import closing
 from itertools import pairwise
 from typing import NamedTuple
 
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped, unused-ignore]
 from pypdfium2 import raw
 
 from gardenpath.errors import GardenpathError
@@ -40,7 +40,7 @@ class _Word(NamedTuple):
     baseline: float
     size: float
     angle: int
-    index: int  # of its first character
+    start: int  # the index of its first character
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
@@ -95,7 +95,8 @@ def _read_page(page: pypdfium2.PdfPage, number: int, name: str) -> Page:
 
 def _graphics(page: pypdfium2.PdfPage) -> tuple[list[float], list[tuple[float, ...]]]:
     """The areas of the pictures, and the bounds of the drawn shapes."""
-    pictures, drawings = [], []
+    pictures: list[float] = []
+    drawings: list[tuple[float, ...]] = []
     bounds = [ctypes.c_float() for _ in range(4)]
     for item in page.get_objects((raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)):
         raw.FPDFPageObj_GetBounds(item.raw, *bounds)
@@ -159,7 +160,7 @@ class _Characters:
                 gap < 0.9 or is_mark or STOP.search(text)
             ):  # justifying stretches a stop's space most
                 continue
-            is_typed = not raw.FPDFText_IsGenerated(self._page, row[place].index - 1)
+            is_typed = not raw.FPDFText_IsGenerated(self._page, row[place].start - 1)
             if gap > 3.1 * narrowest or gap > (4 if is_typed else 1.5):
                 yield row[start:place]
                 start = place
@@ -167,7 +168,7 @@ class _Characters:
 
     def is_bold(self, word: _Word) -> bool:
         self._font.value = b""
-        raw.FPDFText_GetFontInfo(self._page, word.index, self._font, len(self._font), None)
+        raw.FPDFText_GetFontInfo(self._page, word.start, self._font, len(self._font), None)
         return bool(_BOLD.search(self._font.value))
 
     def _size_and_angle(self, index: int) -> tuple[float, int]:

@@ -104,8 +104,10 @@ class _Layout:
             in_margin = not page.bottom + _MARGIN < line.baseline < page.top - _MARGIN
             is_repeated = len(pages_with[shape, round(line.baseline / 3)]) > 1
             is_sentence = not in_margin and STOP.search(line.text)
-            is_numbered = in_margin and "#" in (shape[0], shape[-1])
-            if _PAGE_NUMBER.fullmatch(shape) or is_numbered or (is_repeated and not is_sentence):
+            is_numbered = in_margin and "#" in (shape[0], shape[-1]) and shape.count(" ") < 8
+            is_stamped = in_margin and "#:#" in shape  # as browsers print the time
+            is_number = _PAGE_NUMBER.fullmatch(shape)
+            if is_number or is_numbered or is_stamped or (is_repeated and not is_sentence):
                 found.add(line)
         # What shares its row with those, such as a chapter's name, is of their kind.
         rows = {(line.page, round(line.baseline)) for line in found}
@@ -115,13 +117,15 @@ class _Layout:
         """Up to two rows at the head and at the foot, if they stand apart from the rest."""
         lines = [line for line in page.lines if line.angle == 0]
         levels = sorted({round(line.baseline) for line in lines})
+        in_body_type = {round(line.baseline) for line in lines if not self._is_small(line)}
         outer: set[int] = set()
         for inwards, edge in ((levels, page.bottom), (levels[::-1], page.top)):
             for count, (level, inner) in enumerate(pairwise(inwards[:3]), 1):
                 distance, gap = abs(level - edge), abs(level - inner) / self._size
                 if distance > (page.top - page.bottom) / 5:
                     break
-                if gap > self._leading * (1.1 if distance < _MARGIN else 1.4):
+                is_apart = gap > self._leading * (1.1 if distance < _MARGIN else 1.4)
+                if is_apart or (distance < _MARGIN / 2 and level not in in_body_type):
                     outer.update(inwards[:count])
                     break
         if len(lines) == 1 and _PAGE_NUMBER.fullmatch(_shape(lines[0])):
