@@ -72,7 +72,7 @@ def test_opendocument_gives_its_prose(tmp_path, body, prose):
     [
         ("a\r\nb\\par c\\line d\\cell e \\{\\\\\\\nf", ["ab", "c\nd", "e {\\", "f"]),
         (r"\'93caf\'e9\rdblquote  {\f1 \'e4\'e0} {\f2 \'93\'fa\'96\{}", ["“café” да 日本"]),
-        (r"\ansicpg1250 \'e8", ["č"]),
+        (r"\ansicpg1250\f9 \'e8\f0 \'e8", ["čè"]),
         (r"\u233\'e9t\u233?{\uc2\u26085\'93\'fa}{\uc0\u-10179\u-8704 !}", ["été日😀!"]),
         (r'{\field{\*\fldinst HYPERLINK "a"}{\fldrslt b}}{\deleted c}{\v d}\v e\v0 f', ["bf"]),
         (r"{\header a}{\listtext 1.\tab}b{\*\footnote c} d{\pict\bin2 }}}", ["b d", "c"]),
@@ -169,6 +169,9 @@ def test_an_archive_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(elements, "LARGEST_PART", 10**6)
     with pytest.raises(GardenpathError, match="more than 1 MB when unpacked"):
         documents(tmp_path, "docx", docx(" " * 2 * 10**6))
+    monkeypatch.setattr(elements, "MOST_TAGS", 1000)
+    with pytest.raises(GardenpathError, match="more than 1,000 tags"):
+        documents(tmp_path, "odt", odt("<p/>" * 1000))
 
 
 @pytest.mark.parametrize(
@@ -199,3 +202,12 @@ def test_speakers_are_carried_and_chosen(tmp_path):
     with pytest.raises(NoSuchSpeaker, match="no utterance of FAT; its speakers are MOT, CHI") as no:
         documents(tmp_path, "chat", text, speakers=("fat",))
     assert no.value.present == ("MOT", "CHI")
+
+
+def test_a_browsers_head_and_a_table_of_contents_are_left_out(tmp_path):
+    page = [(24, 780, 8, "1/2/25, 9:30 AM"), (300, 780, 8, "Ferries"), (40, 766, 12, "Contents")]
+    page += [
+        (40, 740, 12, "Mull . . . . . . . 2"),
+        (40, 700, 12, "The ferry to Mull left at dawn."),
+    ]
+    assert paragraphs(tmp_path, "pdf", pdf(page)) == ["Contents", "The ferry to Mull left at dawn."]

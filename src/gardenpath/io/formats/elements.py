@@ -9,17 +9,19 @@ from xml.parsers import expat
 from gardenpath.errors import GardenpathError
 from gardenpath.io.input_file import InputFile
 
-LARGEST_PART = 200_000_000  # bytes of XML in one part of an office document
-LINE = "#line"  # an attribute that each element is given
+LARGEST_PART = 200_000_000  # bytes of XML, in a file or in one part of an office document
+MOST_TAGS = 10_000_000  # in such a part, since a small archive can hold very many
+LINE = "#line"  # the attribute that `with_lines` gives each element
 
 
-def parse(data: bytes | str, name: str) -> Element:
+def parse(data: bytes | str, name: str, with_lines: bool = False) -> Element:
     """Elements and attributes are named without their prefixes."""
     parser, builder = expat.ParserCreate(), TreeBuilder()
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         local = {key.rpartition(":")[2]: value for key, value in attributes.items()}
-        local[LINE] = str(parser.CurrentLineNumber)
+        if with_lines:
+            local[LINE] = str(parser.CurrentLineNumber)
         builder.start(tag.rpartition(":")[2], local)
 
     def refuse(entity: str) -> GardenpathError:
@@ -56,7 +58,13 @@ def part(archive: zipfile.ZipFile, member: str, file: InputFile) -> Element:
     info = archive.getinfo(member)
     file.check_size(info.file_size, LARGEST_PART)
     with archive.open(info) as packed:
-        return parse(packed.read(info.file_size), file.name)  # the stated size may be a lie
+        data = packed.read(info.file_size)  # and no more, should that size be a lie
+    if data.count(b"<") > MOST_TAGS:
+        raise GardenpathError(
+            f"cannot read {file.name}: it holds more than {MOST_TAGS:,} tags when unpacked, "
+            "which is the limit for its format; split it, or save it as plain text"
+        )
+    return parse(data, file.name)
 
 
 def descend(visit: Callable[[Element], Iterable[Element]], root: Element) -> None:

@@ -4,7 +4,10 @@ import re
 
 from gardenpath.io.document import Document, Prose
 
-_CODE_STYLE = re.compile(r"(?:source ?)?code(?: ?(?:block|listing|sample))?|verbatim|toc \d", re.I)
+_NOT_PROSE_STYLE = re.compile(
+    r"(?:source ?)?code(?: ?(?:block|listing|sample))?|verbatim|(?:toc|contents) (?:\d|heading)",
+    re.I,
+)
 _PREFORMATTED_STYLE = re.compile(r"preformatted text|html preformatted", re.I)
 # A list's mark that a program wrote as text.
 _LIST_MARK = re.compile(r"\A\s*+(?:[•◦▪·–*-]|\(?(?:[0-9]{1,3}|[a-z]|[ivx]{1,4})[.)]) ?\t")
@@ -21,7 +24,7 @@ class Paragraphs:
     def end(self, style: str = "") -> None:
         text = _LIST_MARK.sub("", "".join(self._pieces)).replace("\u00ad", "").strip()
         self._pieces = []
-        if text and not _CODE_STYLE.fullmatch(style):
+        if text and not _NOT_PROSE_STYLE.fullmatch(style):
             self._ended.append((text, style))
 
     def extend(self, other: "Paragraphs") -> None:

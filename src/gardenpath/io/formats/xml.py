@@ -28,8 +28,9 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     # A file names its own encoding, unless the user does.
     data = file.data() if file.encoding == ReadOptions.encoding else file.text()
+    file.check_size(len(data), elements.LARGEST_PART)
     with file.opening("XML"):
-        reader = _Reader(elements.parse(data, file.name))
+        reader = _Reader(elements.parse(data, file.name, with_lines=True))
     yield reader.prose.document(file.name)
 
 
