@@ -25,9 +25,9 @@ from pathlib import Path
 
 import psutil  # which Dask brings
 
-from gardenpath.corpus.journal import NAME
 from gardenpath.corpus.outputs import STALE
 from gardenpath.files import read_blocks, read_lines
+from gardenpath.io.journal import NAME
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import running_text

@@ -13,7 +13,7 @@ from experiments.tables import results
 from gardenpath import GardenpathError
 from gardenpath.cli.main import EXIT_INTERRUPTED
 from gardenpath.model.search_options import PRECISIONS
-from gardenpath.search.settings import MAX_THREADS
+from gardenpath.threads import MAX_THREADS
 
 MODELS = [*map(Trial, PAPER_PRESETS), *(Trial(BASELINE, seed=seed) for seed in SEEDS[1:])]
 

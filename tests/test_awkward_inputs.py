@@ -146,8 +146,6 @@ def test_prefixes(inputs):
 
 
 def test_stimuli(inputs):
-    rows = surprisal_rows(inputs / "stimuli.csv", "--column", "sentence", "--delimiter", ";")
+    rows = surprisal_rows(inputs / "stimuli.csv", "--column", "sentence")
     carried = {(row["sentence_id"], row["Item"], row["Condition"]) for row in rows}
     assert carried == {("1", "1", "ambiguous"), ("2", "1", "control")}
-    refused = run("surprisal", inputs / "stimuli.csv", "-m", GENERATIVE, "--column", "sentence")
-    assert refused.status == 1 and re.search("Item;Condition;Sentence.*--delimiter", refused.err)

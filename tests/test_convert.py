@@ -3,7 +3,7 @@ import gzip
 import pytest
 from commands import run
 
-from gardenpath.output.formats import OUTPUT_FORMATS
+from gardenpath.io.writers.formats import OUTPUT_FORMATS
 
 BODY = "(S (NP-SBJ-1 (NNS Owls)) (VP (VBP hoot) (NP (-NONE- *T*-1))))"
 CLEAN = "(TOP (S (NP (NNS Owls)) (VP (VBP hoot))))"

@@ -4,15 +4,14 @@ import json
 
 import pytest
 from commands import run
+from fed_inputs import read, sentences
 from hypothesis import given
 from tree_strategies import seeded, text_of
 
 import gardenpath
 from gardenpath.errors import GardenpathError
 from gardenpath.files import PAUSE
-from gardenpath.text.appearance import apparent_format
-from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import Reader
+from gardenpath.io.appearance import apparent_format
 
 
 def row(number, form, tag="_"):
@@ -71,10 +70,6 @@ SAMPLES = [
 ]
 
 
-def read(format, *blocks):
-    return list(Reader(format, Conventions(), gold_tags=True).sentences(blocks, "in"))
-
-
 @pytest.fixture
 def parse(toy_model):
     def parse(stdin, *flags, status=0):
@@ -102,15 +97,15 @@ def test_conllu_in_a_pipe_is_answered_at_its_blank_line():
         yield from (row(1, "a"), PAUSE, row(2, "b"), "\n", PAUSE)
         raise TimeoutError
 
-    assert next(Reader("conllu", Conventions()).sentences(blocks(), "in")).tokens == ["a", "b"]
+    assert next(sentences("conllu", blocks())).tokens == ["a", "b"]
 
 
 @pytest.mark.parametrize("text", [SRT, VTT])
 def test_subtitles_give_only_what_is_said(text):
-    sentences = read("subtitles", text)
+    found = read("subtitles", text)
     said = ["Mary saw room 101", "Go & see", "No", "the end"]
-    assert [" ".join(sentence.tokens) for sentence in sentences] == said
-    assert sentences[-1].where == f"in, line {text.count(chr(10))}"
+    assert [" ".join(sentence.tokens) for sentence in found] == said
+    assert found[-1].where == f"in, line {text.count(chr(10))}"
 
 
 @pytest.mark.parametrize(("format", "text"), SAMPLES[:3])
@@ -186,14 +181,14 @@ def test_a_sheets_sentences_carry_their_rows(parse):
         assert [len(record["tokens"]) for record in records] == lengths
         assert [record["Item"] for record in records] == ["1"] * (len(lengths) - 1) + ["2"]
     assert "line 5: this row has no text" in parse(SHEET, *flags).err
-    assert "--delimiter" in parse(SHEET, "--column", "sentence", status=1).err
+    assert parse(SHEET, "--column", "sentence") == parse(SHEET, *flags)
     assert "--column" in parse(SHEET, "--delimiter", ";", status=1).err
     assert "--column" in parse(SHEET, *flags, "--input", "trees", status=1).err
 
 
 def test_another_column_is_another_setting(parse, tmp_path):
     (sheet := tmp_path / "in.csv").write_text("a,b\nMary fell,John fell\n")
-    assert "--column NAME" in parse("", sheet).err
+    assert "--column NAME" in parse("", sheet, status=1).err
     for column in "ab":
         parse("", sheet, "--column", column, "--out-dir", tmp_path / "out")
     assert json.loads((tmp_path / "out/in.csv.jsonl").read_text())["tokens"][0] == "John"

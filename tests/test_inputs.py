@@ -2,22 +2,17 @@ import contextlib
 import json
 
 import pytest
+from fed_inputs import read, sentences
 from hypothesis import given
 from hypothesis import strategies as st
 from tree_strategies import seeded
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import PAUSE, split_lines
-from gardenpath.text import inputs
-from gardenpath.text.conventions import Conventions
-from gardenpath.text.inputs import INPUT_FORMATS, Reader
+from gardenpath.io import input_file
 
 PIECES = ["Go", "on", ".", " ", "\n", "\r\n", "\n\n", "/", "(", ")", "\u200b", "\u2060", "é", "{"]
 PIECES += ['{"text": "Go on."}', "(X y)", '"', "\t"]
-
-
-def read(format, *blocks):
-    return list(Reader(format, Conventions()).sentences(blocks, "in"))
 
 
 def tokens(format, *blocks):
@@ -34,7 +29,7 @@ def outcome(format, *blocks):
 @seeded
 @given(st.lists(st.sampled_from(PIECES), max_size=25))
 def test_any_input_gives_sentences_or_our_error_however_it_is_cut(pieces):
-    for format in INPUT_FORMATS:
+    for format in ("text", "lines", "tokens", "tagged", "trees", "jsonl", "conllu", "subtitles"):
         assert outcome(format, *pieces) == outcome(format, "".join(pieces))
 
 
@@ -69,7 +64,7 @@ def test_a_pause_after_a_stop_gets_the_sentences_without_more_input(line):
 
     found = []
     with contextlib.suppress(TimeoutError):
-        for sentence in Reader("text", Conventions()).sentences(blocks(), "in"):
+        for sentence in sentences("text", blocks()):
             found.append(sentence)
     assert found == read("text", line)
 
@@ -99,7 +94,7 @@ def test_the_last_slash_separates_word_from_tag():
 
 
 def test_only_running_text_may_have_a_line_past_the_limit(monkeypatch):
-    monkeypatch.setattr(inputs, "LONGEST_LINE", 50)
+    monkeypatch.setattr(input_file, "LONGEST_LINE", 50)
 
     def endless():
         yield "Fine.\n"
@@ -107,9 +102,9 @@ def test_only_running_text_may_have_a_line_past_the_limit(monkeypatch):
             yield "Go on. "
 
     with pytest.raises(GardenpathError, match=r"in, line 2: .* 50 characters.*--input text"):
-        list(Reader("tokens", Conventions()).sentences(endless(), "in"))
-    sentences = Reader("text", Conventions()).sentences(endless(), "in")
-    assert [next(sentences).text for _ in range(3)] == ["Fine.", "Go on.", "Go on."]
+        list(sentences("tokens", endless()))
+    found = sentences("text", endless())
+    assert [next(found).text for _ in range(3)] == ["Fine.", "Go on.", "Go on."]
 
 
 def test_a_document_gives_its_fields_to_each_sentence():

@@ -11,9 +11,9 @@ import pytest
 from commands import run, toy_lines
 
 from gardenpath.atomic import atomic_write
-from gardenpath.corpus.journal import NAME, digest
 from gardenpath.corpus.outputs import STALE
 from gardenpath.corpus.progress import Progress
+from gardenpath.io.journal import NAME, digest
 from gardenpath.search import pipeline
 
 FIXTURES = Path(__file__).parent / "fixtures"

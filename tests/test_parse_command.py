@@ -10,8 +10,8 @@ import pytest
 from commands import run, toy_lines
 
 import gardenpath
-from gardenpath.output.formats import OUTPUT_FORMATS
-from gardenpath.output.shares import span_shares
+from gardenpath.io.writers.formats import OUTPUT_FORMATS
+from gardenpath.io.writers.shares import span_shares
 from gardenpath.search import pipeline
 from gardenpath.trees.node import escape
 from gardenpath.trees.tree import flat_tree
@@ -248,8 +248,11 @@ def test_threads_and_files_do_not_change_the_output(parse, tmp_path):
     texts = [toy_lines(count, seed) for seed, count in enumerate((500, 0, 3, 200))]
     for number, text in enumerate(texts):
         (tmp_path / f"{number}.txt").write_text(text)
-    expected = parse("".join(texts), "--format", "json").out
-    assert parse("", tmp_path, "--format", "json", "--threads", 3).out == expected
+    expected = parse("".join(texts), "--format", "json").records
+    records = parse("", tmp_path, "--format", "json", "--threads", 3).records
+    files = [record.pop("source_file") for record in records]
+    assert records == expected
+    assert files[499:501] == [str(tmp_path / "0.txt"), str(tmp_path / "2.txt")]
 
 
 def test_documents_keep_their_fields(parse):

@@ -147,8 +147,8 @@ def test_named_patterns_run_in_one_pass(write, text):
         (["search", "NP", "--count", "--format", "kwic"], "", "--count writes a table"),
         (["search", "NP", "--node", "x"], "", "no node is named x"),
         (["search", "NP", "--context", "-1"], "", "--context takes"),
-        (["search", "NP", "a.txt"], "", "--input text"),
-        (["search", "NP", "a.jsonl"], "", "give --input jsonl"),
+        (["search", "NP", "a"], "", "--input text"),
+        (["search", "NP", "a.jsonl", "--input", "trees"], "", "give --input jsonl"),
         (["search", "--patterns", "p"], "", "p has no pattern"),
         (["search", "--patterns", "p"], "NP < PP", "p, line 1: start with a name"),
         (["search", "--patterns", "p"], "a: NP\na: VP", "p, line 2: a is taken"),
@@ -159,7 +159,7 @@ def test_named_patterns_run_in_one_pass(write, text):
     ],
 )
 def test_bad_input_gets_one_clear_error(write, arguments, patterns, message):
-    write("p", patterns), write("a.txt", TEXT), write("a.jsonl", '{"text": "Hello."}')
+    write("p", patterns), write("a", TEXT), write("a.jsonl", '{"text": "Hello."}')
     done = run(*arguments)
     assert (done.status, done.out) == (1, "")
     assert message in done.err

@@ -90,13 +90,9 @@ def test_the_model_starts_afresh_after_a_context_sentence(command, parser):
         ("s\nthe dog * fell", ("--column", "s"), "--region-mark '*'"),
         ("the dog / fell", (), "--region-mark '/'"),
         ("the dog fell", ("--region-mark", "|"), "has no '|'"),
-        ("Mary fell. The dog slept.\n" * 2, (), "several sentences"),
-        ("the\ndog\nfell.\n" * 9, (), "--group-by"),
-        ("word\nthe\ndog\nfell.\n", ("--column", "word"), "--group-by"),
         ("item,n,word\na,1,a\na,2,b\na,4,d\n", (*GROUPED, "--order-by", "n"), "position 3"),
         ("item,word,surprisal\na,Mary,1\n", GROUPED, "'surprisal_2'"),
         ("item,word\na,Mary\na,\na,fell\n", GROUPED, "word 2 is empty"),
-        (sheet("item word", [("a", w) for w in "abcdefgabcdef"]), GROUPED, "--order-by"),
     ],
 )
 def test_a_likely_mistake_gets_one_warning(command, text, flags, message):
@@ -108,12 +104,14 @@ def test_a_call_that_was_meant_another_way_is_named(parser):
     for call, meant in [
         (lambda: parser.surprisal(["The boy left.", "The girl left."]), "for each"),
         (lambda: parser.surprisal(["Mary", "fell."]), 'unit="region"'),
-        (lambda: parser.surprisal("Mary | fell"), r'text.split\("\|"\)'),
         (lambda: parser.start().feed("didn't"), r"""feed\('did'\).feed\("n't"\)"""),
     ]:
-        with pytest.warns(GardenpathWarning, match=meant):
+        with pytest.raises(GardenpathError, match=meant):
             call()
-    tokens = ["Dr.", "Lee", "'s", "U.S.", "n't", "-LRB-", "3.5", "...", "``"]
+    with pytest.warns(GardenpathWarning, match=r'text.split\("\|"\)'):
+        rows = parser.surprisal("Mary | fell. John fell.")
+    assert [row["surprisal"] is None for row in rows] == [False, True, True, False, False]
+    tokens = ["Dr.", "Lee", "'s", "U.S.", "n't", "-LRB-", "3.5", "...", "``", "well-fed"]
     with warnings.catch_warnings(action="error"):
         parser.surprisal(tokens, beam=2)
         parser.start(2).probability(tokens)
@@ -169,6 +167,12 @@ def test_a_list_of_words_is_read_as_the_rows_of_a_group(parser):
 @pytest.mark.parametrize(
     ("text", "flags", "message"),
     [
+        ("the\ndog\nfell.\n" * 9, (), "--group-by"),
+        ("word\nthe\ndog\nfell.\n", ("--column", "word"), "--group-by"),
+        ("The old dog of the barn saw Mary in the park and\nfell.\n", (), "--input text"),
+        (sheet("item word", [("a", w) for w in "abcdefgabcdef"]), GROUPED, "--order-by"),
+        ("item,word\n1,The\n1,The\n1,dog\n1,fell.\n", GROUPED, "--order-by"),
+        ("who,item,word\na,1,a\na,1,b\na,1,c\nb,1,a\nb,1,c\n", GROUPED, "--order-by"),
         ("item,word\n,a\n", GROUPED, "line 2: 'item' is empty"),
         ("story,word\n1,a\n", GROUPED, "'story', 'word': name one with --group-by"),
         ('item,word\n1,"Go\n1,on"\n', GROUPED, "line 2: the word runs on"),
@@ -185,7 +189,7 @@ def test_a_list_of_words_is_read_as_the_rows_of_a_group(parser):
 )
 def test_what_is_unclear_is_refused(command, text, flags, message):
     done = command(text, *flags)
-    assert (done.status, done.out) == (1, "") and message in done.err
+    assert done.status == 1 and message in done.err and "fell" not in done.out
 
 
 def test_the_description_gives_the_search_that_is_used(toy_model):

@@ -15,7 +15,6 @@ from gardenpath.parser import model_of
 from gardenpath.reading import rows as rows_module
 from gardenpath.reading import stretches
 from gardenpath.reading.options import MEASURES
-from gardenpath.reading.sheets import read_sheet
 from gardenpath.reading.threads import Readers
 from gardenpath.search.incremental import Beam, IncrementalSearch
 from gardenpath.search.reference import Derivation, ReferenceSearch
@@ -197,7 +196,7 @@ def test_odd_tokens_come_back_from_pandas_as_they_were(command):
     tokens = ['"', '"so', "it's", "#", "\\", "NA", "<b>", "=SUM(A1)", "日本語", "😀", ",", "İß"]
     output = command(" ".join(tokens), "--input", "tokens", "--measures", "all").out
     frame = pandas.read_csv(io.StringIO(output), sep="\t", keep_default_na=False)
-    assert list(frame["token"]) == tokens
+    assert list(frame["token"]) == [f"'{t}" if t[0] == "=" else t for t in tokens]
     assert np.isfinite(frame.drop(columns="token").to_numpy(float)).all()
 
 
@@ -242,9 +241,7 @@ def test_a_sheet_carries_its_other_columns(command):
     assert column(rows, "token") == ["Mary", "fell.", "Mary;", '"fell"']
     assert column(rows, "Condition") == ["a", "a", "b;\nc", "b;\nc"]
     assert column(rows, "sentence_id") == column(rows, "Item") == list("1122")
-    output = command(SHEET, "--column", "sentence", status=1)
-    assert "'Item;Condition;Sentence'" in output.err and "--delimiter" in output.err
-    assert not output.out
+    assert table(command(SHEET, "--column", "sentence")) == rows
 
 
 def test_sheets_may_differ_in_their_columns(command):
@@ -252,36 +249,4 @@ def test_sheets_may_differ_in_their_columns(command):
     rows = table(output)
     assert [list(row.values())[5:] for row in rows] == [["x", "NA"], ["NA", "2"]]
     assert list(rows[0])[5:] == ["token_2", "list"]
-    assert "line 3: this row has no sentence" in output.err
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        'item,sentence\n1,"""Go,"" he said."\n',
-        'Study 2\n\nitem , SENTENCE,,\n\n1, """Go,"" he said.",,\n,,,\n',
-        'sentence\n\nitem,sentence\n1,"""Go,"" he said."',
-        'item\tsentence\r1\t"Go," he said.\r',
-        '"item"\t"sentence"\n"1"\t"""Go,"" he said."\n',
-    ],
-)
-def test_a_sheet_as_people_save_it(text):
-    sheet = read_sheet(text.splitlines(keepends=True), "sheet", "sentence", None)
-    assert [(each.text, each.carried) for each in sheet.stimuli] == [
-        ('"Go," he said.', {"item": "1"})
-    ]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "has no header"),
-        ("item,text\n1,a\n", "columns are 'item', 'text'"),
-        ("item,sentence\n1,Yes, he did\n", "line 2: this row has 3 cells"),
-        ('item,sentence\n1,"Yes\n2,No\n', "line 2: cannot read this row"),
-        ("sentence,sentence\na,b\n", "several columns"),
-    ],
-)
-def test_an_unclear_sheet_is_refused(text, message):
-    with pytest.raises(GardenpathError, match=message):
-        read_sheet(text.splitlines(keepends=True), "sheet", "sentence", None)
+    assert "line 3: this row has no text" in output.err

@@ -10,6 +10,7 @@ from gardenpath.trees.parse import Parse
 from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
+    from gardenpath.io.reading import read_documents
     from gardenpath.parser import Parser, load
     from gardenpath.queries.pattern import Pattern
     from gardenpath.reading.state import State
@@ -24,6 +25,7 @@ _HOMES = {
     "Pattern": "queries.pattern",
     "State": "reading.state",
     "load": "parser",
+    "read_documents": "io.reading",
     "train": "training",
     "read_trees": "trees.treebank",
 }
@@ -37,6 +39,7 @@ __all__ = [
     "State",
     "Tree",
     "load",
+    "read_documents",
     "read_trees",
     "train",
 ]

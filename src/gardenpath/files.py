@@ -6,15 +6,15 @@ import io
 import lzma
 import os
 import re
-import select
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from gardenpath.errors import GardenpathError
+from gardenpath.pipes import has_input
 
 StrPath = str | os.PathLike[str]
 
@@ -34,8 +34,11 @@ _NOT_TEXT = {
     rb"BZh\d1AY&SY": "bzip2 data; pipe it through bzip2 -dc, or give a file named *.bz2",
     rb"\xfd7zXZ\0": "xz data; pipe it through xz -dc, or give a file named *.xz",
     rb"\(\xb5/\xfd": "Zstandard data; pipe it through zstd -dc",
-    rb"PK\x03\x04": "a zip archive or an office document; unpack it, or save it as text or CSV",
-    rb"%PDF-\d": "a PDF; extract its text first",
+    rb"PK\x03\x04": "a zip archive or an office document; unpack it, or give it an ending such as "
+    ".docx or .xlsx and leave the format to that",
+    rb"\xd0\xcf\x11\xe0": "an office document in an old format; save it as .docx or .xlsx",
+    rb"%PDF-\d": "a PDF; give it the ending .pdf, and leave the format to that",
+    rb"PAR1\x15": "Parquet; give it the ending .parquet, and leave the format to that",
 }
 
 
@@ -47,6 +50,12 @@ def printable(text: str) -> str:
 def display_name(path: StrPath) -> str:
     """What to call an input in a message."""
     return "standard input" if path == STANDARD_INPUT else printable(os.fspath(path))
+
+
+def ending_of(path: StrPath) -> str:
+    """In small letters, and without that of an archive: `.csv` for `A.CSV.gz`."""
+    name = Path(os.fspath(path).lower())
+    return Path(name.stem).suffix if name.suffix in ARCHIVES else name.suffix
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
@@ -99,12 +108,12 @@ def read_blocks(
         is_pipe = not raw.seekable()
         line, is_first, ended = 1, True, False
         while not ended:
-            if before_waiting and is_pipe and not _has_input(raw, 0):
+            if before_waiting and is_pipe and not has_input(raw, 0):
                 before_waiting()
-                if not _has_input(raw, _PAUSE_SECONDS):
+                if has_input(raw, _PAUSE_SECONDS) is False:
                     yield PAUSE
                     before_waiting()
-                    _has_input(raw, None)  # a descriptor that does not block would seem to end
+                    has_input(raw, None)  # a descriptor that does not block would seem to end
             with _reading(name, encoding):
                 ended = not (data := binary.read1(_BLOCK_BYTES))
                 if is_first:
@@ -180,13 +189,6 @@ def check_encoding(encoding: str, subject: str = "the input") -> None:
             f"cannot read {subject}: there is no text encoding {encoding!r}; "
             "give --encoding a name such as utf-8, latin-1 or utf-16"
         ) from None
-
-
-def _has_input(pipe: BinaryIO, seconds: float | None) -> bool:
-    try:
-        return bool(select.select([pipe], [], [], seconds)[0])
-    except (OSError, ValueError):  # Windows cannot tell, so assume the worst
-        return False
 
 
 @contextmanager

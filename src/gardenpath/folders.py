@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gardenpath.files import StrPath, display_name
 
-_OF_THE_SYSTEM = re.compile(r"\.|(__MACOSX|thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+_OF_THE_SYSTEM = re.compile(r"\.|~\$|(__MACOSX|thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 _PAPERWORK = re.compile(r"(0*read_?me|licen[cs]e|copying|changelog)([-_.]|$)", re.IGNORECASE)
 _NAMES_SHOWN = 50
 
@@ -53,20 +53,29 @@ def list_folder(folder: Path, *reasons: Reason) -> Listing:
             why = "it is a link to nothing" if is_dangling else error.strerror
             listing.unreadable[path] = f"cannot read {display_name(path)}: {why}"
     for why, paths in left_out.items():
-        _log.info(f"left out, as {why}: {some_names(paths)}")
+        log_left_out(why, paths)
     return listing
+
+
+def log_left_out(why: str, paths: Sequence[StrPath]) -> None:
+    if paths:
+        _log.info(f"left out, as {why}: {some_names(paths)}")
 
 
 def _of_the_system(path: Path) -> str | None:
     return "hidden or the system's own" if _OF_THE_SYSTEM.match(path.name) else None
 
 
+def is_paperwork(folder: Path, path: Path) -> bool:
+    """Whether a file is named like a README or a licence, or lies in a folder that is."""
+    return any(map(_PAPERWORK.match, path.parts[len(folder.parts) :]))
+
+
 def paperwork(folder: Path, holds_data: Callable[[Path], bool], data: str) -> Reason:
     """Leaves out the likes of a README, but only one that does not hold what is being read."""
 
     def reason(path: Path) -> str | None:
-        is_suspect = any(map(_PAPERWORK.match, path.parts[len(folder.parts) :]))
-        if is_suspect and path.is_file() and not holds_data(path):
+        if is_paperwork(folder, path) and path.is_file() and not holds_data(path):
             return f"paperwork that holds no {data}"
         return None
 

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import repeat, zip_longest
 from typing import Any, Unpack
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
-from gardenpath.languages import PLAIN
+from gardenpath.io.document import Document
+from gardenpath.io.reading import sentences_of
+from gardenpath.languages import ENGLISH, PLAIN, Language
 from gardenpath.model.model import Model
 from gardenpath.model.search_options import ReadingOptions, SearchOptions
 from gardenpath.model.storage import DEFAULT_MODEL, load_model
 from gardenpath.pretrained.encoders import open_encoder
 from gardenpath.reading.explorer.page import Page, explore
-from gardenpath.reading.mistakes import checked_regions, warn_of_list, warn_of_string
+from gardenpath.reading.foreign import require_language
+from gardenpath.reading.mistakes import checked_regions, require_tokens, without_marks
 from gardenpath.reading.options import DEFAULT_BEAM
 from gardenpath.reading.passages import Passage
 from gardenpath.reading.reader import WordReader, require_generative
@@ -37,6 +42,8 @@ from gardenpath.trees.treebank import parse_tree
 Tags = Sequence[str | None]
 
 _MISSING: Any = object()
+_SENTENCE_END = re.compile(r"""\w\w ?[.!?…]+["'”’)]*\s*$""")
+_LONGEST_NAME = 4  # words
 
 
 class Options(SearchOptions, total=False):
@@ -81,11 +88,16 @@ class Parser:
         pipeline = open_pipeline(self, **_known(options, Options))
         return _best(pipeline, self._sentences(sentences, tags))
 
-    def parse_text(self, document: str, **options: Unpack[Options]) -> list[Parse]:
-        """The best tree of each sentence that it finds in running text."""
-        if not isinstance(document, str):
+    def parse_text(self, document: str | Document, **options: Unpack[Options]) -> list[Parse]:
+        """The best tree of each sentence in running text, or in what `read_documents` gave."""
+        if isinstance(document, Document):
+            plain = replace(document, prose=None)  # so that offsets count in its text
+            found = sentences_of([plain], self._model.conventions)
+            sentences: Iterable[Sentence] = (sentence for sentence in found if sentence.tokens)
+        elif isinstance(document, str):
+            sentences = running_text([document], "the text", self._model.conventions)
+        else:
             raise GardenpathError(f"parse_text takes a string, not {type(document).__name__}")
-        sentences = running_text([document], "the text", self._model.conventions)
         return list(_best(open_pipeline(self, **_known(options, Options)), sentences))
 
     def k_best(
@@ -128,6 +140,7 @@ class Parser:
         end: bool = False,
         measures: str | Iterable[str] = (),
         beam: int | None = None,
+        any_language: bool = False,
         **options: Unpack[ReadingOptions],
     ) -> list[Row]:
         """The rows of `gardenpath surprisal`, as dictionaries, for a string, tokens or a tree.
@@ -136,7 +149,10 @@ class Parser:
         """
         reader = open_reader(self, beam, **_known(options, ReadingOptions))
         table = Table(reader, unit, end, measures)
-        return table.rows(self._passage(sentence, unit == "region"), 1)
+        passage = self._passage(sentence, unit == "region")
+        if not any_language:
+            require_language(passage, self._model.conventions.language)
+        return table.rows(passage, 1)
 
     def explore(
         self,
@@ -166,10 +182,8 @@ class Parser:
             tree = clean_tree(given)
             return Passage.of_tokens([tree.leaves()], where, tree)
         if isinstance(given, str):
-            warn_of_string(given)
-            return Passage.typed([given], where, conventions)
-        tokens = self._sentence(given, None, where).tokens
-        warn_of_list(self._model, tokens)
+            return without_marks(Passage.typed([given], where, conventions))
+        require_tokens(self._model, tokens := _tokens(given, where))
         return Passage.of_tokens([tokens], where)
 
     def _sentences(
@@ -189,12 +203,12 @@ class Parser:
         if isinstance(given, str):
             sentence = typed_sentence(given, where, self._model.conventions)
         else:
-            sentence = Sentence(list(given) if isinstance(given, Iterable) else [given], where)
-            for token in sentence.tokens:
-                if not isinstance(token, str) or not token.strip():
-                    raise GardenpathError(
-                        f"{where}: {token!r} is no token; give strings that are not blank"
-                    )
+            sentence = Sentence(_tokens(given, where), where)
+            if _are_sentences(sentence.tokens, self._model.conventions.language):
+                raise GardenpathError(
+                    f"{where}: this list holds sentences, such as {sentence.tokens[0][:40]!r}, and "
+                    "a list is taken for the tokens of one; give it to parse_many"
+                )
         if tags is None:
             return sentence
         tags = list(tags) if isinstance(tags, Iterable) and not isinstance(tags, str) else None
@@ -207,6 +221,27 @@ class Parser:
                 f"{where}: give a list of {len(sentence.tokens)} tags, one for each token"
             )
         return sentence._replace(tags=tags)
+
+
+def _tokens(given: object, where: str) -> list[str]:
+    tokens: list[Any] = list(given) if isinstance(given, Iterable) else [given]
+    for token in tokens:
+        if not isinstance(token, str) or not token.strip():
+            raise GardenpathError(
+                f"{where}: {token!r} is no token; give strings that are not blank"
+            )
+    return tokens
+
+
+def _are_sentences(tokens: Sequence[str], language: Language) -> bool:
+    """A token may hold a space, as a name does, and in some languages most words do."""
+    if " " not in "".join(tokens):
+        return False
+    spaced = [token for token in tokens if len(token.split()) > 1]
+    if 2 * sum(bool(_SENTENCE_END.search(token)) for token in spaced) >= len(tokens):
+        return True
+    is_wordy = len(tokens) > 1 or len(tokens[0].split()) > _LONGEST_NAME
+    return language.is_bundled and language.name != PLAIN and is_wordy and spaced == list(tokens)
 
 
 def _known(options: Mapping[str, Any], kind: type) -> Mapping[str, Any]:
@@ -264,9 +299,10 @@ def open_pipeline(
             name = os.fspath(rerank)
             rerank = parser._rerankers[name] = parser._rerankers.get(name) or load(rerank)
         config = rerank._model.config
-        if not config.network.predicts_words:
-            raise GardenpathError("reranking needs a generative model, such as english-incremental")
         ours, theirs = (each._model.conventions.language.name for each in (parser, rerank))
+        if not config.network.predicts_words:
+            example = ", such as english-incremental" * (ours == ENGLISH)
+            raise GardenpathError(f"reranking needs a generative model{example}")
         if ours != theirs and PLAIN not in (ours, theirs):
             raise GardenpathError(f"a model for {theirs} cannot rerank {ours}: train one that can")
         precision = Settings.choose(config, precision=search.get("precision")).precision

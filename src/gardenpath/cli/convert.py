@@ -5,8 +5,9 @@ import re
 
 from gardenpath.errors import warn
 from gardenpath.files import STANDARD_INPUT
-from gardenpath.output.formats import OUTPUT_FORMATS, Writer
-from gardenpath.output.targets import STANDARD_OUTPUT, check_paths, open_output
+from gardenpath.io.writers.formats import OUTPUT_FORMATS, Writer
+from gardenpath.io.writers.records import Style
+from gardenpath.io.writers.targets import STANDARD_OUTPUT, check_paths
 from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_located, treebank_files
@@ -27,15 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    writer = Writer(arguments.format, root=arguments.root)
+    as_words = arguments.format in _WORD_FORMATS
+    writer = Writer("brackets" if as_words else arguments.format, Style(arguments.root))
     paths = list(treebank_files(arguments.files or [STANDARD_INPUT], arguments.encoding))
     check_paths(paths, [arguments.output])
     trees = read_located(
         paths, encoding=arguments.encoding, keep_function_tags=arguments.keep_function_tags
     )
-    as_words = arguments.format in _WORD_FORMATS
     wordless, spaced = [], []
-    with open_output(arguments.output, arguments.format) as write:
+    with writer.open(arguments.output) as write:
         for tree, where in trees:
             if not tree.children:
                 wordless.append(where)

@@ -3,38 +3,47 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from gardenpath.cli.parsing_options import (
+from gardenpath.cli.input_options import (
     add_input_arguments,
-    chosen_paths,
-    chosen_sentences,
-    core_count,
-    tuned_interpreter,
+    add_language_argument,
+    chosen_reading,
+    chosen_sources,
 )
+from gardenpath.cli.parsing_options import add_gold_tags_argument, core_count, tuned_interpreter
 from gardenpath.cli.search_options import add_search_arguments, chosen_search
 from gardenpath.cli.train import chosen_settings
 from gardenpath.errors import GardenpathError
 from gardenpath.files import display_name
-from gardenpath.model.storage import DEFAULT_MODEL, model_path, save_model
+from gardenpath.io.reading import documents_of, sentences_of
+from gardenpath.io.sources import Sources
+from gardenpath.languages import ENGLISH, PLAIN, Language
+from gardenpath.languages.verdicts import Evidence, not_in
+from gardenpath.model.storage import DEFAULT_MODEL, model_path, save_model, stored_language
+from gardenpath.text.conventions import Conventions
+from gardenpath.text.cutting import Sentence
 from gardenpath.training import adapted_config, check_output, require_torch
 from gardenpath.training.names import printable_name
 from gardenpath.trees.treebank import read_trees
 
 _FEWEST_SET_ASIDE = 5  # sentences
+_ENGLISH_TEACHER = "english-large"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
-    parser.set_defaults(rerank=None, strict=True)
+    add_gold_tags_argument(parser)
+    add_language_argument(parser)
     add = parser.add_argument
     add("-o", "--output", required=True, type=Path, metavar="MODEL", help="the model file to write")
     add("--work", type=Path, metavar="DIR", help="keeps the labels (default: MODEL.distil)")
     add("--device", default="cpu", help="cpu (the default) or cuda")
 
     add = parser.add_argument_group("the teacher").add_argument
-    add("--teacher", dest="model", default="english-large", help="default: %(default)s")
+    add("--teacher", dest="model", help=f"default, for an English student: {_ENGLISH_TEACHER}")
     add("--threads", type=int, metavar="N", help="default: one for each core")
     add("--cluster", metavar="ADDRESS", help="label on Dask: a scheduler's address, or local")
     add_search_arguments(add)
@@ -51,10 +60,13 @@ def run(arguments: argparse.Namespace) -> None:
     from gardenpath.distilling.pieces import set_aside, usable_lines
     from gardenpath.distilling.student import agreement, teach
     from gardenpath.distilling.teacher import Teacher
-    from gardenpath.parser import load, model_of, open_pipeline
+    from gardenpath.parser import load, model_of
 
     # Whatever can be refused is refused now, and not after hours of labelling.
-    output, paths = arguments.output, chosen_paths(arguments, arguments.output)
+    arguments.model = _chosen_teacher(arguments.model, stored_language(arguments.base))
+    output, sources = arguments.output, chosen_sources(arguments, [model_path(arguments.model)])
+    if sources.faults:
+        raise GardenpathError(sources.faults[0])
     check_output(output, [model_path(arguments.base), *arguments.gold])
     require_torch()
     student, settings = load(arguments.base), chosen_settings(arguments)
@@ -69,7 +81,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     with tuned_interpreter():
         held: dict[str, dict[str, None]] = {"dev": {}, "test": {}}
-        lines = usable_lines(chosen_sentences(arguments, paths, open_pipeline(student)))
+        lines = usable_lines(_sentences(arguments, sources, model_of(student).conventions))
         tokens = teacher.take("train", set_aside(lines, list(held.values())))
         if min(map(len, held.values())) < _FEWEST_SET_ASIDE or not tokens:
             raise GardenpathError(
@@ -91,6 +103,38 @@ def run(arguments: argparse.Namespace) -> None:
         f"agreement with the teacher on {len(held['test']):,} sentences set aside: "
         f"F1 {before:.2f} before, {after:.2f} after"
     )
+
+
+def _chosen_teacher(named: str | None, language: Language) -> str:
+    """Trees in another language's labels would ruin the student."""
+    if named is None and language.name != ENGLISH:
+        raise GardenpathError(
+            f"the student's language is {language.name}, and the usual teacher is for English: "
+            "name a stronger model for that language with --teacher"
+        )
+    theirs = stored_language(named or _ENGLISH_TEACHER).name
+    if theirs != language.name and PLAIN not in (theirs, language.name):
+        raise GardenpathError(
+            f"a model for {theirs} cannot teach one for {language.name}: "
+            "give --teacher and --from models of the same language"
+        )
+    return named or _ENGLISH_TEACHER
+
+
+def _sentences(
+    arguments: argparse.Namespace, sources: Sources, conventions: Conventions
+) -> Iterator[Sentence]:
+    language, options = conventions.language, chosen_reading(arguments)
+    for source in sources.readable:
+        evidence = Evidence(language)
+        for sentence in sentences_of(documents_of(source, options), conventions):
+            evidence.add(() if arguments.any_language else sentence.tokens)
+            yield sentence
+        if (found := evidence.verdict()) not in (None, language.name):
+            raise GardenpathError(
+                f"{source.name} {not_in(language, found or '')}, so the teacher's trees would be "
+                "wrong: leave it out, or if that is a mistake, give --any-language"
+            )
 
 
 def _check_work(work: Path, others: list[Path]) -> None:

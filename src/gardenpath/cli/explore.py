@@ -5,8 +5,8 @@ import sys
 
 from gardenpath.cli.word_by_word import add_model_arguments, chosen_reader
 from gardenpath.errors import GardenpathError
+from gardenpath.io.writers.targets import STANDARD_OUTPUT, check_paths, open_output
 from gardenpath.model.storage import model_path
-from gardenpath.output.targets import STANDARD_OUTPUT, check_paths, open_output
 from gardenpath.text.cutting import typed_sentence
 
 
@@ -29,5 +29,5 @@ def run(arguments: argparse.Namespace) -> None:
         for number, text in enumerate(arguments.sentences, 1)
     ]
     page = explore(reader, sentences)
-    with open_output(arguments.output, "html") as write:
+    with open_output(arguments.output) as write:
         write(str(page))

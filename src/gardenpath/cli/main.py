@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from gardenpath import __version__
 from gardenpath.errors import GardenpathError, GardenpathWarning
 from gardenpath.files import printable
+from gardenpath.pipes import is_closed_pipe
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
@@ -89,11 +90,17 @@ def _fail(message: object) -> int:
     return EXIT_BAD_INPUT
 
 
-def _release_stdout() -> None:
-    """If it cannot be flushed, Python would complain again when it exits."""
+def _can_flush() -> bool:
     try:
         sys.stdout.flush()
     except OSError:
+        return False
+    return True
+
+
+def _release_stdout() -> None:
+    """If it cannot be flushed, Python would complain again when it exits."""
+    if not _can_flush():
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -124,6 +131,8 @@ def _run(argv: Sequence[str]) -> int:
     except GardenpathError as error:
         return _fail(error)
     except OSError as error:
+        if is_closed_pipe(error) and not _can_flush():
+            return 0
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else error)
     except MemoryError:
         return _fail("out of memory; try a smaller beam, fewer threads or shorter lines")

@@ -1,56 +1,58 @@
 """What `search` and `complexity` share: they read trees as they are, and parse any other input."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 
-from gardenpath.cli import parsing_options
-from gardenpath.files import StrPath
+from gardenpath.cli import input_options, parsing_options
+from gardenpath.files import STANDARD_INPUT
+from gardenpath.io.faults import Faults
+from gardenpath.io.formats import FIELD_FORMATS, TREE_FORMATS
+from gardenpath.io.sources import Sources
+from gardenpath.io.writers.targets import check_paths
 from gardenpath.languages import Language, language_names
-from gardenpath.output.targets import STANDARD_OUTPUT, check_paths
-from gardenpath.queries.batches import Batch, parsed_batches, tree_batches
+from gardenpath.queries.batches import Batch, read_batches
 from gardenpath.queries.pattern_sets import BUILT_IN
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parsing_options.add_input_arguments(parser)
-    add = parser.add_argument
-    add(
+def add_arguments(parser: argparse.ArgumentParser, usual: str) -> None:
+    input_options.add_input_arguments(parser, usual)
+    parser.add_argument(
         "--head-rules",
         metavar="FILE",
         help="or a language; for <# (default: the model's, or Penn's)",
     )
-    add("-o", "--output", default=STANDARD_OUTPUT, metavar="FILE", help="default: standard output")
     parsing_options.add_parsing_arguments(parser)
 
 
-def chosen_paths(arguments: argparse.Namespace) -> list[StrPath]:
+def chosen_sources(arguments: argparse.Namespace) -> Sources:
     own = [arguments.head_rules, arguments.patterns]
     check_paths(
         [p for p in own if p and p.lower() not in (*BUILT_IN, *language_names())],
         [arguments.output],
     )
-    return parsing_options.chosen_paths(arguments, arguments.output)
+    return input_options.chosen_sources(arguments, parsing_options.model_paths(arguments))
 
 
-def chosen_language(arguments: argparse.Namespace) -> Language | None:
-    """That of the model, if there is text to parse."""
-    if arguments.input == "trees":
+def chosen_language(arguments: argparse.Namespace, sources: Sources) -> Language | None:
+    """That of the model, if it was named or there is text to parse."""
+    has_text = any(source.format not in TREE_FORMATS for source in sources.readable)
+    if not (has_text or arguments.model_is_named):
         return None
     from gardenpath.model.storage import stored_language
 
     return stored_language(arguments.model)
 
 
-def has_rows(arguments: argparse.Namespace) -> bool:
-    """Whether a file may hold many documents, each with its fields."""
-    return arguments.input == "jsonl" or arguments.column is not None
+def may_have_fields(sources: Sources) -> bool:
+    """Whether a later file may bring columns to a table. Trees in a pipe may be JSON."""
+    paths = [source.path for source in sources.readable]
+    return sources.any_in(FIELD_FORMATS) or STANDARD_INPUT in paths[1:]
 
 
 def chosen_batches(
-    arguments: argparse.Namespace, paths: Sequence[StrPath], clean: bool
+    arguments: argparse.Namespace, sources: Sources, clean: bool, faults: Faults
 ) -> Iterator[Batch]:
-    if arguments.input == "trees":
-        return tree_batches(paths, arguments.encoding, clean)
-    pipeline = parsing_options.chosen_pipeline(arguments)
-    reader = parsing_options.chosen_reader(arguments, pipeline)
-    return parsed_batches(paths, arguments.encoding, reader, pipeline)
+    options = input_options.chosen_reading(arguments)
+    open_pipeline = partial(parsing_options.chosen_pipeline, arguments)
+    return read_batches(sources.readable, options, open_pipeline, clean, faults)

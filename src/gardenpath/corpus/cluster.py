@@ -11,14 +11,15 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Any, TypeVar
 
 from gardenpath.corpus.job import CountBytes, End, Events, Job, Records, with_end
 from gardenpath.errors import GardenpathError, missing_extra, warn
-from gardenpath.files import StrPath
+from gardenpath.io.document import Document
+from gardenpath.io.sources import Source
 from gardenpath.search.pipeline import Flow
 from gardenpath.text.cutting import Sentence
-from gardenpath.text.inputs import whole_lines
 
 try:
     import dask
@@ -37,7 +38,7 @@ _LOOPBACK = "127.0.0.1"
 _SHORT_LOGS = {"distributed.admin.low-level-log-length": 10}
 
 T = TypeVar("T")
-Piece = Callable[[], Iterable[Sentence]]
+Piece = list[Document] | list[Sentence]
 Done = list[Records | End | GardenpathError]  # an End is bad input; an error stops the whole job
 
 
@@ -49,7 +50,7 @@ class _Holder(distributed.WorkerPlugin):
 
 
 def run_on_cluster(
-    job: Job, paths: Iterable[StrPath], count_bytes: CountBytes, address: str
+    job: Job, sources: Iterable[Source], count_bytes: CountBytes, address: str
 ) -> Events:
     """As `run_here`. A local cluster has as many workers as the job has threads."""
     name = f"gardenpath-{uuid.uuid4().hex}"
@@ -57,7 +58,7 @@ def run_on_cluster(
         client.register_plugin(_Holder(replace(job, options=job.options | {"threads": 1})), name)
         cleanup.callback(_unregister, client, name)
         cut = partial(_pieces, job)
-        pieces = (piece for path in paths for piece in job.read(path, cut, count_bytes))
+        pieces = (piece for source in sources for piece in job.read(source, cut, count_bytes))
         yield from _events(_in_order(client, name, pieces))
 
 
@@ -99,18 +100,14 @@ def _unregister(client: Any, name: str) -> None:
             client.unregister_worker_plugin(name)
 
 
-def _pieces(job: Job, blocks: Iterable[str], name: str) -> Iterator[Piece]:
-    """Workers cut lines into tokens. Where a sentence may span lines, it has to be found here."""
+def _pieces(job: Job, documents: Iterable[Document]) -> Iterator[Piece]:
+    """Workers cut lines and rows into tokens. A whole file is cut here, so that they share it."""
     tokens = _BATCHES_IN_A_PIECE * job.pipeline().batch_tokens
-    if job.reader.lines_stand_alone:
-        first = 1
-        for lines in _runs(whole_lines(blocks, name), len, _CHARACTERS_IN_A_TOKEN * tokens):
-            yield partial(job.reader.of_lines, lines, name, first)
-            first += len(lines)
-    else:
-        sentences = job.reader.sentences(blocks, name)
-        for run in _runs(sentences, lambda sentence: len(sentence.tokens) + 1, tokens):
-            yield partial(iter, run)
+    for is_short, run in groupby(documents, lambda each: bool(each.row) or each.layout != "text"):
+        if is_short:
+            yield from _runs(run, lambda each: len(each.text) + 1, _CHARACTERS_IN_A_TOKEN * tokens)
+        else:
+            yield from _runs(job.sentences(run), lambda each: len(each.tokens) + 1, tokens)
 
 
 def _runs(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
@@ -153,7 +150,8 @@ def _in_order(client: Any, name: str, pieces: Iterable[Piece | End]) -> Iterator
 def _parse(name: str, piece: bytes) -> Done:
     """Runs on a worker."""
     job = distributed.get_worker().plugins[name].job
-    items = with_end(pickle.loads(piece)())
+    given = pickle.loads(piece)
+    items = with_end(job.sentences(given) if given and isinstance(given[0], Document) else given)
     done: Done = []
     try:
         for item in Flow[End](job.pipeline()).run(items):

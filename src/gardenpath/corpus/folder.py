@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -13,13 +13,14 @@ from typing import Any
 from gardenpath.atomic import Busy, remove_leftovers
 from gardenpath.corpus import stale
 from gardenpath.corpus.job import End, Events, Job, Records, run_here
-from gardenpath.corpus.journal import Entry, digest_or_none
 from gardenpath.corpus.naming import Inputs
 from gardenpath.corpus.outputs import STALE, OutputFolder
 from gardenpath.corpus.progress import Progress, counted, reporting
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import display_name
-from gardenpath.output.targets import Write, open_output
+from gardenpath.io.journal import Entry, digest_or_none
+from gardenpath.io.sources import Source
+from gardenpath.io.writers.targets import Write
 
 _log = logging.getLogger("gardenpath")
 
@@ -33,12 +34,14 @@ class _Changed(_Fault):
 
 
 class FolderRun:
-    """`settings` holds all that decides an output, besides its input."""
+    """`settings` gives, for an input's format, all that decides an output but that input."""
 
     def __init__(
-        self, job: Job, inputs: Inputs, out: OutputFolder, settings: dict[str, Any]
+        self, job: Job, inputs: Inputs, out: OutputFolder, settings: Callable[[str], dict[str, Any]]
     ) -> None:
-        self._job, self._inputs, self._out, self._settings = job, inputs, out, settings
+        self._job, self._inputs, self._out = job, inputs, out
+        by_format = {format: settings(format) for format in set(inputs.formats.values())}
+        self._settings = {name: by_format[format] for name, format in inputs.formats.items()}
         self._sources = inputs.by_output
         self._pipeline = job.pipeline()
         self._faults = 0
@@ -86,9 +89,9 @@ class FolderRun:
                 done += 1
             else:
                 due.append(name)
-                if old and old.settings != self._settings:
-                    keys = old.settings.keys() | self._settings.keys()
-                    changed |= {k for k in keys if old.settings.get(k) != self._settings.get(k)}
+                if old and old.settings != (new := self._settings[name]):
+                    keys = old.settings.keys() | new.keys()
+                    changed |= {key for key in keys if old.settings.get(key) != new.get(key)}
         if changed:
             warn(
                 f"outputs in {display_name(self._out.path)} were made with other settings "
@@ -99,20 +102,21 @@ class FolderRun:
         return due
 
     def _is_as_asked(self, entry: Entry) -> bool:
-        return entry.settings == self._settings and not (self._pipeline.strict and entry.flagged)
+        is_same = entry.settings == self._settings[entry.output]
+        return is_same and not (self._pipeline.strict and entry.flagged)
 
     def _parse(
         self, names: list[str], progress: Progress, cluster: str | None, is_last: bool
     ) -> list[str]:
         """Returns those whose inputs changed meanwhile."""
         changed = []
-        paths = [self._sources[name] for name in names]
+        sources = [Source(self._sources[name], self._inputs.formats[name]) for name in names]
         if cluster:
             from gardenpath.corpus.cluster import run_on_cluster
 
-            events = run_on_cluster(self._job, paths, progress.count_bytes, cluster)
+            events = run_on_cluster(self._job, sources, progress.count_bytes, cluster)
         else:
-            events = run_here(self._job, paths, progress.count_bytes)
+            events = run_here(self._job, sources, progress.count_bytes)
         with closing(events):
             for name in names:
                 of_input = _up_to_end(events)
@@ -129,6 +133,7 @@ class FolderRun:
 
     def _fill(self, name: str, events: Iterator[Records | End], progress: Progress) -> None:
         out, source, flagged = self._out, self._sources[name], progress.flagged
+        settings = self._settings[name]
         if fault := out.make_way(name, source):
             raise _Fault(fault)
         out.journal.catch_up()
@@ -141,7 +146,7 @@ class FolderRun:
             if ours.hexdigest() != digest_or_none(out.path / name):
                 raise self._not_ours(name)
         else:
-            with open_output(out.path / name, self._job.writer.format) as write:
+            with self._job.writer.open(out.path / name) as write:
                 sha256 = _content_read(source, _copy(events, progress, write))
                 out.journal.catch_up()  # under the output's lock, so this holds until we are done
                 if fault := out.obstacle(name, source, sha256):
@@ -149,9 +154,9 @@ class FolderRun:
                 if out.is_foreign(name):
                     raise self._not_ours(name)
                 # After a kill, the file is then known as ours, but not as done.
-                out.journal.add(Entry(name, out.way_to(source), None, 0, self._settings))
+                out.journal.add(Entry(name, out.way_to(source), None, 0, settings))
         flagged, written = progress.flagged - flagged, digest_or_none(out.path / name)
-        out.journal.add(Entry(name, out.way_to(source), sha256, flagged, self._settings, written))
+        out.journal.add(Entry(name, out.way_to(source), sha256, flagged, settings, written))
 
     def _not_ours(self, name: str) -> _Fault:
         why = "was changed after it was written" if self._out.entry(name) else "is not ours"

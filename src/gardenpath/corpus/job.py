@@ -6,17 +6,21 @@ import hashlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath, display_name
-from gardenpath.output.formats import Writer
-from gardenpath.parser import Parser, open_pipeline
+from gardenpath.io.document import Document
+from gardenpath.io.options import ReadOptions
+from gardenpath.io.reading import documents_of, sentences_of
+from gardenpath.io.sources import Source
+from gardenpath.io.writers.formats import Writer
+from gardenpath.languages.verdicts import CHUNK
+from gardenpath.parser import Parser, model_of, open_pipeline
 from gardenpath.search.outcomes import Outcomes
 from gardenpath.search.pipeline import Flow, Pipeline
 from gardenpath.search.tags import StrangeTags
 from gardenpath.text.cutting import Sentence
-from gardenpath.text.inputs import Reader
 
 
 class Records(NamedTuple):
@@ -27,6 +31,8 @@ class Records(NamedTuple):
     tokens: int
     failures: list[str]
     strange_tags: StrangeTags
+    sample: list[str]  # of its tokens, which show its language
+    file: str
 
 
 class End(NamedTuple):
@@ -58,44 +64,50 @@ class Job:
 
     parser: Parser
     options: dict[str, Any]  # of `open_pipeline`
-    encoding: str
-    reader: Reader
+    reading: ReadOptions
     writer: Writer
 
     def pipeline(self) -> Pipeline:
         return open_pipeline(self.parser, **self.options)
 
+    def sentences(self, documents: Iterable[Document]) -> Iterator[Sentence]:
+        return sentences_of(documents, model_of(self.parser).conventions)
+
     def read(
         self,
-        path: StrPath,
-        cut: Callable[[Iterable[str], str], Iterable[T]],
+        source: Source,
+        cut: Callable[[Iterable[Document]], Iterable[T]],
         count_bytes: CountBytes,
         before_waiting: Callable[[], None] | None = None,
     ) -> Iterator[T | End]:
-        """What `cut` makes of an input's text and name."""
+        """What `cut` makes of an input's documents."""
         digest = hashlib.sha256()
 
         def watch(data: bytes) -> None:
             digest.update(data)
             count_bytes(len(data))
 
-        blocks = self.reader.blocks(path, self.encoding, before_waiting, watch)
-        return with_end(cut(blocks, display_name(path)), digest.hexdigest)
+        documents = documents_of(source, self.reading, before_waiting, watch)
+        return with_end(cut(documents), digest.hexdigest)
 
     def records(self, outcomes: Outcomes) -> Records:
         lengths = [len(sentence.tokens) for sentence in outcomes.sentences]
+        tokens = chain.from_iterable(sentence.tokens for sentence in outcomes.sentences)
+        origin = outcomes.sentences[0].origin if lengths else None
         return Records(
             self.writer.text(outcomes),
             len(lengths) - lengths.count(0),
             sum(lengths),
             list(outcomes.failures.values()),
             outcomes.strange_tags,
+            list(islice(tokens, CHUNK)),
+            origin.file if origin else "",
         )
 
 
 def run_here(
     job: Job,
-    paths: Iterable[StrPath],
+    sources: Iterable[Source],
     count_bytes: CountBytes,
     answer: Callable[[Records | End], None] | None = None,
 ) -> Events:
@@ -115,8 +127,8 @@ def run_here(
                 answer(event)
 
     def items() -> Iterator[Sentence | End]:
-        for path in paths:
-            yield from job.read(path, job.reader.sentences, count_bytes, before_waiting)
+        for source in sources:
+            yield from job.read(source, job.sentences, count_bytes, before_waiting)
 
     with closing(flow.run(items())) as done:
         yield from events(done)

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gardenpath.corpus.outputs import OutputFolder
 from gardenpath.errors import GardenpathError
 from gardenpath.files import ARCHIVES, STANDARD_INPUT, display_name
 from gardenpath.folders import Listing
-from gardenpath.output.targets import check_paths
+from gardenpath.io.options import ReadOptions
+from gardenpath.io.sources import list_inputs, no_file_in, with_formats
+from gardenpath.io.writers.targets import check_paths
 
 
 @dataclass
 class Inputs:
     by_output: dict[str, Path] = field(default_factory=dict)  # its path within the output folder
+    formats: dict[str, str] = field(default_factory=dict)  # of each output's input
     unreadable: dict[Path, str] = field(default_factory=dict)  # those of them known to be so
     folders: list[Path] = field(default_factory=list)  # as given
 
@@ -29,10 +32,8 @@ def open_folder(given: Sequence[str], path: Path) -> OutputFolder:
     return OutputFolder(path)
 
 
-def name_outputs(
-    given: Sequence[str], out: OutputFolder, ending: str, listed: Callable[..., Listing]
-) -> Inputs:
-    """`listed` is like `list_folder`."""
+def find_inputs(given: Sequence[str], out: OutputFolder, options: ReadOptions) -> Inputs:
+    """Their outputs' names still lack an ending, since the inputs may decide the format."""
     inputs = Inputs()
     spellings: dict[str, str] = {}  # many file systems ignore case
     real = out.path.resolve()
@@ -45,22 +46,33 @@ def name_outputs(
     for top in _without_outputs(list(map(Path, given)), out):
         if is_folder := top.is_dir():
             inputs.folders.append(top)
-        listing = listed(top, an_output) if is_folder else _one_file(top)
+        listing = list_inputs(options, top, an_output) if is_folder else _one_file(top)
         if not (listing.files or listing.unreadable):
-            raise GardenpathError(f"{display_name(top)} holds no file to read")
+            raise GardenpathError(no_file_in(top))
         inputs.unreadable |= listing.unreadable
         for path in sorted([*listing.files, *listing.unreadable]):
             name = path.relative_to(top if is_folder and path != top else top.parent)
             name = name.with_suffix("") if name.suffix.lower() in ARCHIVES else name
-            output = name.as_posix() + ending
+            output = name.as_posix()
             spelling = spellings.setdefault(output.casefold(), output)
             other = inputs.by_output.setdefault(spelling, path)
             if other != path and os.path.realpath(other) != os.path.realpath(path):
                 raise GardenpathError(
                     f"{display_name(other)} and {display_name(path)} would both be written to "
-                    f"{display_name(out.path / output)}: rename one, give a folder that holds "
+                    f"{display_name(out.path / output)}.*: rename one, give a folder that holds "
                     "both, or use two output folders"
                 )
+    sources = with_formats(list(inputs.by_output.values()), options)
+    inputs.formats = {n: each.format for n, each in zip(inputs.by_output, sources, strict=True)}
+    return inputs
+
+
+def name_outputs(found: Inputs, out: OutputFolder, ending: str) -> Inputs:
+    inputs = replace(
+        found,
+        by_output={name + ending: path for name, path in found.by_output.items()},
+        formats={name + ending: format for name, format in found.formats.items()},
+    )
     readable = (path for path in inputs.by_output.values() if path not in inputs.unreadable)
     check_paths(readable, (out.path / output for output in inputs.by_output))
     return inputs

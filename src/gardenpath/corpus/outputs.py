@@ -7,8 +7,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from gardenpath.corpus.journal import NAME, Entry, Journal, digest_or_none
 from gardenpath.files import display_name
+from gardenpath.io.journal import NAME, Entry, Journal, digest_or_none
 
 STALE = f"{NAME}-stale"
 
@@ -24,7 +24,11 @@ class OutputFolder:
 
     def way_to(self, source: Path) -> str:
         """An input's name in the journal. It may be a link whose target changes."""
-        return os.path.relpath(source.parent.resolve() / source.name, self._real)
+        whole = source.parent.resolve() / source.name
+        try:
+            return os.path.relpath(whole, self._real)
+        except ValueError:  # on Windows, no relative path leads to another drive
+            return str(whole)
 
     def input_of(self, entry: Entry) -> Path:
         return Path(os.path.normpath(self._real / entry.input))

@@ -13,6 +13,7 @@ from typing import Any
 
 from gardenpath.corpus.job import Records
 from gardenpath.files import STANDARD_INPUT, StrPath
+from gardenpath.languages.verdicts import LanguageWarnings
 from gardenpath.search.pipeline import Pipeline
 
 # Compressed or not, bytes are all that is known of the inputs beforehand.
@@ -28,6 +29,7 @@ class Progress:
         self._pipeline, self._bar, self._shares_screen = pipeline, bar, shares_screen
         self._started = time.monotonic()
         self._unshown_bytes = 0
+        self._languages = LanguageWarnings(pipeline.engine.model.conventions.language)
         self.sentences = self.tokens = self.flagged = 0
 
     def count_bytes(self, read: int) -> None:
@@ -36,6 +38,7 @@ class Progress:
     def add(self, records: Records) -> None:
         """Call it just before the records are written."""
         self._pipeline.warn(records.failures, records.strange_tags)
+        self._languages.see(records.file, records.sample)
         self.sentences += records.sentences
         self.tokens += records.tokens
         self.flagged += len(records.failures)

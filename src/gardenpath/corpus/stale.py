@@ -5,11 +5,11 @@ import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from gardenpath.corpus.journal import Entry
 from gardenpath.corpus.outputs import STALE, OutputFolder
 from gardenpath.errors import warn
 from gardenpath.files import display_name
 from gardenpath.folders import some_names
+from gardenpath.io.journal import Entry
 
 _log = logging.getLogger("gardenpath")
 

@@ -6,13 +6,15 @@ from contextlib import closing
 from gardenpath.corpus.job import End, Job, Records, run_here
 from gardenpath.corpus.progress import reporting
 from gardenpath.files import StrPath
-from gardenpath.output.targets import STANDARD_OUTPUT, open_output
+from gardenpath.io.sources import Source
+from gardenpath.io.writers.targets import STANDARD_OUTPUT
 
 
-def fill_stream(job: Job, paths: Sequence[StrPath], output: StrPath, cluster: str | None) -> None:
+def fill_stream(job: Job, sources: Sequence[Source], output: StrPath, cluster: str | None) -> None:
+    paths = [source.path for source in sources]
     with (
         reporting(job.pipeline(), paths, output == STANDARD_OUTPUT) as progress,
-        open_output(output, job.writer.format) as write,
+        job.writer.open(output) as write,
     ):
 
         def answer(event: Records | End) -> None:
@@ -25,9 +27,9 @@ def fill_stream(job: Job, paths: Sequence[StrPath], output: StrPath, cluster: st
         if cluster:
             from gardenpath.corpus.cluster import run_on_cluster
 
-            events = run_on_cluster(job, paths, progress.count_bytes, cluster)
+            events = run_on_cluster(job, sources, progress.count_bytes, cluster)
         else:
-            events = run_here(job, paths, progress.count_bytes, answer)
+            events = run_here(job, sources, progress.count_bytes, answer)
         with closing(events):
             for event in events:
                 answer(event)

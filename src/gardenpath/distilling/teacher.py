@@ -11,15 +11,15 @@ from typing import Any
 
 from gardenpath.corpus.folder import FolderRun
 from gardenpath.corpus.job import Job
-from gardenpath.corpus.journal import digest
 from gardenpath.corpus.naming import Inputs
 from gardenpath.corpus.outputs import OutputFolder
 from gardenpath.distilling.pieces import Piece, write_pieces
 from gardenpath.files import StrPath
+from gardenpath.io.journal import digest
+from gardenpath.io.options import ReadOptions
+from gardenpath.io.writers.formats import Writer
 from gardenpath.model.storage import model_path
-from gardenpath.output.formats import Writer
-from gardenpath.parser import load, model_of
-from gardenpath.text.inputs import Reader
+from gardenpath.parser import load
 
 _log = logging.getLogger("gardenpath")
 
@@ -32,8 +32,7 @@ class Teacher:
     ) -> None:
         """`options` are those of `open_pipeline`."""
         parser = load(name)
-        reader = Reader("tokens", model_of(parser).conventions)
-        self._job = Job(parser, options | {"strict": True}, "utf-8", reader, Writer())
+        self._job = Job(parser, options | {"strict": True}, ReadOptions("tokens"), Writer())
         self._settings = {"model": digest(model_path(name))}
         self._settings |= self._job.pipeline().settings.as_typed()
         self._work, self._cluster = work, cluster
@@ -58,7 +57,8 @@ class Teacher:
             wait = f", which will take about {math.ceil(due / (self._rate or 1) / 60):,} min"
             _log.info(f"labelling {due:,} tokens for {part}{wait * (self._rate > 0)}")
         started = time.monotonic()
-        inputs = Inputs({name: piece.path for name, piece in named.items()})
-        FolderRun(self._job, inputs, out, self._settings).run(self._cluster)
+        paths = {name: piece.path for name, piece in named.items()}
+        inputs = Inputs(paths, dict.fromkeys(paths, "tokens"))
+        FolderRun(self._job, inputs, out, lambda _: self._settings).run(self._cluster)
         self._rate = due / max(time.monotonic() - started, 1e-3) or self._rate
         return out.path / part

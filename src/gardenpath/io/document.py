@@ -24,8 +24,9 @@ class Document:
     where: str  # for messages: the file, and the line or row if this is only a part of it
     fields: Mapping[str, Any] = field(default_factory=dict)
     row: int | None = None  # from 1, in a file whose rows are separate documents
-    column: str | None = None  # only where several columns are read
+    part: int = field(default=0, repr=False)  # which of the columns that are read from its row
     file: str = ""
+    has_fields: bool = field(default=False, repr=False)  # whether others of its file may have some
     # How to cut it: as running `text`, or as one sentence in the way of `lines`, `tokens`
     # or `tagged`.
     layout: str = field(default="text", repr=False)

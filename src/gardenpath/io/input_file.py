@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -26,6 +26,21 @@ LARGEST_WHOLE_FILE = 1_000_000_000  # bytes or characters after unpacking, if it
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
+def whole_lines(blocks: Iterable[str], name: str, pauses: bool = False) -> Iterator[str]:
+    number = 0
+    for line in split_lines(blocks, LONGEST_LINE):
+        if line in (PAUSE, BYTE_ORDER_MARK):
+            yield from [PAUSE] if pauses else []
+            continue
+        number += 1
+        if len(line) > LONGEST_LINE:
+            raise GardenpathError(
+                f"{name}, line {number}: this line has more than {LONGEST_LINE:,} characters, "
+                "which is the limit; break it up, or use --input text"
+            )
+        yield line
+
+
 @dataclass(frozen=True)
 class InputFile:
     """`before_waiting` and `watch` are those of `read_blocks`."""
@@ -44,18 +59,7 @@ class InputFile:
         return read_blocks(self.path, self.encoding, self.before_waiting, self.watch, True)
 
     def lines(self, pauses: bool = False) -> Iterator[str]:
-        number = 0
-        for line in split_lines(self.blocks(), LONGEST_LINE):
-            if line in (PAUSE, BYTE_ORDER_MARK):
-                yield from [PAUSE] if pauses else []
-                continue
-            number += 1
-            if len(line) > LONGEST_LINE:
-                raise GardenpathError(
-                    f"{self.name}, line {number}: this line has more than {LONGEST_LINE:,} "
-                    "characters, which is the limit; break it up, or use --input text"
-                )
-            yield line
+        return whole_lines(self.blocks(), self.name, pauses)
 
     def text(self) -> str:
         """All of `blocks`, so a byte-order mark and each CR are still there."""

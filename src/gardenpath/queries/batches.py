@@ -2,95 +2,171 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cache
+from itertools import chain, groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath, display_name, read_blocks
-from gardenpath.output.records import KEYS
+from gardenpath.files import BYTE_ORDER_MARK
+from gardenpath.io.faults import Faults
+from gardenpath.io.formats import TREE_FORMATS
+from gardenpath.io.formats.trees import first_mark, read_records
+from gardenpath.io.input_file import whole_lines
+from gardenpath.io.options import ReadOptions
+from gardenpath.io.reading import documents_of, open_source, sentences_of
+from gardenpath.io.sources import Source
 from gardenpath.queries.forest import Forest
 from gardenpath.queries.forests import BATCH_TREES, cleaned_forests, plain_trees, read_forests
 from gardenpath.queries.vocabulary import Vocabulary
-from gardenpath.text.cutting import Sentence
-from gardenpath.text.inputs import Reader, whole_lines
+from gardenpath.text.cutting import Origin, Sentence
 from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
-from gardenpath.trees.treebank import parse_tree
 
 if TYPE_CHECKING:
     from gardenpath.search.outcomes import Outcomes
     from gardenpath.search.pipeline import Pipeline
 
-_WIDEST_GAP = 10_000  # between tokens, in the text that is made from their offsets
-
 
 class Batch(NamedTuple):
-    """Some trees of one file. Each file starts with a batch that has none, and no other has."""
+    """Some trees of one file. Each file starts with a batch that has none.
+
+    A file that cannot be read to its end also finishes with such a batch, which has the `fault`.
+    """
 
     file: str
     before: int  # the number of sentences before these, in the file
     forest: Forest
     sentences: Sequence[Sentence] | None = None  # None for a treebank
+    fault: str | None = None
 
     def where(self, tree: int) -> str:
         return f"{self.file}, sentence {self.before + tree + 1}"
 
 
-def _opening(file: str) -> Batch:
-    return Batch(file, 0, Forest.of_trees([], Vocabulary()))
+def _mark(file: str, fault: GardenpathError | None = None) -> Batch:
+    return Batch(file, 0, Forest.of_trees([], Vocabulary()), None, str(fault) if fault else None)
 
 
-def tree_batches(paths: Iterable[StrPath], encoding: str, clean: bool) -> Iterator[Batch]:
-    vocabulary = Vocabulary()
-    for path in paths:
-        name, before = display_name(path), 0
-        yield _opening(name)
-        blocks = read_blocks(path, encoding, lambda: None)  # a pause in a pipe ends a batch
-        start = []
-        for block in blocks:
-            start.append(block)
-            if block.strip():
-                break
-        blocks, opening = chain(start, blocks), "".join(start).lstrip()[:1]
-        if opening.isalnum():
-            raise GardenpathError(
-                f"{name} does not start with a tree such as (NP (NN tea)); "
-                "to parse it first, give --input text"
-            )
-        parts: Iterable[tuple[Forest, Sequence[Sentence] | None]]
-        if opening == "{":
-            parts = _of_records(whole_lines(blocks, name), name, vocabulary, clean)
-        elif clean:
-            parts = (
-                (f, None) for f in cleaned_forests(whole_lines(blocks, name), name, vocabulary)
-            )
-        else:
-            parts = ((forest, None) for forest in read_forests(blocks, name, vocabulary))
-        for forest, sentences in parts:
-            if len(forest):
-                yield Batch(name, before, forest, sentences)
-            before, vocabulary = before + len(forest), forest.vocabulary
-
-
-def parsed_batches(
-    paths: Iterable[StrPath], encoding: str, reader: Reader, pipeline: Pipeline
+def read_batches(
+    sources: Iterable[Source],
+    options: ReadOptions,
+    open_pipeline: Callable[[], Pipeline],
+    clean: bool,
+    faults: Faults,
 ) -> Iterator[Batch]:
+    """Trees are read as they are, and anything else is parsed."""
+    pipeline = cache(open_pipeline)
+    for are_trees, group in groupby(sources, lambda source: source.format in TREE_FORMATS):
+        run = list(group)
+        batches = _of_trees(run, options, clean) if are_trees else _parsed(run, options, pipeline())
+        with closing(batches):
+            for batch in batches:
+                yield batch
+                if batch.fault:
+                    faults.of_file(batch.fault)
+                if faults.must_stop:
+                    return
+
+
+def _of_trees(
+    sources: Iterable[Source], options: ReadOptions, clean: bool
+) -> Generator[Batch, None, None]:
+    vocabulary = Vocabulary()
+    for source in sources:
+        try:
+            for batch in _of_tree_file(source, options, vocabulary, clean):
+                yield batch
+                vocabulary = batch.forest.vocabulary if len(batch.forest) else vocabulary
+        except GardenpathError as error:
+            yield _mark(source.name, error)
+
+
+def _of_tree_file(
+    source: Source, options: ReadOptions, vocabulary: Vocabulary, clean: bool
+) -> Iterator[Batch]:
+    name, before = source.name, 0
+    # A pause in a pipe ends a batch.
+    try:
+        opening, blocks = first_mark(open_source(source, options, lambda: None).blocks())
+    except GardenpathError:
+        yield _mark(name)
+        raise
+    blocks = chain(filter(None, [next(blocks, "").removeprefix(BYTE_ORDER_MARK)]), blocks)
+    lines = whole_lines(blocks, name)
+    if opening == "{":
+        yield from _of_records(lines, name, vocabulary, clean)
+        return
+    yield _mark(name)
+    if opening.isalnum():
+        raise GardenpathError(
+            f"{name} does not start with a tree such as (NP (NN tea)); "
+            "to parse it first, give --input text"
+        )
+    for forest in (
+        cleaned_forests(lines, name, vocabulary)
+        if clean
+        else read_forests(blocks, name, vocabulary)
+    ):
+        if len(forest):
+            yield Batch(name, before, forest)
+        before += len(forest)
+
+
+def _of_records(
+    lines: Iterable[str], name: str, vocabulary: Vocabulary, clean: bool
+) -> Iterator[Batch]:
+    """From what `parse --format json` wrote, perhaps of several files."""
+    trees: list[Tree] = []
+    sentences: list[Sentence] = []
+    file, before = None, 0
+
+    def batch() -> Iterator[Batch]:
+        nonlocal trees, sentences, before, vocabulary
+        if file and trees:
+            vocabulary = vocabulary.renewed()
+            yield Batch(file, before, Forest.of_trees(trees, vocabulary), sentences)
+            trees, sentences, before = [], [], before + len(trees)
+
+    try:
+        for document in read_records(lines, name, clean):
+            assert document.tree is not None and document.sentence
+            if (its_file := document.file or name) != file:
+                yield from batch()
+                yield _mark(its_file)
+                file, before = its_file, 0
+            origin = Origin(its_file, document.row, document.part)
+            trees.append(document.tree)
+            sentences.append(document.sentence._replace(carried=document.fields, origin=origin))
+            if len(trees) == BATCH_TREES:
+                yield from batch()
+    except GardenpathError:
+        yield from batch() if file else [_mark(name)]  # what came before the fault is not lost
+        raise
+    yield from batch()
+
+
+def _parsed(
+    sources: Iterable[Source], options: ReadOptions, pipeline: Pipeline
+) -> Generator[Batch, None, None]:
     from gardenpath.search.pipeline import Flow
 
-    def items() -> Iterator[Sentence | str]:
-        for path in paths:
-            yield (name := display_name(path))
-            yield from reader.sentences(reader.blocks(path, encoding), name)
+    def items() -> Iterator[Sentence | Batch]:
+        for source in sources:
+            yield _mark(source.name)
+            try:
+                documents = documents_of(source, options)
+                yield from sentences_of(documents, pipeline.engine.model.conventions)
+            except GardenpathError as error:
+                yield _mark(source.name, error)
 
     file, before, vocabulary = "", 0, Vocabulary()
-    with closing(Flow[str](pipeline).run(items())) as done:
+    with closing(Flow[Batch](pipeline).run(items())) as done:
         for item in done:
-            if isinstance(item, str):
-                file, before = item, 0
-                yield _opening(file)
+            if isinstance(item, Batch):
+                file, before = item.file, 0
+                yield item
             elif item.sentences:
                 pipeline.warn(item.failures.values(), item.strange_tags)
                 vocabulary = vocabulary.renewed()
@@ -107,64 +183,3 @@ def _best_trees(outcomes: Outcomes, vocabulary: Vocabulary) -> Forest:
             return forest
     trees = (outcomes.parses(index)[0] for index in range(len(outcomes.sentences)))
     return Forest.of_trees(trees, vocabulary)
-
-
-def _of_records(
-    lines: Iterable[str], name: str, vocabulary: Vocabulary, clean: bool
-) -> Iterator[tuple[Forest, list[Sentence]]]:
-    """From what `parse --format json` wrote."""
-    trees: list[Tree] = []
-    sentences: list[Sentence] = []
-    last = None
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            tree, sentence = _read_record(line, f"{name}, line {number}", clean)
-        except GardenpathError:
-            yield Forest.of_trees(trees, vocabulary), sentences
-            raise
-        if last and _continues(last, sentence):
-            sentence = sentence._replace(where=last.where)
-        trees.append(tree)
-        sentences.append(last := sentence)
-        if len(trees) == BATCH_TREES:
-            yield Forest.of_trees(trees, vocabulary := vocabulary.renewed()), sentences
-            trees, sentences = [], []
-    yield Forest.of_trees(trees, vocabulary), sentences
-
-
-def _continues(last: Sentence, sentence: Sentence) -> bool:
-    """Whether two sentences are of one document."""
-    if last.carried != sentence.carried or not last.offsets or not sentence.offsets:
-        return False
-    return last.offsets[-1][1] <= sentence.offsets[0][0]
-
-
-def _read_record(line: str, where: str, clean: bool) -> tuple[Tree, Sentence]:
-    try:
-        record = json.loads(line)
-        brackets = record["tree"]
-        tree = Tree(ROOT_LABEL) if brackets is None else parse_tree(brackets, clean=clean)
-        tokens, offsets = record.get("tokens", []), record.get("offsets")
-        text = None
-        if offsets and len(tokens) == len(tree.leaves()):
-            text = _laid_out(tokens, offsets)
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise GardenpathError(
-            f"{where}: this is not a record of parse --format json, with its tree; "
-            "for documents that are yet to be parsed, give --input jsonl"
-        ) from None
-    fields = {key: value for key, value in record.items() if key not in KEYS}
-    return tree, Sentence(tokens, where, None, text, offsets if text else None, fields or None)
-
-
-def _laid_out(tokens: list[str], offsets: list[Any]) -> str | None:
-    """The sentence as it was typed, but with plain spaces. None if the offsets do not fit."""
-    pieces, position = [], offsets[0][0]
-    for token, (start, end) in zip(tokens, offsets, strict=True):
-        if not 0 <= start - position <= _WIDEST_GAP or end - start != len(token):
-            return None
-        pieces += [" " * (start - position), token]
-        position = end
-    return "".join(pieces)

@@ -1,10 +1,15 @@
 """Syntactic complexity: the counts and ratios of Lu (2010), and the depth of trees."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
-from gardenpath.output.tables import Row
+from gardenpath.io.faults import Faults
+from gardenpath.io.writers.tables import Row
+from gardenpath.languages import PLAIN, bundled, english
+from gardenpath.languages.verdicts import not_in, with_other_language
 from gardenpath.queries.batches import Batch
 from gardenpath.queries.documents import totals
 from gardenpath.queries.forest import Forest, count_before
@@ -24,17 +29,36 @@ def columns(patterns: PatternSet) -> list[str]:
     return ["file", "row", *patterns.patterns, *RATIOS, *DEPTHS]
 
 
-def rows(batches: Iterable[Batch], patterns: PatternSet, by_row: bool) -> Iterator[Row]:
+def rows(
+    batches: Iterable[Batch], patterns: PatternSet, faults: Faults, any_language: bool = False
+) -> Iterator[Row]:
+    """A file in another language gets no row, and a row of a sheet gets one without figures."""
+
     def figures(batch: Batch) -> np.ndarray:
         return np.column_stack([*_depths(batch.forest), patterns.counts(batch)])
 
-    for document, sums in totals(batches, figures, by_row):
-        words, sentences, yngve, frazier_halves, height, *found = sums
-        counts = dict(zip(patterns.patterns, found, strict=True))
-        fractions = [(counts[above], counts[below]) for above, below in RATIOS.values()]
-        fractions += [(yngve, words), (frazier_halves, 2 * words), (height, sentences)]
-        ratios = [above / below if below else None for above, below in fractions]
-        yield Row([document.name, document.row, *found, *ratios], document.fields)
+    language = bundled(PLAIN) if any_language else english()
+    documents = totals(batches, figures, True, language)
+    for total, other in with_other_language(documents, attrgetter("evidence"), language):
+        file, row, _ = total.origin
+        cells = _cells(total.sums.tolist(), patterns)
+        if other:
+            fault = (
+                f"{total.where} {not_in(language, other)}, and these measures are for English; "
+                "if that is a mistake, give --any-language"
+            )
+            (faults.of_row if row else faults.of_file)(fault)
+            cells = [None] * len(cells)
+        if row or not other:
+            yield Row([file, row, *cells], total.fields)
+
+
+def _cells(sums: list[Any], patterns: PatternSet) -> list[Any]:
+    words, sentences, yngve, frazier_halves, height, *found = sums
+    counts = dict(zip(patterns.patterns, found, strict=True))
+    fractions = [(counts[above], counts[below]) for above, below in RATIOS.values()]
+    fractions += [(yngve, words), (frazier_halves, 2 * words), (height, sentences)]
+    return [*found, *(above / below if below else None for above, below in fractions)]
 
 
 def _depths(forest: Forest) -> list[np.ndarray]:

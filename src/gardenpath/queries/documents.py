@@ -1,46 +1,74 @@
 """Adding up the figures of sentences, by document."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from gardenpath.languages import Language
+from gardenpath.languages.verdicts import Evidence
 from gardenpath.queries.batches import Batch
+from gardenpath.text.cutting import Origin
 
 
-class Document(NamedTuple):
-    name: str  # of its file
-    row: int | None = None  # counted from 1, if its file has rows
+@dataclass
+class Total:
+    origin: Origin
+    sums: np.ndarray
+    evidence: Evidence | None
     fields: Mapping[str, Any] | None = None
+    where: str = ""
 
 
 def totals(
-    batches: Iterable[Batch], figures: Callable[[Batch], np.ndarray], by_row: bool
-) -> Iterator[tuple[Document, list[Any]]]:
-    """`figures` has a line for each tree. A file without sentences gets zeros."""
-    document, sums, where = None, np.zeros(0), None
+    batches: Iterable[Batch],
+    figures: Callable[[Batch], np.ndarray],
+    by_row: bool,
+    language: Language | None = None,
+) -> Iterator[Total]:
+    """`figures` has a line for each tree. With a `language`, each total has evidence about it.
+
+    A file without sentences gets zeros, and one that was not read to its end gets nothing.
+    """
+    total: Total | None = None
     for batch in batches:
         lines = figures(batch)
         if not len(lines):
-            if document:
-                yield document, sums.tolist()
-            document, sums, where = Document(batch.file), lines.sum(0), None
+            is_cut_short = batch.fault and total and not total.origin.row
+            if total and not is_cut_short:
+                yield total
+            evidence = Evidence(language) if language else None
+            whole = Total(Origin(batch.file), lines.sum(0), evidence, where=batch.file)
+            total = None if batch.fault else whole
             continue
-        assert document
-        if not by_row or not batch.sentences:
-            sums = sums + lines.sum(0)
-            continue
-        first = 0
-        # The sentences of a row have its place, and its fields.
-        for place, run in groupby(batch.sentences, lambda s: s.carried is not None and s.where):
-            sentences = list(run)
-            if place and place != where:
-                if document.row or sums.any():
-                    yield document, sums.tolist()
-                document = Document(batch.file, (document.row or 0) + 1, sentences[0].carried)
-                sums, where = np.zeros_like(sums), place
-            sums = sums + lines[first : first + len(sentences)].sum(0)
-            first += len(sentences)
-    if document:
-        yield document, sums.tolist()
+        assert total
+        forest = batch.forest
+        words = forest.words() if language else []
+        bounds = [*forest.words_before[forest.roots].tolist(), len(words)] if language else []
+        for first, end in _runs(batch) if by_row else [(0, len(lines))]:
+            sentence = batch.sentences[first] if batch.sentences and by_row else None
+            if sentence and (origin := sentence.origin) and origin.row and origin != total.origin:
+                if total.origin.row or total.sums.any():
+                    yield total
+                zeros, evidence = (
+                    np.zeros_like(total.sums),
+                    Evidence(language) if language else None,
+                )
+                total = Total(origin, zeros, evidence, sentence.carried, sentence.where)
+            total.sums = total.sums + lines[first:end].sum(0)
+            if total.evidence:
+                total.evidence.add(words[bounds[first] : bounds[end]])
+    if total:
+        yield total
+
+
+def _runs(batch: Batch) -> Iterator[tuple[int, int]]:
+    """Of the trees that belong to one document."""
+    if not batch.sentences:
+        yield 0, len(batch.forest)
+        return
+    first = 0
+    for _, run in groupby(sentence.origin for sentence in batch.sentences):
+        yield first, (first := first + len(list(run)))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gardenpath.output.tables import Row
+from gardenpath.io.writers.tables import Row
 from gardenpath.queries.batches import Batch
 from gardenpath.queries.documents import totals
 from gardenpath.queries.pattern_sets import PatternSet
@@ -63,7 +63,7 @@ def _wording(batch: Batch, tree: int) -> Wording:
     if batch.sentences is None:
         return Wording(batch.forest, tree)
     sentence = batch.sentences[tree]
-    return Wording(batch.forest, tree, None, sentence.text, sentence.offsets)
+    return Wording(batch.forest, tree, None, sentence.text, sentence.offsets, sentence.places)
 
 
 @dataclass(frozen=True)
@@ -126,10 +126,11 @@ class Search:
         return columns
 
     def count_rows(self, batches: Iterable[Batch]) -> Iterator[Row]:
-        for file, (sentences, words, *counts) in totals(batches, self._counts, by_row=False):
+        for total in totals(batches, self._counts, by_row=False):
+            sentences, words, *counts = total.sums.tolist()
             rates = [1000 * count / words if words else None for count in counts]
             paired = (cell for pair in zip(counts, rates, strict=True) for cell in pair)
-            yield Row([file.name, sentences, words, *paired])
+            yield Row([total.origin.file, sentences, words, *paired])
 
     def _counts(self, batch: Batch) -> np.ndarray:
         forest = batch.forest

@@ -26,14 +26,17 @@ class Wording:
         words: Sequence[str] | None = None,
         text: str | None = None,
         offsets: Sequence[Sequence[int]] | None = None,
+        places: Sequence[Sequence[int]] | None = None,
     ) -> None:
+        """`places` are those of the tokens in `text`, where their `offsets` do not show them."""
         root = forest.roots.item(tree)
         self._forest, self._first = forest, forest.words_before.item(root)
-        self._origin = None
+        self._offsets = None
         if text is not None and offsets:
-            self.text, self._origin = text, offsets[0][0]
-            self._starts = [start - self._origin for start, _ in offsets]
-            self._ends = [end - self._origin for _, end in offsets]
+            self.text, self._offsets = text, offsets
+            origin = 0 if places else offsets[0][0]
+            self._starts = [start - origin for start, _ in places or offsets]
+            self._ends = [end - origin for _, end in places or offsets]
             return
         nodes = forest.word_nodes[self._first : forest.words_before[forest.end[root]]]
         spelled = forest.vocabulary.spellings.__getitem__
@@ -49,9 +52,11 @@ class Wording:
 
     def place(self, node: int) -> Place:
         start, end, first, last = self._bounds(node)
-        if self._origin is None:
+        if self._offsets is None:
             return Place(self.text[first:last], start, end, None, None)
-        return Place(self.text[first:last], start, end, self._origin + first, self._origin + last)
+        start_char = self._offsets[start][0]
+        end_char = self._offsets[end - 1][1] if end > start else start_char
+        return Place(self.text[first:last], start, end, start_char, end_char)
 
     def context(self, node: int, width: int) -> tuple[str, str]:
         """Up to so many characters on each side."""

@@ -6,52 +6,72 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.reading.sheets import Grid
+from gardenpath.io.sheets.grid import Grid, Record, text_of
+from gardenpath.reading.gaps import Gap, Position, Text, find_gaps
 
-_FEWEST_TO_TELL = 8  # rows; in fewer, repeats may be the text's own
 _SUSPECT_SHARE = 0.25  # of repeats; prose has far fewer
+_REGION_SHARE = 0.1  # of the cells with several words, that shows them to be regions
 
 
 class Group(NamedTuple):
     where: str
     words: tuple[str, ...]  # its text, once
+    gaps: tuple[Gap, ...]
     places: dict[int, int]  # a record's index in the sheet -> that of its word
 
 
 def find_groups(
-    grid: Grid, column: str, group_by: Sequence[str], order_by: Sequence[str]
+    grid: Grid, records: list[Record], column: str, group_by: Sequence[str], order_by: Sequence[str]
 ) -> Iterator[Group]:
     word = grid.place(column)
     keys, order = _places(grid, group_by, "--group-by"), _places(grid, order_by, "--order-by")
     if word in keys:
         raise GardenpathError("--group-by names the column that tells texts apart, such as item")
+    words = [text_of(cells[word]).strip() for _, cells in records]
     members = defaultdict(list)
-    for index, (line, cells) in enumerate(grid.records):
-        if not all(key := tuple(cells[place] for place in keys)):
+    for index, (line, cells) in enumerate(records):
+        if not all(key := tuple(_written(cells[place]) for place in keys)):
             raise GardenpathError(
                 f"{grid.where(line)}: '{grid.header[keys[key.index('')]]}' is empty, so this row "
                 "is in no group; fill it in every row"
             )
-        if "\n" in cells[word]:
+        if "\n" in words[index]:
             raise GardenpathError(
                 f"{grid.where(line)}: the word runs on into the next line; write a double quote "
                 'in a word twice, within quotes, as in """Go"'
             )
         members[key].append(index)
+    groups, texts = [], []
     for key, indices in members.items():
         named = (f"{grid.header[place]} {value}" for place, value in zip(keys, key, strict=True))
         where = ", ".join([grid.name, *named])
+        rows, its_words = [records[i] for i in indices], [words[i] for i in indices]
         if order:
-            words, places = _by_position(grid, indices, word, order, where)
+            text, places = _by_position(grid, rows, its_words, order, where)
+            texts.append(text)
+            its_words = list(text.values())
         else:
-            words, places = _as_they_come([grid.records[i][1][word] for i in indices], where)
-        if "" in words:
-            warn(f"{where}: word {words.index('') + 1} is empty; its rows get NA")
-        yield Group(where, tuple(words), dict(zip(indices, places, strict=True)))
+            its_words, places = _as_they_come(its_words, [cells for _, cells in rows], where)
+        groups.append(Group(where, tuple(its_words), (), dict(zip(indices, places, strict=True))))
+    gaps = find_gaps(texts, [grid.header[place] for place in order]) or [[] for _ in groups]
+    has_regions = sum(" " in each for each in words) > _REGION_SHARE * len(words)
+    for group, its_gaps in zip(groups, gaps, strict=True):
+        if not has_regions:  # a region may be empty in one condition, but a word was dropped
+            empty = (place for place, each in enumerate(group.words) if not each)
+            its_gaps += [Gap(place, f"word {place + 1} is empty") for place in empty]
+        if certain := [gap for gap in its_gaps if gap.is_certain]:
+            warn(
+                f"{group.where}: {min(certain).cause}, so the figures are NA from there to the end "
+                "of the sentence; score the sheet before you drop words"
+            )
+        yield group._replace(gaps=tuple(its_gaps))
+
+
+def _written(cell: Any) -> str:
+    return "" if cell is None else str(cell).strip()
 
 
 def _places(grid: Grid, names: Sequence[str], flag: str) -> list[int]:
@@ -61,47 +81,39 @@ def _places(grid: Grid, names: Sequence[str], flag: str) -> list[int]:
 
 
 def _by_position(
-    grid: Grid, indices: list[int], word: int, order: list[int], where: str
-) -> tuple[list[str], list[int]]:
-    first_seen: dict[tuple[float, ...], tuple[int, str]] = {}
+    grid: Grid, rows: list[Record], words: list[str], order: list[int], where: str
+) -> tuple[Text, list[int]]:
+    first_seen: dict[Position, tuple[int, str]] = {}
     positions = []
-    for index in indices:
-        line, cells = grid.records[index]
+    for (line, cells), word in zip(rows, words, strict=True):
         positions.append(tuple(_number(grid, line, cells, place) for place in order))
-        other_line, other = first_seen.setdefault(positions[-1], (line, cells[word]))
-        if other != cells[word]:
+        other_line, other = first_seen.setdefault(positions[-1], (line, word))
+        if other != word:
             raise GardenpathError(
-                f"{where}: lines {other_line} and {line} have {other!r} and {cells[word]!r} at the "
+                f"{where}: {grid.unit}s {other_line} and {line} have {other!r} and {word!r} at the "
                 "same position; add the column that tells their texts apart, such as the "
                 "condition, with another --group-by"
             )
     ranks = {position: rank for rank, position in enumerate(sorted(first_seen))}
-    steps = [(b[-1] - a[-1], a[-1]) for a, b in pairwise(ranks) if a[:-1] == b[:-1]]
-    if steps and median(step for step, _ in steps) < 2:  # they count words, and are not times
-        for step, after in steps:
-            if step >= 2:
-                warn(
-                    f"{where}: no row has position {after + 1:g}, so the text is read without that "
-                    "word; score the sheet before you drop rows"
-                )
-                break
-    return [first_seen[position][1] for position in ranks], [ranks[each] for each in positions]
+    return {each: first_seen[each][1] for each in ranks}, [ranks[each] for each in positions]
 
 
-def _number(grid: Grid, line: int, cells: list[str], place: int) -> float:
+def _number(grid: Grid, line: int, cells: list[Any], place: int) -> float:
     try:
-        number = float(cells[place])
+        number = float(_written(cells[place]).replace(",", "."))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
         raise GardenpathError(
-            f"{grid.where(line)}: '{grid.header[place]}' is {cells[place]!r}; "
+            f"{grid.where(line)}: '{grid.header[place]}' is {_written(cells[place])!r}; "
             "--order-by needs a number, such as 3 or 3.5, in every row"
         )
     return number
 
 
-def _as_they_come(rows: list[str], where: str) -> tuple[list[str], list[int]]:
+def _as_they_come(
+    rows: list[str], cells: list[list[Any]], where: str
+) -> tuple[list[str], list[int]]:
     """Each word may come once for every participant, or the whole text may."""
     each = math.gcd(*(len(list(run)) for _, run in groupby(rows)))
     words = rows[::each]
@@ -109,14 +121,31 @@ def _as_they_come(rows: list[str], where: str) -> tuple[list[str], list[int]]:
         n for n in range(1, len(words) + 1) if not len(words) % n and words[n:] == words[:-n]
     )
     del words[length:]
-    if length >= _FEWEST_TO_TELL:
-        remedy = "name the column of word positions with --order-by"
-        if sum(a == b != "" for a, b in pairwise(words)) > _SUSPECT_SHARE * length:
-            raise GardenpathError(f"{where}: its words are repeated, but unevenly; {remedy}")
-        triples = list(zip(words, words[1:], words[2:], strict=False))
-        if len(set(triples)) < (1 - _SUSPECT_SHARE) * len(triples):
-            warn(
-                f"{where}: its rows seem to repeat a text with changes, and are read as one long "
-                f"text; {remedy}, or add the participant or condition with another --group-by"
-            )
+    if _has_repeats(words) or (length == len(rows) and _has_participants(rows, cells)):
+        raise GardenpathError(
+            f"{where}: its words are repeated, but unevenly; name the column of word positions "
+            "with --order-by, or add the participant or condition with another --group-by"
+        )
     return words, [row // each % length for row in range(len(rows))]
+
+
+def _has_repeats(words: list[str]) -> bool:
+    doubled = [word for word, after in pairwise(words) if word == after != ""]
+    is_prose = len(doubled) == 1 and doubled[0].isalpha() and doubled[0].islower()  # had had
+    if len(doubled) >= _SUSPECT_SHARE * len(words) and not is_prose:
+        return True
+    triples = list(zip(words, words[1:], words[2:], strict=False))
+    return len(set(triples)) < (1 - _SUSPECT_SHARE) * len(triples)
+
+
+def _has_participants(words: list[str], rows: list[list[Any]]) -> bool:
+    """Whether a column divides the rows into parts that only repeat the words of the largest."""
+    for column in zip(*rows, strict=True):
+        parts = defaultdict(list)
+        for cell, word in zip(column, words, strict=True):
+            parts[_written(cell)].append(word)
+        largest = max(parts.values(), key=len)
+        is_divided = len(words) - len(largest) >= _SUSPECT_SHARE * len(words)
+        if is_divided and len(set(largest)) == len(set(words)) > 1:
+            return True
+    return False

@@ -1,12 +1,13 @@
-"""Input that can be scored, but that was probably meant another way."""
+"""Input that was meant another way, so that its figures would be wrong."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from gardenpath.errors import GardenpathError, warn
+from gardenpath.io.document import Document
 from gardenpath.model.features import WORD
 from gardenpath.model.model import Model
 from gardenpath.reading.passages import Passage
@@ -14,22 +15,57 @@ from gardenpath.text.cutting import typed_sentence
 
 T = TypeVar("T")
 
-_REGION_MARK = re.compile(r"\||(?<!\S)[*/](?!\S)")
+_REGION_MARK = re.compile(r"\||(?<!\S)(?:[*/]|//)(?!\S)")
 _SAMPLED, _FEWEST = 20, 3  # passages, to tell a list of words
 _MOSTLY = 0.8
+_WRAPPED = 40  # characters, at least, in a line that was wrapped
+_JOINERS = ("-", "/", "‐", "–")
 
 
-def region_mark(text: str) -> str | None:
-    return mark[0] if (mark := _REGION_MARK.search(text)) else None
+class MarkWatch:
+    """A mark between regions is no word, so the rest of its sentence is not scored."""
+
+    def __init__(self, is_on: bool = True) -> None:
+        self._is_on = is_on
+        self._named: set[str] = set()
+
+    def checked(self, passage: Passage, flag: str | None = "--region-mark") -> Passage:
+        if not self._is_on or not (marks := _marks(passage)):
+            return passage
+        if (mark := marks[0][0]) not in self._named:
+            self._named.add(mark)
+            remedy = f"give {flag} '{mark}'" if flag else "take it out"
+            warn(
+                f"{passage.where}: '{mark}' seems to mark regions, so the figures are NA from each "
+                f"one to the end of its sentence; {remedy}, or if it is a word, give "
+                "--region-mark none"
+            )
+        return passage.unscored_from(mark.start() for mark in marks)
+
+
+def _marks(passage: Passage) -> list[re.Match[str]]:
+    return list(_REGION_MARK.finditer(" ".join(passage.regions)))
+
+
+def without_marks(passage: Passage) -> Passage:
+    """As `MarkWatch`, for Python."""
+    if marks := _marks(passage):
+        warn(
+            f"'{marks[0][0]}' seems to mark regions, so the figures are None from there to the end "
+            f'of the sentence; call surprisal(text.split("{marks[0][0]}"), unit="region"), or if '
+            "it is a word, give a list of tokens"
+        )
+    return passage.unscored_from(mark.start() for mark in marks)
 
 
 def uncut(model: Model, token: str) -> list[str]:
-    """The tokens in what was given as one, unless it is one, or the model knows it well."""
+    """The tokens in what was given as one, unless the model knows it or it may well be one."""
     if token.isalpha() or model.lexicon.features.row(token)[WORD]:
         return []
     # A word follows, as an abbreviation keeps its full stop only inside a sentence.
     tokens = list(typed_sentence(f"{token} and", "", model.conventions).tokens[:-1])
-    return tokens if len(tokens) > 1 else []
+    is_compound = all(joiner in _JOINERS for joiner in tokens[1::2])  # treebanks differ on these
+    return [] if is_compound else tokens
 
 
 def checked_regions(given: object) -> list[str]:
@@ -44,54 +80,59 @@ def checked_regions(given: object) -> list[str]:
     return regions
 
 
-def warn_of_string(text: str) -> None:
-    if mark := region_mark(text):
-        warn(
-            f"'{mark}' is scored as a word; if it marks regions, "
-            f'call surprisal(text.split("{mark}"), unit="region")'
-        )
-
-
-def warn_of_list(model: Model, tokens: Iterable[str]) -> None:
+def require_tokens(model: Model, tokens: Iterable[str]) -> None:
     """For the list that `Parser.surprisal` takes as the tokens of one sentence."""
     for token in tokens:
         if len(token.split()) > 1 or uncut(model, token):
-            warn(
-                f"{token!r} is scored as one token. For a list of words or regions as they were "
-                'typed, call surprisal(words, unit="region"); for a list of sentences, call '
+            raise GardenpathError(
+                f"{token!r} is not one token. For a list of words or regions as they were typed, "
+                'call surprisal(words, unit="region"); for a list of sentences, call '
                 "surprisal(sentence) for each"
             )
-            return
 
 
-def watched(
-    passages: Iterable[tuple[Passage, T]], single_words: str, given_mark: str | None
-) -> Iterator[tuple[Passage, T]]:
-    """The passages of a command. `single_words` is the remedy if each is one word."""
-    marks, divided = set(), False
+def refusing_word_lists(
+    items: Iterable[T], passage_of: Callable[[T], Passage], remedy: str
+) -> Iterator[T]:
+    """Single words at the start wait until it is clear that they are sentences."""
+    held: list[T] = []
     lone: list[bool] = []
 
-    def warn_if_a_list() -> None:
-        if len(lone) >= _FEWEST and sum(lone) >= _MOSTLY * len(lone):
-            warn(f"each word of the input is scored as a sentence of its own; {single_words}")
+    def is_a_list() -> bool:
+        return sum(lone) >= _MOSTLY * len(lone)
 
-    for passage, carried in passages:
-        text = " ".join(passage.regions)
-        divided = divided or len(passage.regions) > 1
-        if not passage.gold and (mark := region_mark(text)) and mark not in marks:
-            marks.add(mark)
-            warn(
-                f"{passage.where}: '{mark}' is scored as a word; if it marks regions, "
-                f"give --region-mark '{mark}'"
+    def refuse_a_list() -> None:
+        if len(lone) >= _FEWEST and is_a_list():
+            raise GardenpathError(
+                f"{first}: this seems to be a text with one word on each line or row; {remedy}. "
+                "If each word is a sentence, give --input lines"
             )
-        if len(lone) < _SAMPLED and passage.starts:
-            lone.append(len(text.split()) == 1)
+
+    for item in items:
+        held.append(item)
+        if len(lone) < _SAMPLED and (passage := passage_of(item)).starts:
+            if not lone:
+                first = passage.where
+            lone.append(len(" ".join(passage.regions).split()) == 1)
             if len(lone) == _SAMPLED:
-                warn_if_a_list()
-        yield passage, carried
-    if len(lone) < _SAMPLED:
-        warn_if_a_list()
-    if given_mark and lone and not divided:
-        warn(
-            f"the input has no '{given_mark}', so each sentence is one region; check --region-mark"
-        )
+                refuse_a_list()
+        if not (0 < len(lone) < _SAMPLED and is_a_list()):
+            yield from held
+            held = []
+    refuse_a_list()
+    yield from held
+
+
+def refusing_wrapped_lines(lines: Iterable[Document]) -> Iterator[Document]:
+    """The second half of a sentence would be scored as if it began one."""
+    last = ""
+    for line in lines:
+        text = line.text.strip()
+        is_unfinished = len(last) >= _WRAPPED and (last[-1].isalnum() or last[-1] in ",-")
+        if is_unfinished and text[:1].islower() and not last.replace(" I ", " ").islower():
+            raise GardenpathError(
+                f"{line.where}: this line seems to go on with the sentence before it; for running "
+                "text give --input text, and if each line is a sentence, give --input lines"
+            )
+        last = text
+        yield line

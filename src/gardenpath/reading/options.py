@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from gardenpath.errors import GardenpathError
 
 DEFAULT_BEAM = 100
+NO_MARK = "none"  # for --region-mark: what looks like a mark is a word
 UNITS = ("word", "token", "region")
 COLUMNS = ("sentence_id", "token_id", "token", "surprisal", "unknown")
 MEASURES = (

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, running_text, typed_sentence
 from gardenpath.trees.tree import Tree
 
-_WORD = re.compile(r"\S+")
+_WORD = re.compile(
+    r"\S+(?:(?<=\w[-\u2010\u00ad])[ \t]*[\r\n]\s*\w\S*)*"
+)  # also if a line breaks it
 
 
 class Unit(NamedTuple):
@@ -29,6 +31,8 @@ class Passage(NamedTuple):
     regions: Sequence[str]
     starts: Sequence[int]  # of each token, in the regions joined by spaces
     gold: Tree | None = None
+    is_line: bool = False  # so all its sentences have the line's number
+    unscored: frozenset[int] = frozenset()  # tokens from which a sentence's figures would be wrong
 
     @classmethod
     def typed(
@@ -60,8 +64,21 @@ class Passage(NamedTuple):
     def of_sentence(cls, sentence: Sentence) -> Passage:
         if not sentence.text or not sentence.offsets:
             return cls.of_tokens([sentence.tokens], sentence.where)
-        starts = [start - sentence.offsets[0][0] for start, _ in sentence.offsets]
-        return cls([sentence], sentence.where, [sentence.text], starts)
+        first = sentence.offsets[0][0]
+        places = sentence.places or [
+            (start - first, end - first) for start, end in sentence.offsets
+        ]
+        starts = [start for start, _ in places]
+        return cls([sentence._replace(offsets=places)], sentence.where, [sentence.text], starts)
+
+    def unscored_from(self, positions: Iterable[int]) -> Passage:
+        """With no figures from each of these characters to the end of its sentence."""
+        tokens = {bisect_left(self.starts, position) for position in positions}
+        return self._replace(unscored=self.unscored | tokens)
+
+    def is_within_a_sentence(self, position: int) -> bool:
+        firsts = accumulate((len(sentence.tokens) for sentence in self.sentences), initial=0)
+        return bisect_left(self.starts, position) not in firsts
 
     def units(self, unit: str) -> list[Unit]:
         """In order. Each token is in one, and one may have no token."""
@@ -74,10 +91,7 @@ class Passage(NamedTuple):
             tokens = (token for sentence in self.sentences for token in sentence.tokens)
             pieces = list(zip(tokens, self.starts, strict=True))
         else:
-            last = self.sentences[-1]
-            end = self.starts[-1] + len(last.tokens[-1])
-            words = _WORD.finditer(" ".join(self.regions), self.starts[0], end)
-            pieces = [(word[0], word.start()) for word in words]
+            pieces = self._words()
         begins = [start for _, start in pieces]
         ranges, first = {}, 0
         for piece, its in groupby(bisect_right(begins, start) - 1 for start in self.starts):
@@ -86,3 +100,19 @@ class Passage(NamedTuple):
             Unit(typed, ranges.get(piece, range(0)), bisect_right(bounds, start))
             for piece, (typed, start) in enumerate(pieces)
         ]
+
+    def _words(self) -> list[tuple[str, int]]:
+        """What stands between spaces, with its start. A token is never divided."""
+        tokens = [token for sentence in self.sentences for token in sentence.tokens]
+        ends = [end for sentence in self.sentences for _, end in sentence.offsets or ()]
+        words: list[tuple[str, int]] = []
+        for word in _WORD.finditer(" ".join(self.regions), self.starts[0], ends[-1]):
+            typed, start = word[0], word.start()
+            before = bisect_left(self.starts, start) - 1
+            if is_rest := before >= 0 and ends[before] > start:
+                start = words.pop()[1]
+            if is_rest or len(typed.split()) > 1:
+                its = slice(bisect_left(self.starts, start), bisect_left(self.starts, word.end()))
+                typed = "".join(tokens[its])
+            words.append((typed, start))
+        return words

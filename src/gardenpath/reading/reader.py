@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from gardenpath.errors import GardenpathError
+from gardenpath.languages import ENGLISH
 from gardenpath.model.arithmetic import predict, softmax
 from gardenpath.model.model import Model
 from gardenpath.model.storage import INCREMENTAL_MODEL
@@ -26,16 +27,14 @@ def bits(logprob: float) -> float:
 
 
 def require_generative(model: Model) -> None:
-    if not model.config.network.predicts_words:
-        raise GardenpathError(
-            "this model looks ahead, so it has no word-by-word figures: "
-            f"use a generative one, such as {INCREMENTAL_MODEL}"
-        )
-    if model.config.network.vocabulary == "tags":
-        raise GardenpathError(
-            "this model reads only tags, so it has no word-by-word figures: "
-            f"use one that reads words, such as {INCREMENTAL_MODEL}"
-        )
+    network, language = model.config.network, model.conventions.language.name
+    if network.predicts_words and network.vocabulary != "tags":
+        return
+    fault = "reads only tags" if network.predicts_words else "looks ahead"
+    remedy = f"use a generative one that reads words, such as {INCREMENTAL_MODEL}"
+    if language != ENGLISH:
+        remedy = "train one for its language, with gardenpath train --preset incremental"
+    raise GardenpathError(f"this model {fault}, so it has no word-by-word figures: {remedy}")
 
 
 class WordReader(IncrementalSearch):

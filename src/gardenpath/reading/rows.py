@@ -75,6 +75,7 @@ class Table:
         counts = Counter[int]()
 
         def add(index: int, unit: Unit, figures: Row) -> None:
+            index = 0 if passage.is_line else index
             counts[index] += 1
             row = figures | {"sentence_id": number + index, "token_id": counts[index]}
             row |= {"token": unit.typed, "region": unit.region or None}
@@ -102,9 +103,12 @@ class Table:
         """By a unit's place: its figures in each sentence, and the sentences that end in it."""
         owners = (place for place, unit in enumerate(units) for _ in unit.tokens)
         parts, endings = defaultdict(list), defaultdict(list)
+        first = 0
         for index, sentence in enumerate(passage.sentences):
+            tokens = range(first, first := first + len(sentence.tokens))
+            scored = next((n for n, at in enumerate(tokens) if at in passage.unscored), None)
             if sizes := Counter(islice(owners, len(sentence.tokens))):
-                *figures, ending = self._read(sentence, list(sizes.values()), passage.gold)
+                *figures, ending = self._read(sentence, [*sizes.values()], passage.gold, scored)
                 for owner, its_figures in zip(sizes, figures, strict=True):
                     parts[owner].append(its_figures)
                 if self._end:
@@ -115,8 +119,13 @@ class Table:
         """The figures of a row from those of its part in each sentence."""
         return {name: _combined(name, [each.get(name) for each in parts]) for name in self._names}
 
-    def _read(self, sentence: Sentence, sizes: list[int], gold: Tree | None) -> list[Row]:
-        """Figures for runs of tokens of these sizes, and then for the sentence's end."""
+    def _read(
+        self, sentence: Sentence, sizes: list[int], gold: Tree | None, scored: int | None
+    ) -> list[Row]:
+        """Figures for runs of tokens of these sizes, and then for the sentence's end.
+
+        If only the first tokens are `scored`, the runs after them have no figures.
+        """
         figures: list[Row] = [{} for _ in range(len(sizes) + 1)]
         if len(sentence.tokens) > MAX_TOKENS:
             warn(
@@ -126,8 +135,12 @@ class Table:
             return figures
         spans = [slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
         runs: list[Run] = [tuple(sentence.tokens[span]) for span in spans]
+        if scored is None:
+            runs += [(None,)] * self._end
+        else:
+            runs, gold = runs[: sum(span.stop <= scored for span in spans)], None
         last = None
-        for place, stretch in enumerate(self._analysed(runs + [(None,)] * self._end, sentence)):
+        for place, stretch in enumerate(self._analysed(runs, sentence)):
             figures[place] = {name: getattr(stretch, name) for name in self._of_stretch}
             figures[place] |= {"surprisal": stretch.surprisal, "unknown": int(stretch.unknown)}
             if place == len(spans) - 1:

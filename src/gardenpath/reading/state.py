@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from gardenpath.errors import GardenpathError, warn
+from gardenpath.errors import GardenpathError
 from gardenpath.model.model import Model
 from gardenpath.reading.mistakes import uncut
 from gardenpath.reading.reader import WordReader, bits
@@ -69,7 +69,7 @@ class State:
             )
         if tokens := uncut(self._reader.model, token):
             calls = "".join(f".feed({each!r})" for each in tokens[:4]) + "..." * (len(tokens) > 4)
-            warn(f"{token!r} is scored as one token; the parser would cut it: call state{calls}")
+            raise GardenpathError(f"{token!r} is not one token to the parser: call state{calls}")
         return self._after(token)
 
     def probability(self, continuation: str | Sequence[str]) -> float:

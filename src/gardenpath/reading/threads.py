@@ -1,42 +1,35 @@
 """Reading on several threads, each with a reader of its own."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from typing import Generic, TypeVar
 
 from gardenpath.errors import GardenpathError
-from gardenpath.search.settings import check_threads
+from gardenpath.threads import InOrder, check_threads
 
 Tool = TypeVar("Tool")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_AHEAD = 8  # items for each thread, so that none waits while another has a long one
+_AHEAD = 8  # items for each thread
 
 
 class Readers(Generic[Tool]):
     def __init__(self, first: Tool, another: Callable[[], Tool], threads: int = 1) -> None:
         check_threads(threads)
-        self.first, self._another, self._threads = first, another, threads
-        self._idle = [first]
+        self._idle, self._another, self._threads = [first], another, threads
 
     def map(self, work: Callable[[Tool, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """In order. What came before a bad item is not lost."""
-        if self._threads == 1:
-            yield from (work(self.first, item) for item in items)
-            return
-        pool, due = ThreadPoolExecutor(self._threads), deque[Future[Result]]()
-        try:
-            for item in _until_error(items, errors := list[GardenpathError]()):
-                due.append(pool.submit(self._with_a_reader, work, item))
-                if len(due) > _AHEAD * self._threads:
-                    yield due.popleft().result()
-            yield from (future.result() for future in due)
-            if errors:
-                raise errors[0]
-        finally:
-            pool.shutdown(cancel_futures=True)
+        with closing(InOrder[Result](self._threads, _AHEAD)) as queue:
+            try:
+                for item in items:
+                    queue.submit(partial(self._with_a_reader, work, item))
+                    yield from queue.results()
+            except GardenpathError:
+                yield from queue.results(wait_for_all=True)  # what came before is not lost
+                raise
+            yield from queue.results(wait_for_all=True)
 
     def _with_a_reader(self, work: Callable[[Tool, Item], Result], item: Item) -> Result:
         try:
@@ -46,10 +39,3 @@ class Readers(Generic[Tool]):
         result = work(tool, item)
         self._idle.append(tool)
         return result
-
-
-def _until_error(items: Iterable[Item], errors: list[GardenpathError]) -> Iterator[Item]:
-    try:
-        yield from items
-    except GardenpathError as error:
-        errors.append(error)

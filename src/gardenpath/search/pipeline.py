@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,11 +15,13 @@ from gardenpath.search import reranking
 from gardenpath.search.engine import Engine
 from gardenpath.search.functions import FunctionTagger
 from gardenpath.search.outcomes import Outcomes
-from gardenpath.search.settings import MAX_TOKENS, Settings, check_threads
+from gardenpath.search.settings import MAX_TOKENS, Settings
 from gardenpath.search.tags import StrangeTags, require_tags, tag_numbers, warn_once
 from gardenpath.text.cutting import Sentence
+from gardenpath.threads import InOrder, check_threads
 
 _BATCH_WORK = 16_000  # tokens times the beam
+_AHEAD = 4  # batches and marks for each thread
 _LARGEST_BATCH = 2_000  # tokens
 
 Mark = TypeVar("Mark")
@@ -99,19 +100,12 @@ class Flow(Generic[Mark]):
         self._pipeline = pipeline
         self._batch: list[Sentence] = []
         self._size = 0
-        self._queue: deque[Callable[[], Outcomes | Mark]] = deque()
+        self._queue = InOrder[Outcomes | Mark](pipeline.threads, _AHEAD)
         self._abandoned = Event()
-        self._pool = None
-        if pipeline.threads > 1:
-            from concurrent.futures import ThreadPoolExecutor
-
-            self._pool = ThreadPoolExecutor(pipeline.threads)
 
     def run(self, items: Iterable[Sentence | Mark]) -> Generator[Outcomes | Mark, None, None]:
         """A mark, which is anything but a sentence, ends a batch and comes out in its place."""
         limit = self._pipeline.batch_tokens
-        # Enough that no thread waits while another has a slow batch, and marks take places too.
-        ahead = 4 * self._pipeline.threads if self._pool else 0
         reads_only_tags = self._pipeline.engine.model.config.network.vocabulary == "tags"
         try:
             for item in items:
@@ -125,37 +119,31 @@ class Flow(Generic[Mark]):
                     self._submit()
                 else:
                     self._submit()
-                    self._queue.append(partial(lambda mark: mark, item))
-                yield from self._finish(ahead)
+                    self._queue.put(item)
+                yield from self._finish(wait_for_all=False)
             yield from self.drain()
         except GardenpathError:
             yield from self.drain()  # what came before the bad input is not lost
             raise
         finally:
             self._abandoned.set()
-            if self._pool:
-                self._pool.shutdown(cancel_futures=True)
+            self._queue.close()
 
     def drain(self) -> Iterator[Outcomes | Mark]:
         """Answer all that has been read. The input may ask for this before it waits for more."""
         self._submit()
-        return self._finish(0)
+        return self._finish(wait_for_all=True)
 
     def _submit(self) -> None:
         if self._batch:
-            work = partial(self._pipeline.parse, self._batch, self._abandoned.is_set)
-            self._queue.append(self._pool.submit(work).result if self._pool else work)
+            self._queue.submit(partial(self._pipeline.parse, self._batch, self._abandoned.is_set))
             self._batch, self._size = [], 0
 
-    def _finish(self, leaving: int) -> Iterator[Outcomes | Mark]:
-        while len(self._queue) > leaving:
-            try:
-                done = self._queue.popleft()()
-                if self._pipeline.strict and isinstance(done, Outcomes) and done.failures:
-                    index, failure = min(done.failures.items())
-                    yield done.before(index)
-                    raise GardenpathError(f"{failure}; mend it, or leave out --strict")
-            except GardenpathError:
-                self._queue.clear()  # nothing may follow a gap
-                raise
+    def _finish(self, wait_for_all: bool) -> Iterator[Outcomes | Mark]:
+        for done in self._queue.results(wait_for_all):
+            if self._pipeline.strict and isinstance(done, Outcomes) and done.failures:
+                self._queue.abandon()
+                index, failure = min(done.failures.items())
+                yield done.before(index)
+                raise GardenpathError(f"{failure}; mend it, or leave out --strict")
             yield done

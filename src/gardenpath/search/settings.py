@@ -12,18 +12,10 @@ from gardenpath.model.config import Config
 from gardenpath.model.search_options import MAX_BEAM, SearchOptions
 
 MAX_TOKENS = 10_000  # in a sentence
-MAX_THREADS = 256
 _NARROWEST_BY_PRECEDENT = 50
 _LIKENESS = 0.05
 
 _OFF: dict[str, Any] = {"branching": None, "margin": math.inf, "slack": math.inf}  # typed as 0
-
-
-def check_threads(threads: int) -> None:
-    if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
-        raise GardenpathError(
-            f"threads must be a whole number from 1 to {MAX_THREADS}, not '{threads}'"
-        )
 
 
 @dataclass(frozen=True)

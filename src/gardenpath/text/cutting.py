@@ -8,6 +8,14 @@ from gardenpath.text.running import legible, numbered_segments
 from gardenpath.text.tokens import Span, tokens_of
 
 
+class Origin(NamedTuple):
+    """The document that a sentence counts towards."""
+
+    file: str
+    row: int | None = None  # from 1, in a file whose rows are separate documents
+    part: int = 0  # tells apart the documents of one row
+
+
 class Sentence(NamedTuple):
     tokens: Sequence[str]
     where: str  # for messages
@@ -15,6 +23,8 @@ class Sentence(NamedTuple):
     text: str | None = None  # as typed, from the first token to the last
     offsets: Sequence[Span] | None = None
     carried: Mapping[str, Any] | None = None  # the other fields of its document
+    origin: Origin | None = None
+    places: Sequence[Span] | None = None  # of the tokens in `text`, if `offsets` also count markup
 
 
 def typed_sentence(text: str, where: str, conventions: Conventions) -> Sentence:

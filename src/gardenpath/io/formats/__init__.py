@@ -1,7 +1,7 @@
 """The input formats. Each is one module here, and one line in `FORMATS`.
 
-A module has `read(file: InputFile, options: ReadOptions) -> Iterator[Document]`, and a module for
-sheets has `grid(file, options) -> Grid` instead. It is imported only when a file needs it.
+A module has `read(file: InputFile, options: ReadOptions) -> Iterator[Document]`. One for sheets is
+in `io/sheets`, and has `grid(file, options) -> Grid`. Each is imported only when a file needs it.
 """
 
 import importlib
@@ -16,10 +16,12 @@ class Format(NamedTuple):
     title: str  # for messages
     endings: str = ""  # of its files, with spaces between them
     extra: str | None = None  # that installs its library
+    is_sheet: bool = False
 
     def load(self) -> ModuleType:
+        package = "sheets" if self.is_sheet else "formats"
         try:
-            return importlib.import_module(f"{__name__}.{self.module}")
+            return importlib.import_module(f"gardenpath.io.{package}.{self.module}")
         except ImportError:
             if self.extra is None:
                 raise
@@ -27,11 +29,12 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "text": Format("text", "running text", ".txt .text"),
-    "lines": Format("lines", "a sentence a line", ".lines"),
-    "tokens": Format("lines", "tokens", ".tokens"),
-    "tagged": Format("lines", "tagged text", ".tagged"),
+    "text": Format("plain", "running text", ".text"),
+    "lines": Format("plain", "a sentence a line", ".lines"),
+    "tokens": Format("plain", "tokens", ".tokens"),
+    "tagged": Format("plain", "tagged text", ".tagged"),
     "trees": Format("trees", "a treebank", ".trees .tree .mrg .ptb .psd .penn .gld"),
+    "parsed": Format("trees", "the JSON of parse"),
     "jsonl": Format("jsonl", "JSON Lines", ".jsonl .ndjson"),
     "conllu": Format("conllu", "CoNLL-U", ".conllu"),
     "subtitles": Format("subtitles", "subtitles", ".srt .vtt"),
@@ -43,8 +46,15 @@ FORMATS = {
     "rtf": Format("rtf", "RTF", ".rtf"),
     "pdf": Format("pdf", "a PDF", ".pdf", "formats"),
     "chat": Format("chat", "a CHAT transcript", ".cha", "formats"),
-    "csv": Format("delimited", "CSV", ".csv"),
-    "tsv": Format("delimited", "TSV", ".tsv .tab"),
-    "xlsx": Format("excel", "an Excel workbook", ".xlsx .xlsm .xls .ods"),
-    "parquet": Format("parquet", "Parquet", ".parquet .pq", "formats"),
+    "csv": Format("delimited", "CSV", ".csv", is_sheet=True),
+    "tsv": Format("delimited", "TSV", ".tsv .tab", is_sheet=True),
+    "xlsx": Format("excel", "an Excel workbook", ".xlsx .xlsm .xls .ods", is_sheet=True),
+    "parquet": Format("parquet", "Parquet", ".parquet .pq", "formats", is_sheet=True),
 }
+
+BY_ENDING = {ending: name for name, format in FORMATS.items() for ending in format.endings.split()}
+PLAIN_FORMATS = ("text", "lines", "tokens", "tagged")  # any text can be read as one of these
+TREE_FORMATS = ("trees", "parsed")
+SHEET_FORMATS = tuple(name for name, format in FORMATS.items() if format.is_sheet)
+ROW_FORMATS = ("jsonl", *SHEET_FORMATS)  # a file holds many documents
+FIELD_FORMATS = (*ROW_FORMATS, "parsed", "conllu", "chat")  # its sentences may carry fields

@@ -41,7 +41,7 @@ def digest_or_none(path: StrPath) -> str | None:
 
 class Journal:
     def __init__(self, folder: Path) -> None:
-        self.entries: dict[str, Entry] = {}  # the last of each output
+        self.entries: dict[str, Entry] = {}  # the last of each output, in the order of the file
         self._path = folder / NAME
         self._position = 0
         self._settings: dict[str, Any] = {}
@@ -58,6 +58,7 @@ class Journal:
                 if entry := self._read(line):
                     if entry.settings != self._settings:
                         self._settings = entry.settings
+                    self.entries.pop(entry.output, None)
                     self.entries[entry.output] = entry._replace(settings=self._settings)  # shared
 
     def _read(self, line: bytes) -> Entry | None:

@@ -6,9 +6,9 @@ import importlib
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gardenpath.output.shares import span_shares
+from gardenpath.io.writers.shares import span_shares
 from gardenpath.trees.node import ROOT_LABEL, UNKNOWN_TAG, escape
 from gardenpath.trees.parse import EMPTY, OK
 from gardenpath.trees.tree import Tree
@@ -16,9 +16,13 @@ from gardenpath.trees.tree import Tree
 if TYPE_CHECKING:
     from gardenpath.search.outcomes import Outcomes
 
+SOURCE_FILE, SOURCE_ROW = "source_file", "source_row"
 KEYS = frozenset(
     {"tokens", "tags", "tree", "spans", "logprob", "status"}
-    | {"offsets", "span_shares", "alternatives"}
+    | {"offsets", "span_shares", "alternatives", SOURCE_FILE, SOURCE_ROW}
+)
+ROW_COLUMNS = (
+    *("file", "row", "sentence", "start_char", "end_char", "text", "tree", "logprob", "status"),
 )
 _RENAMED_PREFIX = "input_"
 _SHARE_DIGITS = 6
@@ -27,6 +31,14 @@ _LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _LINE_END = re.compile(f"[{_LINE_ENDS}]")
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+class Style(NamedTuple):
+    """What a record holds besides the best tree."""
+
+    root: str = ROOT_LABEL
+    alternatives: bool = False
+    names_files: bool = False
 
 
 def lines(records: Iterable[str], stand_in: str | Callable[[re.Match[str]], str] = " ") -> str:
@@ -65,19 +77,33 @@ def rendered(module: str, *trees: Tree) -> str:
     return "".join(f"{render(tree)}\n\n" for tree in trees if tree.children) or "\n"
 
 
-def batch_rendered(module: str, outcomes: Outcomes, root: str, alternatives: bool) -> str:
+def batch_rendered(module: str, outcomes: Outcomes, style: Style) -> str:
     sentences = map(outcomes.parses, range(len(outcomes.sentences)))
     return "".join(
-        rendered(module, *[Tree(root, parse.children) for parse in parses]) for parses in sentences
+        rendered(module, *[Tree(style.root, parse.children) for parse in parses])
+        for parses in sentences
     )
 
 
-def batch_brackets(outcomes: Outcomes, root: str, alternatives: bool) -> str:
-    return lines(_brackets(outcomes, root, alternatives))
+def batch_brackets(outcomes: Outcomes, style: Style) -> str:
+    return lines(_brackets(outcomes, style.root, style.alternatives))
 
 
-def batch_json(outcomes: Outcomes, root: str, alternatives: bool) -> str:
-    return json_lines(_json(outcomes, root, alternatives))
+def batch_json(outcomes: Outcomes, style: Style) -> str:
+    return json_lines(_json(outcomes, *style))
+
+
+def batch_rows(outcomes: Outcomes, style: Style) -> str:
+    """For a table, each row's cells and fields as a line of JSON. See `ROW_COLUMNS`."""
+    rows: list[dict[str, Any]] = []
+    for sentence, record in zip(outcomes.sentences, _json(outcomes, *style), strict=True):
+        file, row, _ = sentence.origin or ("", None, 0)
+        offsets: Sequence[Any] = sentence.offsets or [(None, None)]
+        text = " ".join(sentence.tokens) if sentence.text is None else sentence.text
+        cells = [file, row, None, offsets[0][0], offsets[-1][1], text]
+        rows.append({"cells": cells + [record[key] for key in ROW_COLUMNS[-3:]]})
+        rows[-1]["fields"] = sentence.carried
+    return json_lines(rows)
 
 
 def _all_brackets(outcomes: Outcomes, root: str) -> list[str]:
@@ -105,7 +131,9 @@ def _brackets(outcomes: Outcomes, root: str, alternatives: bool) -> Iterator[str
             yield ""
 
 
-def _json(outcomes: Outcomes, root: str, alternatives: bool) -> Iterator[dict[str, Any]]:
+def _json(
+    outcomes: Outcomes, root: str, alternatives: bool, names_files: bool
+) -> Iterator[dict[str, Any]]:
     results, brackets = outcomes.results, _all_brackets(outcomes, root)
     for index, sentence in enumerate(outcomes.sentences):
         tokens, numbers = sentence.tokens, outcomes.ranked[index]
@@ -129,6 +157,10 @@ def _json(outcomes: Outcomes, root: str, alternatives: bool) -> Iterator[dict[st
                 {"tree": brackets[number], "logprob": results.logprobs[number]}
                 for number in numbers
             ]
+        if sentence.origin and names_files:
+            record[SOURCE_FILE] = sentence.origin.file
+        if sentence.origin and sentence.carried is not None:
+            record[SOURCE_ROW] = sentence.origin.row
         yield record
 
 

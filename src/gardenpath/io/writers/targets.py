@@ -7,12 +7,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from gardenpath.atomic import atomic_write
 from gardenpath.errors import GardenpathError
 from gardenpath.files import ARCHIVES, STANDARD_INPUT, StrPath, display_name
-from gardenpath.output.formats import FORMATS
+from gardenpath.pipes import is_closed_pipe
 
 STANDARD_OUTPUT = "-"
 
@@ -20,12 +20,20 @@ Write = Callable[[str], object]
 
 
 @contextmanager
-def open_output(path: StrPath, format: str) -> Iterator[Write]:
+def open_output(path: StrPath) -> Iterator[Write]:
     """What takes the text of whole records."""
-    with ExitStack() as cleanup:
-        write = _print if path == STANDARD_OUTPUT else cleanup.enter_context(_file(path))
-        if format in FORMATS and (whole := FORMATS[format].whole):
-            write = cleanup.enter_context(whole(write))
+    if path == STANDARD_OUTPUT:
+        yield _print
+        return
+    with open_binary(path) as file:
+        is_archive = Path(path).suffix.lower() in ARCHIVES
+
+        def write(text: str) -> None:
+            # Half a surrogate pair, which JSON input may hold, is written as JSON writes it.
+            file.write(text.encode(errors="backslashreplace"))
+            if not is_archive:
+                file.flush()  # it may be a named pipe
+
         yield write
 
 
@@ -33,14 +41,14 @@ def _print(text: str) -> None:
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError from None
         raise GardenpathError(f"cannot write to standard output: {error.strerror}") from None
 
 
 @contextmanager
-def _file(path: StrPath) -> Iterator[Write]:
+def open_binary(path: StrPath) -> Iterator[BinaryIO]:
     with ExitStack() as cleanup:
         file: Any = cleanup.enter_context(atomic_write(path))
         if name := ARCHIVES.get(Path(path).suffix.lower()):
@@ -48,14 +56,7 @@ def _file(path: StrPath) -> Iterator[Write]:
             # Without a name and a time in the header, equal trees give equal files.
             archive = module.GzipFile("", "wb", 6, file, 0) if name == "gzip" else None
             file = cleanup.enter_context(archive or module.open(file, "wb"))
-
-        def write(text: str) -> None:
-            # Half a surrogate pair, which JSON input may hold, is written as JSON writes it.
-            file.write(text.encode(errors="backslashreplace"))
-            if not name:
-                file.flush()  # it may be a named pipe
-
-        yield write
+        yield file
 
 
 def check_paths(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> None:

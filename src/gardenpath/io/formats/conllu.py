@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import BYTE_ORDER_MARK, PAUSE
+from gardenpath.io.document import Document
+from gardenpath.io.input_file import InputFile
+from gardenpath.io.options import ReadOptions
+from gardenpath.text.cutting import Sentence
 
 _ID = re.compile(r"([0-9]{1,9})([-.][0-9]+)?")
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*)")
@@ -20,7 +24,14 @@ class Words(NamedTuple):
     fields: dict[str, str]
 
 
-def read_conllu(lines: Iterable[str], name: str) -> Iterator[Words]:
+def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
+    for line, forms, tags, fields in _sentences(file.lines(pauses=True), file.name):
+        where = f"{file.name}, line {line}"
+        sentence = Sentence(forms, where, tags if options.gold_tags else None)
+        yield Document(" ".join(forms), where, fields, sentence=sentence)
+
+
+def _sentences(lines: Iterable[str], name: str) -> Iterator[Words]:
     """A sentence begins at the word numbered 1. Among the lines may be pauses."""
     words: Words | None = None
     fields: dict[str, str] = {}

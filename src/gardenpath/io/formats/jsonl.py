@@ -1,17 +1,32 @@
 """JSON Lines: one document a line, with its text in one field."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from gardenpath.errors import GardenpathError
+from gardenpath.files import BYTE_ORDER_MARK
+from gardenpath.io.document import Document
+from gardenpath.io.input_file import InputFile
+from gardenpath.io.options import ReadOptions
+from gardenpath.text.running import blanked
 
 _KINDS = {dict: "an object", list: "a list", str: "a string", bool: "true or false"}
 _FIELDS_SHOWN = 12
 _DEEPEST = 200  # well within what `json` and `pickle` can write
 
 
-def read_document(line: str, field: str, where: str) -> tuple[str, dict[str, Any]]:
-    """The text, and the other fields."""
+def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
+    row, field = 0, "text" if options.field is None else options.field
+    for number, line in enumerate(file.lines(), 1):
+        # Files joined with cat have byte-order marks in the middle.
+        if line := blanked(line).removeprefix(BYTE_ORDER_MARK).rstrip():
+            where = f"{file.name}, line {number}"
+            text, fields = _text_and_fields(line, field, where)
+            yield Document(text, where, fields, row := row + 1)
+
+
+def _text_and_fields(line: str, field: str, where: str) -> tuple[str, dict[str, Any]]:
     try:
         document = json.loads(line, strict=False)  # a tab may stand in a string as it is
         if line.count("[") + line.count("{") > _DEEPEST and _is_too_deep(document):

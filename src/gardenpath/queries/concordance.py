@@ -1,16 +1,11 @@
 """What a search found, for people to read: one line for each hit."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from gardenpath.output.records import lines
+from gardenpath.io.writers.records import lines
+from gardenpath.queries.hits import Hit
 from gardenpath.trees.render.characters import columns, visible
-
-if TYPE_CHECKING:
-    from gardenpath.queries.hits import Hit
 
 KWIC_CONTEXT = 40  # characters on each side
 

@@ -1,0 +1,1 @@
+"""Writing trees and tables: the output formats, and the files that they go to."""

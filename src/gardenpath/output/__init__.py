@@ -1,1 +1,0 @@
-"""Writing trees: the output formats, and the files that they go to."""
