@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from commands import run
 from hypothesis import given
 from tree_strategies import DEPTH, deep_tree, seeded, tree_pairs
 
@@ -193,3 +194,17 @@ def test_parsers_are_compared_on_the_sentences_that_both_parsed(evaluate):
     Path("other").write_text(f"(())\n{SHORT}\n")
     report = json.loads(evaluate("gold", "test", "--compare", "other", "--json")[1])
     assert (report["sentences"], report["f1"], report["compare"]["difference"]) == (1, 100, 0)
+
+
+def test_eval_finds_the_punctuation_of_a_treebank_that_it_does_not_know(tmp_path):
+    (gold := tmp_path / "gold").write_text("(SENT (NP (NC Léa)) (VN (V dort)) (PONCT .))", "utf-8")
+    test = "(SENT (NP (NC Léa)) (VN (V dort) (PONCT .)))"
+    assert run("eval", gold, "-", "--json", stdin=test).records[0]["f1"] == 100
+
+
+def test_eval_gives_na_for_a_share_of_no_brackets(tmp_path):
+    (gold := tmp_path / "gold").write_text("(S (NP (NN Tea)) (VP (VBZ helps)))")
+    test = "(S (NN Tea) (VP (VBZ helps)))"
+    [report] = run("eval", gold, "-", "--json", "--by-label", stdin=test).records
+    assert list(report["by_label"]["NP"].values()) == [1, 0, 0, None, 0]
+    assert "0.00         NA" in run("eval", gold, "-", "--by-label", stdin=test).out

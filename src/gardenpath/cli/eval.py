@@ -2,14 +2,16 @@
 
 import argparse
 import json
+from collections import Counter
 from dataclasses import asdict, replace
 from typing import Any
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import STANDARD_INPUT, display_name, read_lines
-from gardenpath.languages import PLAIN, load_language, recognised
+from gardenpath.languages import ENGLISH, PLAIN, english, load_language, recognised
 from gardenpath.trees.bootstrap import Comparison, compare_scores
 from gardenpath.trees.evalb import evalb_report
+from gardenpath.trees.label_sets import Evidence
 from gardenpath.trees.matching import function_tags
 from gardenpath.trees.params import COLLINS, Params, params_of
 from gardenpath.trees.scoring import (
@@ -22,8 +24,9 @@ from gardenpath.trees.scoring import (
 from gardenpath.trees.treebank import located_trees, read_located, treebank_files
 
 _COUNTS = ("matched", "gold", "test")
-_MEASURES = ("recall", "precision", "f1")
 _HEADINGS = {"f1": "F1", "exact_match": "exact match"}
+
+Figures = dict[str, float | None]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     rules(
         "--language",
         metavar="NAME",
-        help="ignore its punctuation (default: that of the gold trees, or else English)",
+        help="ignore its punctuation (default: that of the gold trees)",
     )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print the scores as JSON")
@@ -66,7 +69,13 @@ def _chosen_params(arguments: argparse.Namespace, gold: list[Located]) -> Params
     if arguments.language:
         return params_of(load_language(arguments.language), trees)
     language = recognised(word for tree in trees for word in tree.leaves())
-    return COLLINS if language.name == PLAIN else params_of(language, trees)
+    if language.name not in (ENGLISH, PLAIN):
+        return params_of(language, trees)
+    tags = Counter(tag for tree in trees for _, tag in tree.pos())
+    has_penn_marks = not tags.keys().isdisjoint(english().punctuation_tags)
+    if has_penn_marks or Evidence(tags, {}).language() in (ENGLISH, None):
+        return COLLINS
+    return params_of(load_language(PLAIN), trees)
 
 
 def _run_evalb(arguments: argparse.Namespace, params: Params) -> None:
@@ -153,14 +162,24 @@ def _check_tagged(arguments: argparse.Namespace, gold: list[Located], test: list
             )
 
 
-def _figures(scores: Scores) -> dict[str, float]:
-    counts = {"sentences": scores.sentences}
+def _figures(scores: Scores) -> Figures:
+    counts: Figures = {"sentences": scores.sentences}
     counts |= {"skipped": len(scores.skipped)} if scores.skipped else {}
-    return counts | {name: getattr(scores, name) for name in (*_MEASURES, "exact_match", "tagging")}
+    tagging = scores.tagging if scores.words else None
+    return counts | _measures(scores) | {"exact_match": scores.exact_match, "tagging": tagging}
 
 
-def _label_figures(counts: BracketCounts) -> dict[str, float]:
-    return {name: getattr(counts, name) for name in ("gold", "test", *_MEASURES)}
+def _label_figures(counts: BracketCounts) -> Figures:
+    return {"gold": counts.gold, "test": counts.test, **_measures(counts)}
+
+
+def _measures(counts: BracketCounts) -> Figures:
+    """A share of no brackets is not zero."""
+    return {
+        "recall": counts.recall if counts.gold else None,
+        "precision": counts.precision if counts.test else None,
+        "f1": counts.f1 if counts.gold or counts.test else None,
+    }
 
 
 def _describe(comparison: Comparison) -> str:
@@ -171,12 +190,16 @@ def _describe(comparison: Comparison) -> str:
     )
 
 
-def _table(rows: list[tuple[str, dict[str, float]]]) -> str:
+def _cell(figure: float | None) -> str:
+    if figure is None:
+        return "NA"
+    return f"{figure:.2f}" if isinstance(figure, float) else str(figure)
+
+
+def _table(rows: list[tuple[str, Figures]]) -> str:
     cells = [["", *(_HEADINGS.get(name, name) for name in rows[0][1])]]
     for title, figures in rows:
-        cells.append(
-            [title, *(f"{n:.2f}" if isinstance(n, float) else str(n) for n in figures.values())]
-        )
+        cells.append([title, *map(_cell, figures.values())])
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join(
         "  ".join([title.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
