@@ -1,5 +1,6 @@
 """Reading brackets straight into forests. `trees.brackets` is the plain twin."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 
@@ -17,10 +18,11 @@ from gardenpath.trees.treebank import located_trees
 BATCH_CHARACTERS = 1 << 17
 BATCH_TREES = 300
 _WRAPPERS = Labels(frozenset({"", ROOT_LABEL, "ROOT", "VROOT"}))
+_INDENTED = re.compile(r"[\r\n][^(\r\n]")
 
 
 def read_forests(blocks: Iterable[str], name: str, vocabulary: Vocabulary) -> Iterator[Forest]:
-    """The trees as written. From a comment or a fault on, the plain reader takes over."""
+    """The trees as written. The plain reader takes over at a comment, an escape or a fault."""
     blocks = iter(blocks)
     unread, lines, ended = "", 0, False
     while not ended:
@@ -30,7 +32,7 @@ def read_forests(blocks: Iterable[str], name: str, vocabulary: Vocabulary) -> It
         whole = len(text) if ended else text.rfind("\n") + 1 or max(0, text.rfind("("))
         vocabulary = vocabulary.renewed()
         forest, length = plain_trees(text[:whole], vocabulary)
-        if forest is None or (ended and length < len(text)):
+        if forest is None or (ended and length < len(text)) or _may_escape(text, forest, ended):
             rest = split_lines(filter(None, chain([text], blocks)))
             yield from cleaned_forests(chain(repeat("\n", lines), rest), name, vocabulary, False)
             return
@@ -38,6 +40,17 @@ def read_forests(blocks: Iterable[str], name: str, vocabulary: Vocabulary) -> It
         lines += done.count("\n") + (done.count("\r") - done.count("\r\n") if "\r" in done else 0)
         if len(forest):
             yield forest
+
+
+def _may_escape(text: str, forest: Forest, ended: bool) -> bool:
+    r"""Whether a \) may be a word, in a tree that goes on past the forest's end."""
+    if "\\" not in text:
+        return False
+    if "\\(" in text:
+        return True
+    if ended or not len(forest) or "\\)" not in text:
+        return False
+    return bool(_INDENTED.search(text)) or "\\)" in forest.brackets(forest.roots.item(-1))
 
 
 def _gather(blocks: Iterator[str], size: int) -> tuple[str, bool]:

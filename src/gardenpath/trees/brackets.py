@@ -9,6 +9,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.files import BYTE_ORDER_MARK
 from gardenpath.trees import greynir
 from gardenpath.trees.bare_words import with_plain_words, writes_bare_words
+from gardenpath.trees.escapes import Run, with_penn_escapes
 from gardenpath.trees.labels import is_wrapper
 from gardenpath.trees.node import N
 
@@ -47,14 +48,22 @@ def read_one(text: str, kind: type[N]) -> N:
 
 def _balanced_runs(lines: Iterable[str], name: str) -> Iterator[tuple[str, int]]:
     """Join lines until their brackets close, skipping what may stand between trees."""
-    run: list[str] = []
-    depth = first_line = 0
+    run: Run | None = None
+    first_line = 0
     comment_end = ""
     is_greynir = False
+
+    def joined(run: Run) -> tuple[str, int]:
+        return greynir.without_notes(run.text()) if is_greynir else run.text(), run.first_line
+
     for number, line in enumerate(lines, 1):
+        if run and run.ends_before(line):
+            yield joined(run)
+            run = None
         if not run:
             # Files joined with cat have byte-order marks in the middle.
-            line = line.lstrip(BYTE_ORDER_MARK).lstrip()
+            indented = line.lstrip(BYTE_ORDER_MARK)
+            line = indented.lstrip()
             if not comment_end:
                 first_line = number
                 if line.startswith("/"):
@@ -65,17 +74,17 @@ def _balanced_runs(lines: Iterable[str], name: str) -> Iterator[tuple[str, int]]
                     comment_end, first_line, line = "", number, line.lstrip()
             if not line or COMMENT_LINE.match(line.rstrip()):
                 continue
+            run = Run(first_line, len(indented) - len(line))
         if is_greynir := is_greynir or greynir.is_greynir_line(line):
-            line = greynir.with_penn_escapes(line)
-        run.append(line)
-        depth += line.count("(") - line.count(")")
-        if depth <= 0 or not run[0].startswith("("):
-            yield greynir.without_notes("".join(run)) if is_greynir else "".join(run), first_line
-            run, depth = [], 0
+            line = with_penn_escapes(line)
+        run.add(line)
+        if run.is_closed():
+            yield joined(run)
+            run = None
     if comment_end:
         raise GardenpathError(f"{name}, line {first_line}: end this comment with {comment_end}")
     if run:
-        yield greynir.without_notes("".join(run)) if is_greynir else "".join(run), first_line
+        yield joined(run)
 
 
 @lru_cache(maxsize=1 << 16)  # treebanks repeat themselves, and trees then share their strings

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from gardenpath.trees import greynir
-from gardenpath.trees.bare_words import is_unspoken_zero
+from gardenpath.trees.corpus_search import is_corpus_search, is_silent
 from gardenpath.trees.labels import EMPTY_TAG, category, is_wrapper
 from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
 
-_CORPUS_SEARCH_NOTES = frozenset({"ID", "CODE", "METADATA"})
 _INDEX_OR_SUFFIX = re.compile(r"(?<=.)(?:[-=][0-9]+(?=[-=;]|$)|;.*)")
 # A hyphen in a tag often carries morphology (VB-P), so a tag loses only what is known to go.
 _PENN_FUNCTION_TAG = re.compile(
@@ -36,8 +35,7 @@ def clean_tree(
     A tree with an `ID` node is known to be in the CorpusSearch dialect; `corpus_search`
     says so of one without.
     """
-    # The dialect's wrapper has no label, so a tag named ID or CODE under TOP is a real one.
-    corpus_search = tree.label == "" and (corpus_search or _has_corpus_search_notes(tree))
+    corpus_search = is_corpus_search(tree, corpus_search)
     is_greynir = (
         tree.label == "" and not tree.is_tag and any(map(greynir.is_metadata, tree.children))
     )
@@ -52,7 +50,7 @@ def clean_tree(
     kept: list[Tree] = []
     while True:
         for node in unread:
-            if node.label.startswith(EMPTY_TAG) or (corpus_search and _is_silent(node)):
+            if node.label.startswith(EMPTY_TAG) or (corpus_search and is_silent(node)):
                 continue
             if not node.is_tag:
                 ancestors.append((label, unread, kept))
@@ -75,17 +73,3 @@ def clean_tree(
     while len(kept) == 1 and not kept[0].is_tag and is_wrapper(kept[0].label):
         kept = list(kept[0].children)
     return Tree(ROOT_LABEL, kept)
-
-
-def _has_corpus_search_notes(root: Tree) -> bool:
-    labels = {child.label for child in root.children if isinstance(child, Tree)}
-    return "ID" in labels or labels == {"CODE"}
-
-
-def _is_silent(node: Tree) -> bool:
-    """Whether a CorpusSearch node is an editor's note or an empty element."""
-    label = category(node.label)
-    if label in _CORPUS_SEARCH_NOTES:
-        return True
-    word = node.children[0] if node.is_tag else ""
-    return word.startswith("*") or is_unspoken_zero(label, word)

@@ -17,11 +17,6 @@ def is_greynir_line(line: str) -> bool:
     return ("(ID-" in line or "(lemma " in line) and bool(_SIGN.search(line))
 
 
-def with_penn_escapes(line: str) -> str:
-    """In other treebanks, a backslash before a bracket is a word."""
-    return line.replace("\\(", "-LRB-").replace("\\)", "-RRB-")
-
-
 def without_notes(text: str) -> str:
     """Plain brackets, with everything on the line where it was."""
     text = _FREE_TEXT.sub(lambda note: _NOT_LINE_END.sub(" ", note[0]), text)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from gardenpath.files import STANDARD_INPUT, StrPath, display_name, read_lines
 from gardenpath.folders import list_folder, paperwork
 from gardenpath.trees.brackets import read_brackets, read_one
 from gardenpath.trees.clean import clean_tree
+from gardenpath.trees.corpus_search import is_corpus_search, without_lemmas, writes_lemmas
 from gardenpath.trees.tree import Tree
 
 _CORPUS_SEARCH_SUFFIX = ".psd"
@@ -46,19 +48,35 @@ def located_trees(
     lines: Iterable[str], name: str, *, keep_function_tags: bool = False, clean: bool = True
 ) -> Iterator[tuple[Tree, str]]:
     """As `read_located`, for the lines of one input."""
-    corpus_search = _CORPUS_SEARCH_SUFFIX in Path(name.lower()).suffixes
+    is_psd = _CORPUS_SEARCH_SUFFIX in Path(name.lower()).suffixes
+    cleaned = _Cleaner(keep_function_tags, is_psd)
     for tree, line in read_brackets(lines, name, Tree):
-        if clean:
-            tree = clean_tree(
-                tree, keep_function_tags=keep_function_tags, corpus_search=corpus_search
-            )
-        yield tree, f"{name}, line {line}"
+        yield cleaned(tree) if clean else tree, f"{name}, line {line}"
 
 
 def parse_tree(text: str, *, clean: bool = True, keep_function_tags: bool = False) -> Tree:
     """The one tree in a string."""
     tree = read_one(text, Tree)
-    return clean_tree(tree, keep_function_tags=keep_function_tags) if clean else tree
+    return _Cleaner(keep_function_tags)(tree) if clean else tree
+
+
+@dataclass
+class _Cleaner:
+    """For the trees of one input."""
+
+    keep_function_tags: bool
+    is_psd: bool = False
+    has_lemmas: bool = False
+
+    def __call__(self, written: Tree) -> Tree:
+        tree = clean_tree(
+            written, keep_function_tags=self.keep_function_tags, corpus_search=self.is_psd
+        )
+        if not is_corpus_search(written, self.is_psd or self.has_lemmas):
+            return tree
+        if words := tree.leaves():
+            self.has_lemmas = writes_lemmas(written, words, self.has_lemmas)
+        return without_lemmas(tree) if self.has_lemmas else tree
 
 
 def treebank_files(
