@@ -39,6 +39,7 @@ def test_a_short_tree_has_lemmas_if_its_id_or_its_file_says_so(tmp_path):
     (path := tmp_path / "a.psd").write_text(psd("Já-já .-.") + psd("Fór-fara"), "utf-8")
     assert [tree.leaves() for tree in read_trees(path)] == [["Já", "."], ["Fór"]]
     assert "Já-já" in next(read_trees(path, clean=False)).leaves()
+    assert "until --clean" in run("search", "W < Fór", path).err
     assert run("search", "--clean", "W < Fór", path).lines == ["(W Fór)"]
     assert parse_tree(psd("Fór-fara", "1900.SAGA.NAR-FIC,.1")).leaves() == ["Fór"]
 

@@ -11,6 +11,7 @@ import os
 import re
 import shutil
 import subprocess
+from itertools import compress
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,9 @@ from gardenpath.queries.notation import read_pattern
 from gardenpath.queries.relations import RELATIONS
 from gardenpath.queries.syntax import Related
 from gardenpath.queries.vocabulary import Vocabulary
+from gardenpath.queries.words import has_words, is_read_aloud
 from gardenpath.trees.heads import HeadRules
+from gardenpath.trees.node import fold
 
 LINES = (Path(__file__).parent / "fixtures" / "tregex-patterns.txt").read_text("utf-8")
 PATTERNS = dict(re.findall(r"^(\w+): (.*)", LINES, re.MULTILINE))
@@ -110,12 +113,26 @@ def test_the_same_subtrees_match_as_in_pytregex(name, raw_dev):
     assert set(map(forest.brackets, our_nodes(name, forest))) == theirs
 
 
+def with_marks_hidden(trees):
+    """NeoSCA counts bullets and smileys, but no token with a hyphen, so each becomes one."""
+    trees = list(trees)
+    forest = Forest.of_trees(trees, Vocabulary())
+    aloud = iter(is_read_aloud(forest)[forest.word_nodes].tolist())
+
+    def hidden(node, children):
+        if node.is_tag:
+            return node if next(aloud) else Tree(node.label, ["-"])
+        return Tree(node.label, children)
+
+    return compress([fold(tree, hidden) for tree in trees], has_words(forest))
+
+
 @pytest.mark.parametrize("source", ["masc/raw/dev", "masc/dev.trees", "craft/dev.trees"])
 def test_the_nine_counts_equal_those_of_neosca(source, shared, tmp_path):
     python, tregex = needed("GARDENPATH_ORACLES"), needed("GARDENPATH_TREGEX")
     given = shared / "treebanks" / source
     files = [
-        write_rooted((t for t in gardenpath.read_trees(path) if t.children), tmp_path / f"{n}.txt")
+        write_rooted(with_marks_hidden(gardenpath.read_trees(path)), tmp_path / f"{n}.txt")
         for n, path in enumerate(sorted(given.rglob("*.mrg")) or [given])
     ]
     # Told where its parts are, NeoSCA downloads nothing. It needs no parser for trees.

@@ -20,7 +20,6 @@ from gardenpath.queries.concordance import KWIC_CONTEXT, kwic, subtrees
 from gardenpath.queries.hits import Hit, Search
 from gardenpath.queries.notation import read_pattern
 from gardenpath.queries.pattern_sets import BUILT_IN, PatternSet, load_patterns
-from gardenpath.trees.heads import rules_at
 
 _LINE_FORMATS = {"brackets": subtrees, "kwic": kwic}  # the others are tables
 _TABLE_CONTEXT = 1000  # characters, which is the whole of any ordinary sentence
@@ -62,7 +61,9 @@ def run(arguments: argparse.Namespace) -> None:
             "the parse that writes them, or search the text itself with --input text"
         )
     search, faults = _search(arguments, format, sources), Faults(sources, arguments.strict)
-    batches = query_options.chosen_batches(arguments, sources, arguments.clean, faults)
+    clean = arguments.clean or search.patterns.has_measures
+    batches = query_options.chosen_batches(arguments, sources, clean, faults)
+    batches = search.patterns.checked(batches, faults)
     with tuned_interpreter(), ExitStack() as outputs:
         if arguments.count:
             add = outputs.enter_context(open_table(arguments.output, format, search.count_columns))
@@ -112,9 +113,7 @@ def _patterns(arguments: argparse.Namespace, sources: Sources) -> PatternSet:
             raise GardenpathError("give a pattern, such as 'NP < PP', or --patterns FILE")
         if arguments.only:
             raise GardenpathError("--only needs --patterns")
-        return PatternSet(
-            {"": read_pattern(arguments.pattern)}, rules_at(arguments.head_rules, language)
-        )
+        return PatternSet.of({"": read_pattern(arguments.pattern)}, arguments.head_rules, language)
     loaded = load_patterns(arguments.patterns, arguments.encoding, arguments.head_rules, language)
     names = arguments.only or loaded.patterns
     if unknown := [name for name in names if name not in loaded.patterns]:

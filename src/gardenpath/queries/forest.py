@@ -13,6 +13,7 @@ import numpy as np
 from gardenpath.queries.syntax import Labels
 from gardenpath.queries.vocabulary import NONE, Piece, Vocabulary
 from gardenpath.trees.heads import HeadRules
+from gardenpath.trees.labels import category
 from gardenpath.trees.node import Node, escape
 
 
@@ -63,6 +64,23 @@ class Forest:
 
     def __len__(self) -> int:
         return len(self.roots)
+
+    @cached_property
+    def _without_function_tags(self) -> Forest | None:
+        labels, words, closings = self.vocabulary.columns(self._pieces)
+        phrases = np.flatnonzero((words == NONE) & (closings == 0))
+        distinct, which = np.unique(labels[phrases], return_inverse=True)
+        spelled = [self.vocabulary.spellings[label] for label in distinct.tolist()]
+        if all(label == category(label) for label in spelled):
+            return None
+        pieces = self._pieces.copy()
+        bare = self.vocabulary.of_pieces([(category(label), None, 0) for label in spelled])
+        pieces[phrases] = bare[which]
+        return Forest(self.vocabulary, pieces)
+
+    def without_function_tags(self) -> Forest:
+        """With the same numbers for its nodes."""
+        return self._without_function_tags or self
 
     def words(self) -> list[str]:
         return [self.vocabulary.spellings[word] for word in self.label[self.word_nodes].tolist()]

@@ -15,7 +15,7 @@ import numpy as np
 from gardenpath.queries.forest import Forest
 from gardenpath.queries.relations import RELATIONS, Use
 from gardenpath.queries.steps import Relation
-from gardenpath.queries.syntax import All, Condition, Either, Maybe, Node, Not, Related
+from gardenpath.queries.syntax import All, Condition, Either, Maybe, Measure, Node, Not, Related
 from gardenpath.queries.vocabulary import NONE
 from gardenpath.trees.heads import HeadRules
 
@@ -80,6 +80,8 @@ class Matcher:
                 mask = reduce(np.logical_and, map(self._may_hold, condition.parts))
             case Either():
                 mask = reduce(np.logical_or, map(self._may_hold, condition.parts))
+            case Measure():
+                mask = self._may_hold(condition.condition) & condition.allowed(self._forest)
             case Not() if not condition.refers:
                 mask = ~self._may_hold(condition.condition)
             case _:

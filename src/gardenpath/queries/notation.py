@@ -13,9 +13,11 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from gardenpath.errors import GardenpathError
+from gardenpath.languages import language_names
 from gardenpath.queries.regexes import compile_regex
 from gardenpath.queries.relations import RELATIONS, SYNONYMS
 from gardenpath.queries.syntax import ANY, All, Condition, Either, Labels, Maybe, Node, Not, Related
+from gardenpath.trees.label_sets import labels_of
 
 DEEPEST = 50  # brackets within brackets
 LONGEST = 100_000  # characters
@@ -24,11 +26,12 @@ _ROOTS = ("ROOT", "_ROOT_")
 _SHOWN = 60  # characters on each side of a fault
 _SYMBOLS = sorted([*RELATIONS, *SYNONYMS, "<..."], key=len, reverse=True)
 _RELATION = re.compile(
-    r"(?P<numbered><<<|<|>)(?P<number>-?[0-9]+)|(?P<chain>[<>.,]\+)\(|"
+    r"(?P<numbered><<<|<|>)(?P<number>-?[0-9]+)|(?P<chain>[<>.,]\+)\s*\(|"
     + "|".join(re.escape(symbol) for symbol in _SYMBOLS if re.fullmatch(r"\W+", symbol))
 )
 _LITERAL = r"[^\s()/|@!#%&=?\[\]><~.,$:{};]+"
 _LABEL = re.compile(rf"/(?P<regex>(?:\\.|[^\\/])*)/|{_LITERAL}", re.DOTALL)
+_DOTTED = re.compile(rf"{_LITERAL}(?:\.{_LITERAL})+")
 _NAME = re.compile(_LITERAL)
 _GROUP = re.compile(rf"#([0-9]{{1,4}})%({_LITERAL})")
 _SPACE = re.compile(r"\s*")
@@ -49,6 +52,7 @@ class _Reader:
         self.text, self.where = text, where
         self.at = self.depth = self.negations = 0
         self.names: set[str] = set()  # of the nodes that may have been matched by here
+        self.dotted: re.Match[str] | None = None  # the last A.B that was not read as a label
 
     def fail(self, problem: str, at: int | None = None) -> NoReturn:
         at = self.at if at is None else at
@@ -164,7 +168,8 @@ class _Reader:
                 self.fail("expected the children in braces, as in <... { DT ; NN }")
             return self.inside("}", self.children)
         symbol, number = SYNONYMS.get(match[0], (match[0], 0))
-        return Related(symbol, self.operand(), number)
+        dotted = self.dotted[0] if self.dotted and match.start() < self.dotted.end() else None
+        return Related(symbol, self.operand(), number, dotted=dotted)
 
     def children(self) -> Condition:
         children = [self.node()]
@@ -210,8 +215,8 @@ class _Reader:
         self.read(_SPACE)
         literals, regexes = set(), []
         while True:
-            match = self.read(_LABEL) or self.fail(self.no_label())
-            if match["regex"] is None:
+            match = self.dotted_label() or self.read(_LABEL) or self.fail(self.no_label())
+            if match.lastgroup != "regex":
                 literals.add(match[0])
             else:
                 try:
@@ -227,9 +232,22 @@ class _Reader:
         root = spelled or not literals.isdisjoint(_ROOTS)
         return Labels(frozenset(literals), tuple(regexes), basic, negated, root)
 
+    def dotted_label(self) -> re.Match[str] | None:
+        """A label of a bundled language, such as grup.nom. Any other dot is a relation."""
+        if self.dotted and self.at < self.dotted.end():
+            return None
+        if not (match := _DOTTED.match(self.text, self.at)):
+            return None
+        if any(match[0] in labels_of(language) for language in language_names()):
+            return self.read(_DOTTED)
+        self.dotted = match
+        return None
+
     def no_label(self) -> str:
         if self.sees("/"):
             return "this regular expression is never closed; add the missing /"
         if re.search(r"\w\$\s*$", self.text[: self.at]):
             return r"$ is a relation, so write a label such as PRP$ as /^PRP\$$/"
+        if re.search(r"\w\.\s*$", self.text[: self.at]):
+            return r"a dot is a relation, so write a word such as U.S. as /^U\.S\.$/"
         return "expected a label, such as NP, __ or /^VB/; write punctuation as in /^,$/"

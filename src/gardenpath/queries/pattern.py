@@ -9,12 +9,13 @@ from typing import Any
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
+from gardenpath.queries.fit import dotted_names, refuse_dotted
 from gardenpath.queries.forest import Forest
 from gardenpath.queries.matching import Matcher, TooManySteps
 from gardenpath.queries.notation import read_pattern
 from gardenpath.queries.vocabulary import Vocabulary
 from gardenpath.queries.wording import Wording
-from gardenpath.trees.heads import language_of, rules_at
+from gardenpath.trees.heads import fitting_rules, no_rules_for, rules_at
 from gardenpath.trees.node import Node
 
 
@@ -45,6 +46,7 @@ class Pattern:
             )
         self.pattern = pattern
         self._condition = read_pattern(pattern)
+        self._dotted = dotted_names([self._condition])
         self._rules = None if head_rules is None else rules_at(head_rules)
 
     def search(self, tree: Node, *, every: bool = False) -> list[Match]:
@@ -55,7 +57,12 @@ class Pattern:
                 "parse the text, or read brackets with Tree.from_string"
             )
         forest = Forest.of_trees([tree], Vocabulary())
-        rules = self._rules or rules_at(None, language_of(tree))
+        refuse_dotted(self._dotted, forest)
+        rules = self._rules or (
+            fitting_rules(tree, None) if self._condition.uses_heads else rules_at(None)
+        )
+        if not rules:
+            raise no_rules_for(tree, "Pattern(pattern, {})")
         try:
             found = list(Matcher(self._condition, forest, rules).matches(every))
         except TooManySteps as error:

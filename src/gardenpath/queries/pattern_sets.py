@@ -5,22 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 
 import numpy as np
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import display_name, read_lines
+from gardenpath.io.faults import Faults
 from gardenpath.languages import ENGLISH, PLAIN, Language
+from gardenpath.queries.absent_labels import AbsentLabels
 from gardenpath.queries.batches import Batch
+from gardenpath.queries.fit import dotted_names, label_counts, refuse_dotted, require_penn_labels
+from gardenpath.queries.forest import Forest
 from gardenpath.queries.matching import Matcher, TooManySteps
 from gardenpath.queries.notation import read_pattern
-from gardenpath.queries.syntax import Condition
-from gardenpath.trees.heads import HeadRules, rules_at
+from gardenpath.queries.syntax import Condition, Measure
+from gardenpath.queries.vocabulary import Vocabulary
+from gardenpath.queries.words import has_words, is_read_aloud
+from gardenpath.trees.heads import HeadRules, misfit, rules_at, rules_to_name
+from gardenpath.trees.label_sets import Evidence
 
 L2SCA = "l2sca"
 # Each with its files, of which the later redefine names of the earlier.
 BUILT_IN = {L2SCA: ("l2sca",), "l2sca-2010": ("l2sca", "l2sca-2010")}
+_MARGIN = 50  # nodes with strange labels that may follow trees which fit, in one file
 
 # Spaces at the start of a line continue a pattern, unless a name and its colon follow them.
 _NAMED = re.compile(r"\s*(\w[\w/.+-]*):(.*)|(\w[^\t:<>$]*?) *\t(.*)", re.DOTALL)
@@ -30,6 +39,63 @@ _NAMED = re.compile(r"\s*(\w[\w/.+-]*):(.*)|(\w[^\t:<>$]*?) *\t(.*)", re.DOTALL)
 class PatternSet:
     patterns: Mapping[str, Condition]  # a pattern from the command line has the name ""
     rules: HeadRules
+    language: Language | None = None  # of the model, if the rules are its own
+    rules_are_named: bool = False  # and so are taken to fit any trees
+
+    @classmethod
+    def of(
+        cls, patterns: Mapping[str, Condition], head_rules: str | None, language: Language | None
+    ) -> PatternSet:
+        return cls(patterns, rules_at(head_rules, language), language, head_rules is not None)
+
+    @property
+    def has_measures(self) -> bool:
+        """Whether a pattern is built in, so that saved trees must be cleaned for it."""
+        return any(isinstance(pattern, Measure) for pattern in self.patterns.values())
+
+    def _check(self, batch: Batch) -> None:
+        """Refuse trees on which the patterns would give wrong answers."""
+        refuse_dotted(dotted_names(self.patterns.values()), batch.forest)
+        guesses_heads = not self.rules_are_named and any(
+            pattern.uses_heads for pattern in self.patterns.values()
+        )
+        if not len(batch.forest) or not (guesses_heads or self.has_measures):
+            return
+        evidence, margin = Evidence(*label_counts(batch.forest)), _MARGIN * bool(batch.before)
+        if self.has_measures:
+            require_penn_labels(evidence, margin, batch.file)
+        elif reason := misfit(self.language, evidence, margin):
+            raise GardenpathError(
+                f"{batch.file}: {reason}: name a language or a file of rules, "
+                f"as in --head-rules {rules_to_name(evidence)}"
+            )
+
+    def checked(self, batches: Iterable[Batch], faults: Faults) -> Iterator[Batch]:
+        """The batches of the files that fit, and then a warning for each label that none had."""
+        own = {name: p for name, p in self.patterns.items() if not isinstance(p, Measure)}
+        absent, is_refused = AbsentLabels(own), False
+        for batch in batches:
+            if is_refused and len(batch.forest):
+                continue
+            try:
+                self._check(batch)
+            except GardenpathError as error:
+                is_refused = True
+                yield Batch(batch.file, 0, Forest.of_trees([], Vocabulary()), fault=str(error))
+                faults.of_file(str(error))
+                if faults.must_stop:
+                    return
+            else:
+                is_refused = False
+                absent.see(batch.forest)
+                yield batch
+        for warning in () if faults.must_stop else absent.warnings():
+            warn(warning)
+
+    def _matcher(self, name: str, forest: Forest) -> Matcher:
+        pattern = self.patterns[name]
+        seen = forest.without_function_tags() if isinstance(pattern, Measure) else forest
+        return Matcher(pattern, seen, self.rules)
 
     def counts(self, batch: Batch, every: bool = False) -> np.ndarray:
         """[tree, pattern] -> the number of matches."""
@@ -40,13 +106,13 @@ class PatternSet:
                 nodes = [node for node, _ in self.matches(name, batch, every)]
                 counts[:, column] = np.bincount(forest.tree[nodes], minlength=len(forest))
             else:
-                counts[:, column] = forest.total(Matcher(pattern, forest, self.rules).mask())
+                counts[:, column] = forest.total(self._matcher(name, forest).mask())
         return counts
 
     def matches(
         self, name: str, batch: Batch, every: bool, with_names: bool = True
     ) -> Iterator[tuple[int, Mapping[str, int]]]:
-        matcher = Matcher(self.patterns[name], batch.forest, self.rules)
+        matcher = self._matcher(name, batch.forest)
         try:
             if with_names or every or self.patterns[name].refers:
                 yield from matcher.matches(every)
@@ -61,17 +127,31 @@ def load_patterns(
     source: str, encoding: str, head_rules: str | None = None, language: Language | None = None
 ) -> PatternSet:
     """From a file, or by a built-in name."""
-    rules = rules_at(head_rules, language)
     if source.lower() not in BUILT_IN:
-        return PatternSet(read_patterns(read_lines(source, encoding), display_name(source)), rules)
+        own = read_patterns(read_lines(source, encoding), display_name(source))
+        return PatternSet.of(own, head_rules, language)
     require_english(language)
     patterns: dict[str, Condition] = {}
     for stem in BUILT_IN[source.lower()]:
         text = files("gardenpath.queries").joinpath(f"{stem}.txt").read_text("utf-8")
         patterns |= read_patterns(text.splitlines(), stem)
+    rules = rules_at(head_rules)
     if head_rules is None:  # L2SCA has Collins's heads, which favour the first conjunct
         rules = HeadRules(f"{rules.text}\nconjunctions CC CONJP\n")
-    return PatternSet(patterns, rules)
+    measures = {
+        name: Measure(pattern, _over_a_word if name == "W" else _in_a_sentence)
+        for name, pattern in patterns.items()
+    }
+    return PatternSet(measures, rules)
+
+
+def _over_a_word(forest: Forest) -> np.ndarray:
+    return np.roll(is_read_aloud(forest), -1) & _in_a_sentence(forest)
+
+
+@lru_cache(maxsize=1)  # each of the nine counts asks
+def _in_a_sentence(forest: Forest) -> np.ndarray:
+    return has_words(forest)[forest.tree]
 
 
 def require_english(language: Language | None) -> None:

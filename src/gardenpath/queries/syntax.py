@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from gardenpath.trees.labels import category
+from gardenpath.trees.labels import basic_category
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Labels:
     root: bool = False  # whether it also fits the root, whatever its label
 
     def seen(self, label: str) -> str:
-        return category(label) if self.basic else label
+        return basic_category(label) if self.basic else label
 
     def lists(self, label: str) -> bool:
         """Whether the label is among the alternatives, before any negation."""
@@ -38,12 +39,18 @@ class Condition:
     def parts(self) -> tuple[Condition, ...]:
         return ()
 
-    def nodes(self) -> Iterator[Node]:
-        """The descriptions of nodes, from left to right."""
-        if isinstance(self, Node):
-            yield self
+    def walk(self) -> Iterator[Condition]:
+        """This and all its parts, from left to right."""
+        yield self
         for part in self.parts:
-            yield from part.nodes()
+            yield from part.walk()
+
+    def nodes(self) -> Iterator[Node]:
+        return (part for part in self.walk() if isinstance(part, Node))
+
+    @cached_property
+    def uses_heads(self) -> bool:
+        return any(isinstance(part, Related) and "#" in part.symbol for part in self.walk())
 
     @cached_property
     def refers(self) -> bool:
@@ -73,6 +80,7 @@ class Related(Condition):
     other: Condition
     number: int = 0  # the i of <i; from the end if it is negative
     through: Labels | None = None  # the C of <+(C)
+    dotted: str | None = None  # A.B, if it is written without spaces and so may be one label
 
     @property
     def parts(self) -> tuple[Condition, ...]:
@@ -111,3 +119,10 @@ class Not(_Modified):
 
 class Maybe(_Modified):
     pass
+
+
+@dataclass(frozen=True, eq=False)
+class Measure(_Modified):
+    """A built-in pattern, for clean English trees. It counts only nodes that pass a test."""
+
+    allowed: Callable[[Any], Any]  # from a forest to a mask of its nodes

@@ -1,19 +1,81 @@
 """Which tokens count as words."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
 from gardenpath.queries.forest import Forest
 from gardenpath.queries.syntax import Labels
+from gardenpath.trees.corpus_search import NOTES
 from gardenpath.trees.labels import EMPTY_TAG
 
-_SPOKEN = Labels(regexes=(re.compile(r"^(?!-[LR][RSC]B-$)[\W_]*+[^\W_]"),))
-_EMPTY = Labels(frozenset({EMPTY_TAG}), basic=True)
+
+def _spelled(regex: str) -> Labels:
+    return Labels(regexes=(re.compile(regex, re.VERBOSE),))
 
 
+def _one_of(labels: str, basic: bool = False) -> Labels:
+    return Labels(frozenset(labels.split()), basic=basic)
+
+
+_SPOKEN = _spelled(
+    r"""^(?!
+        (?: >? [:;=] ['’]? [-^o]? (?: D+ | [Pp]+ | [OoSsXxb3] ) | [Xx]-?D+ | D-?:  # :D ;-P xD
+          | [8B] -? -RRB- | [:;] [o0] -[LR]RB- | </?3+ | [oO0]_+[oO0] | o\.O | O\.o | T_+T | x_+x
+        ) $
+        | .{1,2} [\ufe0f\u20e3] $  # a letter or a digit that is drawn as an emoji
+    ) (?: -[LR][RSC]B- | [\W_] )*+ [^\W_]"""
+)
+_SIGNS = _spelled(r"^(?: [%‰&+=<>@§¶°\#/'’′″×÷±−≤≥≈~∼$¢£¥€] | [<>]= | \+/- )$")
+_BULLET_SIGNS, _BULLET_TAGS = _one_of("+ > #"), _one_of("LS NFP")
+_EMPTY, _NOTES = _one_of(EMPTY_TAG, basic=True), Labels(NOTES, basic=True)
+_TRACE, _ID = _spelled(r"^\*"), _one_of("ID")
+_LESS, _THREE = _one_of("<"), _spelled("^3+$")
+_LOVERS, _QUANTITY = _one_of("I i We we"), _spelled(r"^(?: [^\W\d] | [\d.,]*\d )$")
+
+
+@lru_cache(maxsize=1)  # the counts and the depths all ask
 def is_spoken(forest: Forest) -> np.ndarray:
-    """Whether each node is a word with a letter or a digit, and neither empty nor a bracket."""
+    """Whether each node is a word with a letter or a digit: no smiley, bracket or empty element."""
     spoken = forest.described(_SPOKEN) & forest.is_word
     spoken[1:] &= ~forest.described(_EMPTY)[:-1]  # a word's tag is the node before it
+    if (ids := forest.described(_ID) & (forest.depth == 1) & ~forest.is_word).any():
+        silent = forest.described(_TRACE) | np.roll(forest.described(_NOTES), 1)
+        spoken &= ~(silent & (forest.total(ids) > 0)[forest.tree])
+    spoken[_hearts(forest, spoken)] = False
     return spoken
+
+
+def is_read_aloud(forest: Forest) -> np.ndarray:
+    """Those, and signs such as % and &, unless they serve as bullets."""
+    first = forest.words_before[:-1] == forest.words_before[forest.roots][forest.tree]
+    bullet = np.roll(forest.described(_BULLET_TAGS), 1) | (first & forest.described(_BULLET_SIGNS))
+    aloud = is_spoken(forest) | (forest.described(_SIGNS) & forest.is_word & ~bullet)
+    aloud[_hearts(forest, forest.described(_SPOKEN), sign=True)] = False
+    return aloud
+
+
+def has_words(forest: Forest) -> np.ndarray:
+    """Whether each tree is a sentence, and not just marks such as *** or a smiley."""
+    return forest.total(is_spoken(forest)) > 0
+
+
+def _hearts(forest: Forest, spoken: np.ndarray, sign: bool = False) -> list[int]:
+    """The 3, or the <, of each <3 that was cut in two. "n < 3" and "< 3 days" are comparisons."""
+    words = forest.word_nodes
+    places = np.flatnonzero(
+        forest.described(_LESS)[words[:-1]] & forest.described(_THREE)[words[1:]]
+    )
+    hearts = []
+    for place in places.tolist():
+        tree = forest.tree[words[place]]
+        before, after = (
+            words[at] if 0 <= at < len(words) and forest.tree[words[at]] == tree else None
+            for at in (place - 1, place + 2)
+        )
+        subject = "" if before is None else forest.spelling(before)
+        measures = after is not None and (spoken[after] or forest.spelling(after) in ("%", "°"))
+        if _LOVERS.lists(subject) or not (measures or _QUANTITY.lists(subject)):
+            hearts.append(words.item(place + (not sign)))
+    return hearts

@@ -8,7 +8,7 @@ from typing import Generic
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files import StrPath
-from gardenpath.trees.heads import HeadRules, language_of, lexical_head, rules_at
+from gardenpath.trees.heads import HeadRules, fitting_rules, lexical_head, no_rules_for
 from gardenpath.trees.labels import is_wrapper
 from gardenpath.trees.node import N, Node, walk
 
@@ -23,14 +23,15 @@ class Constituent(Generic[N]):
     end: int
     start_char: int | None
     end_char: int | None
-    head: str
-    head_index: int
+    head: str | None  # None if no head rules fit the tree
+    head_index: int | None
     tree: N = field(repr=False, hash=False)
 
 
 def head_word(tree: Node, head_rules: StrPath | None) -> str:
-    position = lexical_head(tree, rules_at(head_rules, language_of(tree)))
-    return tree.leaves()[position]
+    if not (rules := fitting_rules(tree, head_rules)):
+        raise no_rules_for(tree, "head({})")
+    return tree.leaves()[lexical_head(tree, rules)]
 
 
 def find_constituents(
@@ -38,18 +39,17 @@ def find_constituents(
 ) -> list[Constituent[N]]:
     if not all(isinstance(label, str) for label in labels):
         raise GardenpathError('give each label as a string, as in constituents("NP", "PP")')
-    words = tree.leaves()
+    words, rules = tree.leaves(), fitting_rules(tree, head_rules)
     found = []
-    for node, start, end, head in _placed_nodes(tree, rules_at(head_rules, language_of(tree))):
+    for node, start, end, head in _placed_nodes(tree, rules):
         if labels:
             wanted = any(_has_label(node, label) for label in labels)
         else:
             wanted = not node.is_tag and not (node is tree and is_wrapper(node.label))
         if wanted:
             text, first, last = _typed(tree, start, end) or (" ".join(words[start:end]), None, None)
-            found.append(
-                Constituent(node.label, text, start, end, first, last, words[head], head, node)
-            )
+            word, index = (words[head], head) if rules else (None, None)
+            found.append(Constituent(node.label, text, start, end, first, last, word, index, node))
     return found
 
 
@@ -66,7 +66,7 @@ def _typed(tree: Node, start: int, end: int) -> tuple[str, int, int] | None:
     return text[first - origin : last - origin], first, last
 
 
-def _placed_nodes(tree: N, rules: HeadRules) -> list[tuple[N, int, int, int]]:
+def _placed_nodes(tree: N, rules: HeadRules | None) -> list[tuple[N, int, int, int]]:
     """(node, start, end, head word) of each node that has a word, parents first."""
     placed: list[tuple[N, int, int, int]] = []
     unclosed: list[int] = []
@@ -85,7 +85,7 @@ def _placed_nodes(tree: N, rules: HeadRules) -> list[tuple[N, int, int, int]]:
             index, its_children = unclosed.pop(), children.pop()
             if its_children:
                 labels, heads = zip(*its_children, strict=True)
-                head = heads[rules.head_index(node.label, labels)]
+                head = heads[rules.head_index(node.label, labels) if rules else 0]
                 placed[index] = (node, placed[index][1], position, head)
                 children[-1].append((node.label, head))
     return [entry for entry in placed if entry[1] < entry[2]]

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import BYTE_ORDER_MARK, StrPath, display_name, read_lines
-from gardenpath.languages import Language, english, language_names, load_language
+from gardenpath.languages import ENGLISH, Language, english, language_names, load_language
+from gardenpath.trees.label_sets import OTHER, Evidence, labels_of
 from gardenpath.trees.labels import category
 from gardenpath.trees.node import Node, fold
 
@@ -135,6 +136,46 @@ def rules_at(source: StrPath | None, language: Language | None = None) -> HeadRu
 
 def language_of(tree: Node) -> Language | None:
     return getattr(tree, "_language", None)  # a Parse has one
+
+
+def misfit(language: Language | None, evidence: Evidence, margin: int = 0) -> str | None:
+    """Why a language's rules, or else English's, would find wrong heads in some trees."""
+    language = language or english()
+    if not language.head_rules.strip():
+        return f"the language '{language.name}' has no head rules"
+    shown = evidence.language(margin)
+    if shown in (None, language.name) or not language.is_bundled:
+        return None
+    if shown == ENGLISH:
+        return f"these trees have English labels, which the {language.name} head rules do not fit"
+    is_possible = not labels_of(language.name).isdisjoint(evidence.strange)
+    if shown == OTHER and is_possible:
+        return None  # its rules name only some of its tags
+    return f"the {language.name} head rules do not fit labels such as {evidence.examples()}"
+
+
+def rules_to_name(evidence: Evidence) -> str:
+    """What to advise: a language, or FILE."""
+    shown = evidence.language()
+    return "FILE" if shown in (None, OTHER) else str(shown)
+
+
+def fitting_rules(tree: Node, source: StrPath | None) -> HeadRules | None:
+    """Those that are named, or else those of the tree's language, unless they do not fit it."""
+    language = language_of(tree)
+    if source is None and misfit(language, Evidence.of_tree(tree)):
+        return None
+    return rules_at(source, language)
+
+
+def no_rules_for(tree: Node, call: str) -> GardenpathError:
+    """`call` has {} in the place of the argument that names rules."""
+    evidence = Evidence.of_tree(tree)
+    argument = f'head_rules="{rules_to_name(evidence)}"'
+    return GardenpathError(
+        f"{misfit(language_of(tree), evidence)}: "
+        f"name a language or a file of rules, as in {call.format(argument)}"
+    )
 
 
 def lexical_head(tree: Node, rules: HeadRules) -> int:
