@@ -199,3 +199,69 @@ def test_the_description_gives_the_search_that_is_used(toy_model):
     assert [facts[name] for name in ("gardenpath", "beam", "slack")] == [
         *(gardenpath.__version__, "100", "0.5")
     ]
+
+
+def scored(done):
+    """A + for each row that has a figure."""
+    return "".join("-" if row["surprisal"] == "NA" else "+" for row in table(done, quiet=False))
+
+
+TWO = ["The", "dog", "fell.", "Mary", "saw", "John."]
+
+
+@pytest.mark.parametrize(
+    ("header", "positions", "expected"),
+    [
+        ("n", "1 2 3 4 5 6", "++++++"),
+        ("n", "0 1 2 3 4 5", "++++++"),
+        ("n", "1 3 4 5 6 7", "+--+++"),
+        ("n", "2 3 4 5 6 7", "---+++"),
+        ("n", "1 2 3 5 6 7", "+++---"),
+        ("n", "1 3 5 7 9 11", "+-----"),
+        ("n", "1 2 2.5 3 4 5", "++++++"),
+        ("n", "250 610 930 2500 2790 3100", "++++++"),
+        ("n", "0.5 1.1 1.4 4.5 4.9 5.2", "++++++"),
+        ("onset", "2 3 4 8 9 10", "++++++"),
+        ("page,n", "1,1 1,2 1,3 2,1 2,2 2,3", "++++++"),
+        ("page,n", "1,1 1,2 1,3 2,4 2,5 2,6", "++++++"),
+        ("page,n", "1,1 1,2 1,3 2,2 2,3 2,4", "+++---"),
+        ("page,n", "1,1 1,2 1,3 3,1 3,2 3,3", "++++++"),
+        ("page,n", "1,1 1,2 3,1 3,2 3,3 3,4", "++-+++"),
+        ("sentence,n", "1,1 2,1 2,2 3,1 3,2 3,3", "+--+++"),
+    ],
+)
+def test_a_missing_position_gives_na_to_the_end_of_its_sentence(
+    command, header, positions, expected
+):
+    rows = [f"a,{at},{word}" for at, word in zip(positions.split(), TWO, strict=True)]
+    done = command("\n".join([f"item,{header},word", *rows]), *GROUPED, "--order-by", header)
+    assert scored(done) == expected and bool(done.err) == ("-" in expected)
+
+
+def test_positions_may_run_on_through_the_texts(command):
+    rows = [(n // 4, n, word) for n, word in enumerate(TWO, 1)]
+    assert scored(command(sheet("item n word", rows), *GROUPED, "--order-by", "n")) == "++++++"
+
+
+def test_an_empty_word_is_a_gap_and_an_empty_region_is_not(command):
+    assert scored(command("item,word\na,Mary\na,\na,fell\n", *GROUPED)) == "+--"
+    assert scored(command("item,word\na,the dog\na,\na,fell\n", *GROUPED)) == "+-+"
+
+
+@pytest.mark.parametrize("flags", [(), ("--input", "text"), ("--input", "tokens")])
+def test_a_mark_without_its_flag_gives_na_unless_it_is_called_a_word(command, flags):
+    assert scored(command("the dog | fell", *flags, "--end")) == "++---"
+    assert scored(command("the dog | fell", *flags, "--region-mark", "none")) == "++++"
+
+
+def test_the_sentences_of_a_line_are_found_and_keep_its_number(command):
+    rows = table(command("Mary fell. The dog slept.\nJohn fell.\n"))
+    apart = table(command("Mary fell.\nThe dog slept.\nJohn fell.\n"))
+    assert column(rows, "surprisal") == column(apart, "surprisal")
+    assert column(rows, "sentence_id") == list("1111122")
+    assert column(rows, "token_id") == list("1234512")
+
+
+def test_a_word_that_a_line_breaks_has_one_row(command):
+    rows = table(command("They recom-\nmended a well-\nknown dog.", "--input", "text"))
+    assert rows == table(command("They recommended a well-known dog.", "--input", "text"))
