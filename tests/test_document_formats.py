@@ -5,7 +5,7 @@ import textwrap
 import pytest
 from documents import documents, docx, odt, paragraphs, pdf, zipped
 
-from gardenpath.errors import GardenpathError, NoSuchSpeaker
+from gardenpath.errors import GardenpathError, GardenpathWarning
 from gardenpath.io.formats import elements
 
 
@@ -199,9 +199,8 @@ def test_speakers_are_carried_and_chosen(tmp_path):
         ("MOT", "sit .", "line 7"),
     ]
     assert [d.text for d in documents(tmp_path, "chat", text, speakers=("Chi",))] == ["hi"]
-    with pytest.raises(NoSuchSpeaker, match="no utterance of FAT; its speakers are MOT, CHI") as no:
-        documents(tmp_path, "chat", text, speakers=("fat",))
-    assert no.value.present == ("MOT", "CHI")
+    with pytest.warns(GardenpathWarning, match="no utterance of FAT; its speakers are MOT, CHI"):
+        assert not documents(tmp_path, "chat", text, speakers=("fat",))
 
 
 def test_a_browsers_head_and_a_table_of_contents_are_left_out(tmp_path):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gardenpath.training import train
     from gardenpath.trees.treebank import read_trees
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that the commands that do not parse start without NumPy and Numba.
 _HOMES = {

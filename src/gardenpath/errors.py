@@ -11,14 +11,6 @@ class OtherRun(GardenpathError):
     """A checkpoint is of other settings or data."""
 
 
-class NoSuchSpeaker(GardenpathError):
-    """A transcript lacks a speaker who was asked for. `present` has those who do speak."""
-
-    def __init__(self, message: str, present: tuple[str, ...] = ()) -> None:
-        super().__init__(message)
-        self.present = present
-
-
 class GardenpathWarning(UserWarning):
     """Something was worked around, and the job went on."""
 

@@ -114,6 +114,10 @@ def with_formats(paths: Sequence[StrPath], options: ReadOptions) -> list[Source]
 
     sources = [each._replace(format="text") if is_running_text(each) else each for each in sources]
     _check_flags_apply(options, {source.format for source in sources})
+    if options.speakers:
+        chats = (path for path, format in sources if format == "chat" and Path(path).is_file())
+        files = (InputFile(path, options.encoding) for path in chats)
+        FORMATS["chat"].load().require_speakers(files, options.speakers)
     return sources
 
 

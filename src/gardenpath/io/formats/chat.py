@@ -1,13 +1,15 @@
 """A CHAT transcript, as CHILDES and TalkBank have them: each utterance is a document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 import pylangacq
 
-from gardenpath.errors import GardenpathError, NoSuchSpeaker
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.files import BYTE_ORDER_MARK, printable
 from gardenpath.io.document import Document
 from gardenpath.io.input_file import InputFile
@@ -34,7 +36,7 @@ class _Utterance:
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     utterances = _utterances(file)
     if options.speakers:
-        utterances = iter(_chosen(list(utterances), options.speakers, file.name))
+        utterances = iter(_chosen(list(utterances), options.speakers, file))
     while batch := list(islice(utterances, _BATCH)):
         # pylangacq is given main tiers alone: it drops the words of one that its %mor does not fit.
         tiers = "".join(f"*X:\t{_main_tier(utterance, file.name)}\n" for utterance in batch)
@@ -72,18 +74,34 @@ def _utterances(file: InputFile) -> Iterator[_Utterance]:
         yield current
 
 
-def _chosen(utterances: list[_Utterance], speakers: tuple[str, ...], name: str) -> list[_Utterance]:
-    present = tuple(dict.fromkeys(utterance.speaker for utterance in utterances))
+def require_speakers(files: Iterable[InputFile], speakers: Iterable[str]) -> None:
+    """One transcript of a corpus may lack a speaker, but a name that all lack was mistyped."""
+    absent, present = {speaker.upper() for speaker in speakers}, dict[str, None]()
+    for file in files:
+        with suppress(GardenpathError):  # which is reported when the file is read
+            present.update((utterance.speaker, None) for utterance in _utterances(file))
+        if absent <= present.keys():
+            return
+    if present:
+        raise GardenpathError(_no_utterance("the input", absent, present))
+
+
+def _chosen(
+    utterances: list[_Utterance], speakers: tuple[str, ...], file: InputFile
+) -> list[_Utterance]:
+    present = dict.fromkeys(utterance.speaker for utterance in utterances)
     wanted = {speaker.upper() for speaker in speakers}
-    if absent := sorted(wanted.difference(present)):
-        raise NoSuchSpeaker(
-            printable(
-                f"{name} has no utterance of {' or '.join(absent)}; "
-                f"its speakers are {', '.join(present) or 'none'}"
-            ),
-            present,
-        )
+    if not wanted <= present.keys():
+        if not Path(file.path).is_file():  # a pipe could not be checked beforehand
+            raise GardenpathError(_no_utterance(file.name, wanted, present))
+        warn(_no_utterance(file.name, wanted, present))
     return [utterance for utterance in utterances if utterance.speaker in wanted]
+
+
+def _no_utterance(name: str, wanted: set[str], present: Collection[str]) -> str:
+    absent = " or ".join(sorted(wanted.difference(present)))
+    speakers = ", ".join(present) or "none"
+    return printable(f"{name} has no utterance of {absent}; its speakers are {speakers}")
 
 
 def _main_tier(utterance: _Utterance, name: str) -> str:

@@ -11,6 +11,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -69,14 +70,15 @@ class Lines:
         lines = [line.replace('\\"', '""') for line in self.lines] if backslashes else self.lines
         if self.delimiter == " ":
             return self._by_csv([line.strip(" ") for line in lines], True)
-        rows = self._by_csv(lines, False)
-        # A person puts a space after a comma, and then the quotes.
-        if any(cell[:1] == " " and cell.lstrip()[:1] == '"' for _, row in rows for cell in row):
-            try:
+        # A person puts a space after a comma, and then the quotes. Other spaces are a cell's own.
+        if any(f'{self.delimiter} "' in line for line in lines):
+            with suppress(GardenpathError):
+                rows = self._by_csv(lines, False)
+                if not any(cell.startswith(' "') for _, cells in rows for cell in cells):
+                    return rows
+            with suppress(GardenpathError):
                 return self._by_csv(lines, True)
-            except GardenpathError:
-                pass
-        return rows
+        return self._by_csv(lines, False)
 
     def _by_csv(self, lines: list[str], skips_spaces: bool) -> list[Record]:
         reader = csv.reader(
