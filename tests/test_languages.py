@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from toy_treebank import toy_trees
 
 import gardenpath
-from gardenpath import GardenpathError, GardenpathWarning, Tree
+from gardenpath import GardenpathError, Tree
 from gardenpath.cli.main import main
 from gardenpath.languages import bundled, language_names, load_language, recognised
 from gardenpath.parser import model_of
@@ -183,8 +183,8 @@ def test_an_unknown_language_gets_plain_rules_and_says_that_it_has_no_heads(tmp_
     assert model_of(parser).conventions.language.name == "plain"
     parse = parser.parse("eht dog can't")
     assert parse.leaves() == ["eht", "dog", "can't"]
-    with pytest.warns(GardenpathWarning, match="has no head rules"):
-        assert parse.head() == "eht"
+    with pytest.raises(GardenpathError, match="has no head rules"):
+        parse.head()
 
 
 def test_a_file_from_before_languages_is_english():

@@ -15,7 +15,7 @@ from gardenpath.queries.batches import Batch
 from gardenpath.queries.documents import totals
 from gardenpath.queries.pattern_sets import PatternSet
 from gardenpath.queries.wording import Wording
-from gardenpath.queries.words import is_spoken
+from gardenpath.queries.words import has_words, is_spoken
 
 _COLUMNS = ("start", "end", "start_char", "end_char", "label", "left", "text", "right", "tree")
 _OF_NAMED = ("", "_label", "_start", "_end")
@@ -134,5 +134,5 @@ class Search:
 
     def _counts(self, batch: Batch) -> np.ndarray:
         forest = batch.forest
-        sentences, words = ~forest.is_leaf[forest.roots], forest.total(is_spoken(forest))
+        sentences, words = has_words(forest), forest.total(is_spoken(forest))
         return np.column_stack([sentences, words, self.patterns.counts(batch, self.every)])
