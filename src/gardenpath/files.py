@@ -34,11 +34,11 @@ _NOT_TEXT = {
     rb"BZh\d1AY&SY": "bzip2 data; pipe it through bzip2 -dc, or give a file named *.bz2",
     rb"\xfd7zXZ\0": "xz data; pipe it through xz -dc, or give a file named *.xz",
     rb"\(\xb5/\xfd": "Zstandard data; pipe it through zstd -dc",
-    rb"PK\x03\x04": "a zip archive or an office document; unpack it, or give it an ending such as "
-    ".docx or .xlsx and leave the format to that",
+    rb"PK\x03\x04": "a zip archive or an office document; unpack it, or give --input docx, odt or "
+    "xlsx",
     rb"\xd0\xcf\x11\xe0": "an office document in an old format; save it as .docx or .xlsx",
-    rb"%PDF-\d": "a PDF; give it the ending .pdf, and leave the format to that",
-    rb"PAR1\x15": "Parquet; give it the ending .parquet, and leave the format to that",
+    rb"%PDF-\d": "a PDF, which --input pdf reads",
+    rb"PAR1\x15": "Parquet, which --input parquet reads",
 }
 
 

@@ -16,6 +16,7 @@ from gardenpath.io.sheets.grid import (
     filled,
     grid_of,
     header_among,
+    likely_header,
     names,
     no_column,
 )
@@ -68,9 +69,7 @@ def _header(lines: list[str], name: str, column: str | None, given: str | None) 
     if not found:
         if column is not None and not given and (start := _spaced(lines, column)) is not None:
             return " ", start
-        rows = sorted((row for each in tables.values() for row in each), key=filled, reverse=True)
-        near = (row for row in rows if (column or "").casefold() in " ".join(row).casefold())
-        header = next(near, rows[0] if rows else [])
+        header = max((likely_header(rows) for rows in tables.values()), key=filled)
         more = ", or say what separates them with --delimiter" * (filled(header) == 1)
         raise no_column(name, column, header, more=more)
     first = min(found.values())

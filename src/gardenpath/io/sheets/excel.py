@@ -11,7 +11,14 @@ from python_calamine import CalamineWorkbook, PasswordError
 from gardenpath.errors import GardenpathError
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
-from gardenpath.io.sheets.grid import TITLE_ROWS, Grid, filled, grid_of, header_among, no_column
+from gardenpath.io.sheets.grid import (
+    Grid,
+    filled,
+    grid_of,
+    header_among,
+    likely_header,
+    no_column,
+)
 
 MOST_CELLS = 100_000_000  # from A1 to the last row and column in use, as all are held in memory
 
@@ -28,8 +35,8 @@ def grid(file: InputFile, options: ReadOptions) -> Grid:
         if column is not None and (start := header_among(rows, column)) is not None
     }
     if not starts:
-        tops = (row for rows in sheets.values() for row in rows[:TITLE_ROWS])
-        raise no_column(file.name, column, max(tops, key=filled, default=[]))
+        headers = map(likely_header, sheets.values())
+        raise no_column(file.name, column, max(headers, key=filled, default=[]))
     if len(starts) > 1:
         raise GardenpathError(
             f"{file.name}: the sheets {', '.join(map(repr, starts))} each have a column "

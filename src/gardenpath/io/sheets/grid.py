@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from statistics import median_low
 from typing import Any, NamedTuple
 
 from gardenpath.errors import GardenpathError, warn
@@ -97,6 +98,13 @@ def header_among(rows: Sequence[Sequence[Any]], column: str) -> int | None:
         if max(map(filled, rows[:number])) < width <= len(below) and filled(below) > 1:
             return number
     return naming[0]
+
+
+def likely_header(rows: Sequence[Sequence[Any]]) -> Sequence[Any]:
+    """For a message: the first row that is as wide as most are."""
+    rows = [row for row in rows[:TITLE_ROWS] if filled(row)]
+    width = median_low(map(filled, rows)) if rows else 0
+    return next((row for row in rows if filled(row) >= width), [])
 
 
 def names(cells: Iterable[Any], column: str) -> bool:
