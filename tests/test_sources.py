@@ -8,9 +8,9 @@ import select
 import sys
 from pathlib import Path
 
-import docx
 import pytest
 from commands import run
+from documents import docx
 
 import gardenpath
 from gardenpath.cli.main import main
@@ -40,8 +40,7 @@ def rows(done, *columns, status=0):
 
 def test_every_command_reads_a_mixed_folder():
     write(a_txt=PROSE, b_MD=f"**{PROSE}**", c_html=f"<p>{PROSE}</p><script>a b</script>")
-    document = docx.Document()
-    document.add_paragraph(PROSE), document.save("d/d.docx")
+    Path("d/d.docx").write_bytes(docx(f"<p><r><t>{PROSE}</t></r></p>"))
     write(**{"~$d_docx": "lock", "e_png": "picture"})
     names = ["a.txt", "b.MD", "c.html", "d.docx"]
     done = run("complexity", "d")
@@ -56,6 +55,15 @@ def test_every_command_reads_a_mixed_folder():
         run("parse", stdin=PROSE).out
     }
     assert [d.text.strip() for d in gardenpath.read_documents("d")] == [PROSE] * 4
+
+
+def test_the_marks_of_a_typed_list_change_no_figure():
+    items = ["Bring a coat, because it may rain.", "Two pencils", "We leave at six."]
+    lists = {"a_md": "- ", "b_txt": "- ", "c_txt": "\u2022\t", "d_txt": "{}. ", "e_txt": "({}) "}
+    for name, mark in lists.items():
+        write(**{name: "".join(f"{mark.format(n)}{item}\n\n" for n, item in enumerate(items, 1))})
+    figures = [line.split("\t")[1:] for line in run("complexity", "d").lines[1:]]
+    assert figures == figures[:1] * 5 and figures[0][1] == "13"
 
 
 def test_a_sheet_may_lie_among_other_files():

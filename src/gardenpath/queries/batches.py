@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
@@ -27,6 +28,8 @@ from gardenpath.trees.tree import Tree
 if TYPE_CHECKING:
     from gardenpath.search.outcomes import Outcomes
     from gardenpath.search.pipeline import Pipeline
+
+_LIST_MARK = re.compile(r"(?:[-*+•◦▪‣·–]|\d{1,2}[.)]|[a-z][.)]|\((?:\d{1,2}|[a-z])\))\s+(?=\S)")
 
 
 class Batch(NamedTuple):
@@ -60,7 +63,11 @@ def read_batches(
     pipeline = cache(open_pipeline)
     for are_trees, group in groupby(sources, lambda source: source.format in TREE_FORMATS):
         run = list(group)
-        batches = _of_trees(run, options, clean) if are_trees else _parsed(run, options, pipeline())
+        batches = (
+            _of_trees(run, options, clean)
+            if are_trees
+            else _parsed(run, options, pipeline(), clean)
+        )
         with closing(batches):
             for batch in batches:
                 yield batch
@@ -148,7 +155,7 @@ def _of_records(
 
 
 def _parsed(
-    sources: Iterable[Source], options: ReadOptions, pipeline: Pipeline
+    sources: Iterable[Source], options: ReadOptions, pipeline: Pipeline, clean: bool
 ) -> Generator[Batch, None, None]:
     from gardenpath.search.pipeline import Flow
 
@@ -157,7 +164,8 @@ def _parsed(
             yield _mark(source.name)
             try:
                 documents = documents_of(source, options)
-                yield from sentences_of(documents, pipeline.engine.model.conventions)
+                sentences = sentences_of(documents, pipeline.engine.model.conventions)
+                yield from map(_without_list_mark, sentences) if clean else sentences
             except GardenpathError as error:
                 yield _mark(source.name, error)
 
@@ -172,6 +180,23 @@ def _parsed(
                 vocabulary = vocabulary.renewed()
                 yield Batch(file, before, _best_trees(item, vocabulary), item.sentences)
                 before += len(item.sentences)
+
+
+def _without_list_mark(sentence: Sentence) -> Sentence:
+    """Markup holds a list's bullets and numbers apart from its prose, and typed text does not."""
+    text, offsets = sentence.text, sentence.offsets
+    if not (text and offsets and (mark := _LIST_MARK.match(text))):
+        return sentence
+    places = sentence.places or [
+        (start - offsets[0][0], end - offsets[0][0]) for start, end in offsets
+    ]
+    count = sum(start < mark.end() for start, _ in places)
+    return sentence._replace(
+        tokens=sentence.tokens[count:],
+        text=text[mark.end() :],
+        offsets=offsets[count:],
+        places=[(start - mark.end(), end - mark.end()) for start, end in places[count:]],
+    )
 
 
 def _best_trees(outcomes: Outcomes, vocabulary: Vocabulary) -> Forest:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pypdfium2  # type: ignore[import-untyped, unused-ignore]
 from pypdfium2 import raw
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.io.document import Document
 from gardenpath.io.formats.pdf_layout import BULLET, NUMBER, STOP, Line, Page, prose_of
 from gardenpath.io.input_file import InputFile
@@ -30,6 +30,7 @@ _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _NOTE_MARK = re.compile(r"""(?:(?<=[^\W\d_]{3})|(?<=[.,;:!?)"'”’]))[0-9*†‡]{1,3}(?=[.,;:]?$)""")
 _CONTENTS_ENTRY = re.compile(r"\.{6}[0-9ivx]{1,6}$")
 _BOLD = re.compile(rb"bold|black|demi|cmbx|sfbx|-medi\b", re.IGNORECASE)
+_LARGEST_FIGURE = 0.6  # of a page; a picture that covers more may be a scan
 _OCR = "give it a text layer with an OCR program, such as OCRmyPDF"
 
 
@@ -46,10 +47,11 @@ class _Word(NamedTuple):
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     data = file.data()
     with _PDFIUM, file.opening("a PDF"), closing(_open(data, file.name)) as pdf:
-        pages = []
+        pages, has_text = [], False
         for number in range(1, len(pdf) + 1):
             with closing(pdf[number - 1]) as page:
-                pages.append(_read_page(page, number, file.name))
+                pages.append(_read_page(page, number, file.name, has_text))
+            has_text = has_text or bool(pages[-1].lines)
     yield prose_of(pages).document(file.name)
 
 
@@ -64,15 +66,18 @@ def _open(data: bytes, name: str) -> pypdfium2.PdfDocument:
         ) from None
 
 
-def _read_page(page: pypdfium2.PdfPage, number: int, name: str) -> Page:
+def _read_page(page: pypdfium2.PdfPage, number: int, name: str, has_text_before: bool) -> Page:
     with closing(page.get_textpage()) as text_page:
         characters = _Characters(text_page)
         words = list(characters.words())
         pictures, drawings = _graphics(page)
         left, bottom, right, top = page.get_bbox()
         # A scanner may stamp a few words on its picture.
-        is_covered = sum(pictures) > 0.7 * (right - left) * (top - bottom)
-        if (is_covered and len(words) < 4) or (not words and (pictures or len(drawings) > 50)):
+        covered = sum(pictures) / max(1, (right - left) * (top - bottom))
+        is_figure = has_text_before and covered < _LARGEST_FIGURE
+        if not words and pictures and is_figure:
+            warn(f"{name}, page {number}: this page has only a picture, and is passed over")
+        elif (covered > 0.7 and len(words) < 4) or (not words and (pictures or len(drawings) > 50)):
             raise GardenpathError(
                 f"{name}, page {number}: this page is a picture, such as a scan, and has no text; "
                 f"{_OCR}, or remove the page if it has no prose"

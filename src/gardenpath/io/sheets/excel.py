@@ -66,7 +66,8 @@ def _sheets(file: InputFile, chosen: str | None) -> dict[str, list[list[Any]]]:
                     f"{file.name} has no sheet '{chosen}'; give --sheet one of "
                     + ", ".join(map(repr, book.sheet_names))
                 )
-        cells = {t: book.get_sheet_by_name(t).to_python(skip_empty_area=False) for t in titles}
+        sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
+        cells = {title: sheet.to_python(skip_empty_area=False) for title, sheet in sheets.items()}
     return {title: [list(map(_plain, row)) for row in rows] for title, rows in cells.items()}
 
 
