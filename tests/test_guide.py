@@ -44,3 +44,24 @@ def test_the_regression_finds_the_effects_that_were_simulated(tmp_path):
         [found] = re.findall(rf"^{name} +(\S+) +(\S+)", done.stdout, re.MULTILINE)
         estimate, error = map(float, found)
         assert abs(estimate - effect) < 3 * error < 2, name
+
+
+def test_the_tutorial_parses_searches_makes_a_table_and_shows_a_garden_path(tmp_path):
+    done = followed("tutorial.md", tmp_path)
+    assert re.search(r"^\(TOP .*\(NN owl\)", done.stdout, re.MULTILINE)
+    assert (tmp_path / "essays.trees").read_text("utf-8").count("(TOP ") > 20
+    concordance = re.findall(r"\[.+\].*\.txt:\d+:\d+-\d+", done.stdout)
+    counts = re.findall(r"^\S+\.txt\t\d+\t\d+\t(\d+)\t", done.stdout, re.MULTILINE)
+    assert len(concordance) == sum(map(int, counts)) > 0
+    header, *rows = (tmp_path / "complexity.csv").read_text("utf-8").splitlines()
+    assert {"MLS", "DC/C"} < set(header.split(",")) and len(rows) == 4
+    misled, warned = map(float, re.findall(r"\twas\t([\d.]+)", done.stdout))
+    assert misled > warned + 1
+    assert "<svg" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_the_tutorial_shows_what_its_python_prints(capsys):
+    page = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+    [(code, shown)] = re.findall(r"```python\n(.*?)```.*?```\n(.*?)```", page, re.DOTALL)
+    exec(code, {})
+    assert capsys.readouterr().out == shown
