@@ -1,8 +1,10 @@
 import random
+import re
 
 import pytest
 
 from gardenpath.text.boundaries import load_boundaries
+from recipes.boundaries.inventions import Inventions
 from recipes.boundaries.layout import lay_out
 from recipes.boundaries.passages import typed
 
@@ -16,13 +18,23 @@ def test_tokens_are_joined_as_a_writer_would():
 
 def test_a_page_s_spans_hold_all_its_words():
     sentences = ["The ferry left Oslo, and we waved (twice).", "No stop", "Did it sink?"] * 3
-    for seed in range(200):
-        page = lay_out(sentences, ["a red boat"], random.Random(seed))
+    draw = random.Random(1)
+    inventions = Inventions(load_boundaries().usages, draw)
+    for _ in range(200):
+        page = lay_out(sentences, ["a red boat"], inventions, draw)
         spanned = "".join(page.text[start:end] for start, end in page.spans)
         assert len(page.spans) >= len(sentences)
         assert "".join(spanned.replace(">", "").split()) == "".join(
             page.text.replace(">", "").split()
         )
+
+
+def test_hard_stops_are_invented_both_as_ends_and_within_sentences():
+    draw = random.Random(1)
+    inventions = Inventions(load_boundaries().usages, draw)
+    made = "\n".join(inventions.varied("He left the boat with them.") for _ in range(1000))
+    for kind in (r" [A-Z]\.$", r" [A-Z]\. [A-Z]", r"[a-z]\.[A-Z]", r'!"$', r'!" [A-Z]', r"\w! "):
+        assert re.search(kind, made, re.MULTILINE), kind
 
 
 def test_the_recipe_learns_another_language_s_abbreviation(tmp_path):

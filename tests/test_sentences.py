@@ -52,6 +52,22 @@ def split(*chunks):
         "We fell back on plan B.| Nobody liked it.| He has hepatitis C.| Doctors are hopeful.",
         "It was by John F. Kennedy and A. Baker.",
         "“It is late.” said the guard.| ‘Go home.’ whispered Ann.",
+        "The island has no roads. [4]| Visitors come by boat.[2]:45| Few stay.",
+        "Take the pills 2 hrs. before bed.| Ask Det. Marlowe about it.",
+        "Great food!| friendly staff too.| I got up at 7.| then I had breakfast.",
+        "The shop was shut.|Tomasz knocked twice.|We watched TV.|After that we slept.",
+        "I live in Seoul.|I like music.| I finished my homework.|then I went to bed.",
+        "The road was icy .|Lorries slid about .|Is it far ?|No , it is near .",
+        "Mr． Sato is my teacher．| It is 3．5 km away．|We walked．| “Really？” she asked．",
+        "We parked in lot G.| Rain was falling.| The answer is option C.| Students often miss it.",
+        '"Enough!" Judge Okafor roared.| "It is mine." Tom said.| "Not again!" Mrs. Pell groaned.',
+        '"Go away!"| Sarah slammed the door.| "I am tired."| Peter went to bed.',
+        '"Fortune favours the bold." - Ann Lindqvist',
+        "Call file.Name to get it.| The method calls list.Add with each item.",
+        "Go to example.com for more.| Mr.Brown and Dr.Patel came late.",
+        "Yahoo! bought the firm in May.| She watched Jeopardy! with her son.",
+        "We thank A. Stone and R. Wood for help.| A letter from Mary T. Baker came today.",
+        "2.1 Participants|\nTwenty students took part.",
         "Getting Started|\nInstall the package and\nrun it.",
         "You need:|\r\n* eggs|\r\n* brown sugar|\r\nMix them well.",
         "Steps|\n1. Open the lid|\n2. Press the button|\nThat is all.",
@@ -80,7 +96,7 @@ def test_wrapped_prose_stays_whole(case, line_end):
 
 def test_the_kinds_of_sentence_that_break_splitters(shared):
     cases = map(json.loads, (shared / "inputs/sentences.jsonl").read_text("utf-8").splitlines())
-    assert sum([s.text for s in split(c["text"])] == c["sentences"] for c in cases) >= 7
+    assert sum([s.text for s in split(c["text"])] == c["sentences"] for c in cases) >= 12
 
 
 def test_offsets_count_the_whole_input():
@@ -145,4 +161,4 @@ def test_accuracy_on_masc_dev(shared):
     edited = [document for document in documents if document.genre in segmentation.EDITED_PROSE]
     assert segmentation.recall(documents, "tokens", segmentation.our_tokens) >= 98
     assert segmentation.recall(edited, "sentences", segmentation.our_sentences) >= 93
-    assert segmentation.recall(documents, "sentences", segmentation.our_sentences) >= 88
+    assert segmentation.recall(documents, "sentences", segmentation.our_sentences) >= 88.4

@@ -22,16 +22,19 @@ from gardenpath.text.candidates import candidates
 from gardenpath.text.characters import simplify
 from gardenpath.text.clues import Usage
 from gardenpath.text.plain_cases import is_everyday, plain_verdict
+from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_trees
+from recipes.boundaries.inventions import Inventions
 from recipes.boundaries.layout import Page, lay_out
 from recipes.boundaries.network import Example, fit
 from recipes.boundaries.passages import clear_sentences, is_hard, typed
-from recipes.boundaries.usages import count_usages
+from recipes.boundaries.usages import count_usages, word_classes
 
 MOST_CHARACTERS = 9_000_000  # of one file
 ANY_PARAGRAPHS, HARD_PARAGRAPHS = 1000, 5000  # from each file
-PAGE_SENTENCES = 8
+PAGE_SENTENCES = (3, 8, 8)
 TREEBANK_PASSES = 3
+LAYOUTS = 2  # of each sentence
 PLAIN_SHARE = 0.2  # of the places that need no network, so that it knows those that are like them
 WORD_LISTS = {
     clues.OPENER: english().sentence_openers,
@@ -47,10 +50,10 @@ def read_text(path: Path) -> str:
     return simplify("".join(read_lines(path))[:MOST_CHARACTERS])
 
 
-def read_treebanks(paths: Sequence[Path]) -> tuple[list[str], list[str]]:
+def typed_trees(trees: Sequence[Tree]) -> tuple[list[str], list[str]]:
     """The sentences, and short phrases of them that can stand for headings and list items."""
     sentences, phrases = [], []
-    for tree in (tree for path in paths for tree in read_trees(path)):
+    for tree in trees:
         sentences.append(typed(tree.pos()))
         parts = (part for clause in tree.children if not clause.is_tag for part in clause.children)
         phrases += [typed(part.pos()) for part in parts if part.label in ("NP", "VP")]
@@ -92,8 +95,11 @@ def gather(
         if is_everyday(u) or len(w) == 1 or u.listed == clues.LEADING
     }
     examples: list[Example] = []
-    for first in range(0, len(sentences), PAGE_SENTENCES - 1):
-        page = lay_out(sentences[first : first + PAGE_SENTENCES], phrases, draw)
+    inventions, first = Inventions(usages, draw), 0
+    while first < len(sentences):
+        count = draw.choice(PAGE_SENTENCES)
+        page = lay_out(sentences[first : first + count], phrases, inventions, draw)
+        first += count - 1
         found = examples_of(page, draw.choice([usages] * 6 + [common, some]), draw)
         examples += [(list(map(sys.intern, names)), ends) for names, ends in found]
     return examples
@@ -114,17 +120,24 @@ def write_model(stored: Mapping[str, Any], out: Path) -> None:
 
 
 def build(
-    trees: Sequence[Path], edited: Sequence[Path], informal: Sequence[Path], out: Path
+    trees: Sequence[Path],
+    edited: Sequence[Path],
+    informal: Sequence[Path],
+    code: Sequence[Path],
+    out: Path,
 ) -> None:
     draw = random.Random(1)
     texts = {path: read_text(path) for path in (*edited, *informal)}
     listed = {word: kind for kind, words in WORD_LISTS.items() for word in sorted(words)}
-    usages = count_usages([texts[p] for p in edited], [texts[p] for p in informal], listed)
-    sentences, phrases = read_treebanks(trees)
+    treebank = [tree for path in trees for tree in read_trees(path)]
+    classes = word_classes(pair for tree in treebank for pair in tree.pos())
+    groups = [texts[p] for p in edited], [texts[p] for p in informal], [*map(read_text, code)]
+    usages = count_usages(*groups, listed, classes)
+    sentences, phrases = typed_trees(treebank)
     sentences *= TREEBANK_PASSES
     for path, text in texts.items():
         sentences += sampled_sentences(text, usages, path in edited, draw)
-    examples = gather(sentences, phrases, usages, random.Random(2))
+    examples = gather(sentences * LAYOUTS, phrases, usages, random.Random(2))
     write_model(fit(examples, seed=1) | stored_words(usages), out)
     print(f"learned from {len(examples):,} places and {len(usages):,} words", file=sys.stderr)
 
@@ -138,9 +151,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         ("--informal", "the same for text in which a sentence may open with a small letter"),
     ):
         parser.add_argument(flag, type=Path, nargs="+", required=True, metavar="FILE", help=holds)
+    parser.add_argument(
+        "--code", type=Path, nargs="+", default=[], metavar="FILE", help="programs, for their names"
+    )
     arguments = parser.parse_args(argv)
     try:
-        build(arguments.trees, arguments.edited, arguments.informal, arguments.out)
+        build(arguments.trees, arguments.edited, arguments.informal, arguments.code, arguments.out)
     except GardenpathError as error:
         sys.exit(f"error: {error}")
 

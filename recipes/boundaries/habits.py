@@ -8,6 +8,8 @@ _MEASURE = re.compile(r"(?<=\d )[a-z]{4,}(?= [a-z]|\.\Z)|\b[A-Z][a-z]{3,}(?= \d)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{3,}(?: [A-Z][a-z]{3,}){1,3}(?= [A-Z\d])")
 _LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{5,}(?= [a-z\d])")
 _BEFORE_SPEAKER = re.compile(r""",(["'] [a-z])""")
+_CLOSING_MARK = re.compile(r"(?<=\w)(?:[.!?]\Z|,(?= ))")
+_AFTER_TITLE = re.compile(r"(\b[A-Z][a-z]{0,3}\.) (?=[A-Z])")
 _LETTERS = re.compile(r"[a-z]{2} (?:[A-Z]|(?:[A-Za-z]\.){2,})(?= [a-z])")
 
 
@@ -43,4 +45,16 @@ def footnoted(sentence: str, draw: random.Random) -> str:
         return sentence
     number = draw.randint(1, 60)
     is_bare = draw.random() < 0.3 and sentence[-4:-1].isalpha()
-    return f"{sentence}{number}" if is_bare else f"{sentence}[{number}]"
+    return (
+        f"{sentence}{number}"
+        if is_bare
+        else f"{sentence}{draw.choice(['', '', '', ' '])}[{number}]"
+    )
+
+
+def spaced_before_marks(sentence: str) -> str:
+    return _CLOSING_MARK.sub(r" \g<0>", sentence)
+
+
+def unspaced_after_titles(sentence: str) -> str:
+    return _AFTER_TITLE.sub(r"\1", sentence)

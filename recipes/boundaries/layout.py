@@ -6,18 +6,23 @@ from collections.abc import Callable, Sequence
 
 from gardenpath.text.tokens import Span
 from recipes.boundaries import habits
+from recipes.boundaries.inventions import Inventions
 
 _STOPPED = re.compile(r"""[.!?…]["')\]}*_]*(?:\[\d+\]|\d{1,3})?\Z""")
+_ENDS_IN_WORD = re.compile(r"\w{2} ?(?:[.!?]|\.\.\.)\Z")
+_DOUBTFUL_END = re.compile(r"""(?: [A-Za-z]\.|[.!?]["'])\Z""")
+_HEADINGS = ["{}"] * 14 + ["2. {}", "3.1 {}", "4 {}", "{}:", "{}:"]
+_SPACINGS = [(0.005, 0.0)] * 22 + [(0.8, 0.0)] * 3 + [(0.8, 0.9), (0.0, 0.9)]
 _BULLETS = ("- ", "* ", "• ", "+ ", "{n}. ", "{n}) ", "({n}) ", "{a}) ", "({a}) ", "{a}. ", "", "")
 
 
 class Page:
     """One paragraph in a style drawn at random, with the span of each sentence."""
 
-    def __init__(self, draw: random.Random, phrases: Sequence[str]) -> None:
+    def __init__(self, draw: random.Random, phrases: Sequence[str], inventions: Inventions) -> None:
         self.text = ""
         self.spans: list[Span] = []
-        self._draw, self._phrases = draw, phrases
+        self._draw, self._phrases, self._inventions = draw, phrases, inventions
         self._width = draw.choice([0, draw.randint(24, 60), *draw.choices(range(50, 104), k=2)])
         self._raggedness = draw.choice([0, 0, 0, 0.1, 0.25])  # as from a proportional font
         self._margin = draw.choice(["", "", "", "", "  ", "      ", "> "])
@@ -25,7 +30,9 @@ class Page:
         self._space = draw.choice([" "] * 5 + ["  "])
         self._line_breaks = draw.choice([0, 0.2, 0.4, 1])
         self._case = draw.choice([str] * 14 + [str.lower, str.lower, str.upper])
-        self._careless = draw.choice([0] * 7 + [0.3])
+        self._careless = draw.choice([0] * 7 + [0.5])
+        # Learners leave out the space after a stop, or put it before.
+        self._loses_spaces, self._early_spaces = draw.choice(_SPACINGS)
         self._footnotes = draw.choice([0] * 9 + [0.4])
         self._shortened = draw.choice([0, 0, 0, 0.7]) if self._case is str else 0
         # Verse breaks lines at commas, and mail that is wrapped twice breaks them anywhere.
@@ -37,10 +44,14 @@ class Page:
     def add_prose(self, sentence: str) -> None:
         chance = self._draw.random
         gap = self._space
-        if chance() < self._careless + 0.15 * self.text.endswith(("!", "?")):
-            sentence = sentence[0].lower() + sentence[1:]
-        elif chance() < self._careless / 2 + 0.005 and _ends_in_word(self.text):
+        if chance() < self._loses_spaces and _ENDS_IN_WORD.search(self.text[-9:]):
             gap = ""
+        # Where the stop itself is in doubt, "The" or "He" after it would teach little.
+        if chance() < (0.5 if not gap or _DOUBTFUL_END.search(self.text[-4:]) else 0.05):
+            sentence = self._inventions.reopened(sentence)
+        sentence = self._inventions.varied(sentence)
+        if chance() < self._careless + 0.2 * self.text.endswith(("!", "?")):
+            sentence = sentence[0].lower() + sentence[1:]
         if chance() < self._shortened:
             sentence = habits.shortened(sentence, self._draw)
         if chance() < 0.25:
@@ -49,15 +60,24 @@ class Page:
             sentence = habits.ended_at_letter(sentence)
         if chance() < self._footnotes:
             sentence = habits.footnoted(sentence, self._draw)
+        if chance() < self._early_spaces:
+            sentence = habits.spaced_before_marks(sentence)
+        if chance() < max(self._loses_spaces, 0.05):
+            sentence = habits.unspaced_after_titles(sentence)
         # Treebanks also cut at a semicolon or between clauses, where a writer breaks no line.
         runs_on = self.text.endswith((",", ";")) or (sentence[0].islower() and chance() < 0.8)
         breaks = not runs_on and (self._must_break or chance() < self._line_breaks)
         self._write(sentence, None if breaks or not self.text else gap)
         self._must_break = not _STOPPED.search(sentence)
 
-    def add_heading(self) -> None:
+    def add_heading(self, sentence: str) -> None:
         case = self._draw.choice([str.title, str.title, _capitalised, _capitalised, str.upper])
-        self._add_line(case(self._draw.choice(self._phrases)))
+        heading = case(self._draw.choice(self._phrases))
+        if len(sentence) < 36 and sentence[:-1].replace(" ", "").isalpha():
+            heading = sentence.rstrip(".").title()
+        self._add_line(self._draw.choice(_HEADINGS).format(heading))
+        if self._draw.random() < 0.05:
+            self._add_line(self._draw.choice("-=_*") * self._draw.randint(5, 70))
 
     def add_list(self) -> None:
         choice = self._draw.choice
@@ -104,24 +124,21 @@ class Page:
             self.spans.append((start, len(self.text)))
 
 
-def lay_out(sentences: Sequence[str], phrases: Sequence[str], draw: random.Random) -> Page:
+def lay_out(
+    sentences: Sequence[str], phrases: Sequence[str], inventions: Inventions, draw: random.Random
+) -> Page:
     """The sentences, with headings, lists and fields made of the phrases among them."""
-    page = Page(draw, phrases)
+    page = Page(draw, phrases, inventions)
     for position, sentence in enumerate(sentences):
         extra = draw.random()
-        if extra < (0.012 if position else 0.2):
-            page.add_heading()
+        if extra < (0.015 if position else 0.2):
+            page.add_heading(draw.choice(sentences))
         elif extra > 0.99:
             page.add_list()
         elif extra > 0.985:
             page.add_fields(sentences)
         page.add_prose(sentence)
     return page
-
-
-def _ends_in_word(text: str) -> bool:
-    word = text.rpartition(" ")[2][:-1]
-    return word.isalpha() and word.islower()
 
 
 def _capitalised(phrase: str) -> str:

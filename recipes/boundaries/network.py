@@ -14,7 +14,7 @@ from gardenpath.text.clues import NO_MARKS
 Example = tuple[list[str], bool]
 
 HIDDEN = 48
-EPOCHS = 6
+EPOCHS = 8
 BATCH = 512
 FEWEST_EXAMPLES = 25  # of a clue
 SCALE = 64

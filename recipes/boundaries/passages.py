@@ -14,6 +14,7 @@ from recipes.boundaries.usages import is_abbreviation
 _NO_SPACE_BEFORE = re.compile(r"[.,;:!?%)\]}/]+|'(?:s|re|m|ve|ll|d)|n't", re.IGNORECASE)
 _NO_SPACE_AFTER = frozenset("([{$#/")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
+_BARE_SPEAKER = re.compile(r"(?:[A-Z]\w*\.? ){1,3}(?:said|[a-z]+ed)(?:[.,]| \w+ly\b)")
 # What stands before a full stop in the paragraphs that teach the most.
 _HARD = re.compile(r"""\b[A-Z][a-z]{0,3}\. |\. [a-z\d]|[!?]"? [a-z]|[!?]" |\.[A-Z][a-z]|\.\d+ """)
 
@@ -56,11 +57,13 @@ def _clear_verdict(place: Candidate, usages: Mapping[str, Usage], edited: bool) 
     following, next_usage = ahead[0], usages.get(ahead[0].lower())
     opens = bool(following.istitle() and next_usage and next_usage.listed == clues.OPENER)
     if not place.gap:
+        if following.islower() or place.before.endswith(" "):
+            return None
         word = place.before.rpartition(" ")[2]
         is_prose = word.islower() and word.isalpha() and is_everyday(usages.get(word.lower()))
         if is_prose and (opens or not edited):
             return True
-        return None if is_prose and next_usage and next_usage.opening > 1 else False
+        return None if is_prose or (word.isalpha() and (opens or not edited)) else False
     if place.after.startswith(("-", "—")):  # as often a quotation's author as a new sentence
         return None
     if place.marks == "." and not place.closers:
@@ -72,6 +75,8 @@ def _clear_verdict(place: Candidate, usages: Mapping[str, Usage], edited: bool) 
     speaks = any((u := usages.get(word)) and u.listed == clues.SPEECH_VERB for word in ahead)
     if place.closers and speaks and place.marks != ".":
         return opens and following != "I"
+    if place.closers and _BARE_SPEAKER.match(place.after):
+        return None
     return True if len(last_word(place.before[-20:])) > 3 or opens or place.marks != "." else None
 
 
@@ -93,7 +98,8 @@ def _full_stop_verdict(
             return following[:1].isupper() or None
         if len(following) > 1 and is_capitalised_to_open(following, usages):
             return opens or (previous.islower() and next_mark == " ") or None
-        return None if listed == clues.OPENER else opens
+        may_label = previous.islower() and (u := usages.get(previous)) and u.lettered
+        return None if listed == clues.OPENER or (may_label and following.istitle()) else opens
     if listed == clues.BEFORE_NUMBER and following[:1].isdecimal():
         return False
     shortened = listed in (clues.ABBREVIATION, clues.BEFORE_NAME) or _INITIALS.fullmatch(word)

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from gardenpath.text import clues
 from gardenpath.text.clues import UNLISTED, Usage
 from gardenpath.text.plain_cases import OFTEN_STOPPED
 
@@ -16,15 +17,40 @@ _RUN = re.compile(rf"""["'(\[]*(?:\w+[-/])*({_WORD})(\.(?!\.))?\W*""")
 _BEFORE_INNER_STOP = re.compile(r"(?<!\S)(\S+?)\.(?:,| [a-z]{2,}\b| \d)")
 _OPENING = re.compile(r"""(?:[a-z]{4}[.!?]"? |\n)"?([^\W\d_]+)""")
 _INSIDE = re.compile(r"[a-z,] ([^\W\d_a-z][^\W\d_]*)")
+_DOTTED_NAME = re.compile(r"(?<![\w./@-])[A-Za-z_]{2,}+(?:\.[a-z_]{2,}+)++(?![/@])")
 _BEFORE_LETTER = re.compile(r"(?<!\S)([^\W\d_]++) (?:[B-HJ-Z][ ,;)]|[AI][,;)])")
+_TAGS = {
+    clues.NOUN: "NN",
+    clues.PLURAL: "NNS",
+    clues.NAME: "NNP NNPS",
+    clues.PAST: "VBD VBN MD VBZ",
+    clues.VERB: "VB VBP VBG",
+    clues.LINK: "IN TO CC",
+    clues.DETERMINER: "DT PRP$ PRP",
+    clues.ADJECTIVE: "JJ JJR JJS CD",
+    clues.ADVERB: "RB RP",
+}
+
+
+def word_classes(tagged: Iterable[tuple[str, str]]) -> dict[str, int]:
+    """The commonest class of each word."""
+    classes = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
+    counts = Counter((word.lower(), classes.get(tag, clues.UNTAGGED)) for word, tag in tagged)
+    return dict(pair for pair, _ in reversed(counts.most_common()))
 
 
 def count_usages(
-    edited: Sequence[str], informal: Sequence[str], listed: Mapping[str, int]
+    edited: Sequence[str],
+    informal: Sequence[str],
+    code: Sequence[str],
+    listed: Mapping[str, int],
+    classes: Mapping[str, int],
 ) -> dict[str, Usage]:
     """Of simplified texts, commonest word first."""
     runs: Counter[str] = Counter()
     inner, opening, capital, lettered = (Counter[str]() for _ in range(4))
+    names = {name.lower() for text in (*edited, *code) for name in _DOTTED_NAME.findall(text)}
+    dotted = Counter(part for name in names for part in re.split("[._]", name))
     for text in edited:
         inner.update(run.lower().lstrip("\"'([") for run in _BEFORE_INNER_STOP.findall(text))
     for text in (*edited, *informal):
@@ -54,7 +80,9 @@ def count_usages(
             ),
             bisect((0.004, 0.025, 0.08, 0.2), (opening[word] + 0.4) / (count + 10)),
             bisect((0.004, 0.03), (lettered[word] - 1) / (count + 10)),
+            bisect((2, 6), dotted[word]),
             listed.get(word, UNLISTED),
+            classes.get(word, clues.UNTAGGED),
         )
 
     return {

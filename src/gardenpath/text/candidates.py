@@ -8,27 +8,35 @@ from gardenpath.text.broken_words import BREAK
 
 # No decision reads further than this many characters from its place.
 CONTEXT = 200
+_HALF = 12  # letters; a longer half of a broken word is like no abbreviation
 
 # A reference after a stop: [2], [a], [note 4], [3, 7-9], or raised digits.
-FOOTNOTE = r"\[(?:[a-z]{1,12} )?(?:\^?\d[\d, -]{0,20}|[a-z]|needed)\]|[⁰¹²³⁴-⁹†‡]{1,8}"
+_PAGE = r"(?::\u200a?\d{1,4}(?:-\d{1,4})?\u200a?)?"  # [2]:45
+FOOTNOTE = (
+    rf"\[(?:[a-z]{{1,12}} )?(?:\^?\d[\d, -]{{0,20}}|[a-z]|needed)\]{_PAGE}|[⁰¹²³⁴-⁹†‡]{{1,8}}"
+)
+# After a space, a reference may instead be the subject of the next sentence.
+_SPACED_FOOTNOTE = r" (?:\[\d[\d, -]{0,20}\]){1,12}(?=\s*\Z|\s+[A-Z])"
 # The same in plain digits, which only a word before the stop can tell from a decimal.
 BARE_FOOTNOTE = r"""(?:(?<=[^\W\d_]{3}\.)|(?<=\.["')]))\d{1,3}(?:[,-]\d{1,3}){0,4}"""
 
+_STOPS, _WIDE_STOPS = ".!?…", "。！？।॥؟۔"
+# It opens with one set of characters, which the engine finds much faster than alternatives.
 _PLACE = re.compile(
-    r"(?=[.!?…。！？।॥؟۔\r\n])(?:"
-    r"""(?P<marks>[.!?…](?<![.!?…]{2})[.!?…]*+)(?P<closers>["')\]}*_]{0,8}+)"""
-    rf"(?:(?P<note>(?:{FOOTNOTE}){{1,12}}|{BARE_FOOTNOTE})(?=\s)|(?=\s|[^\W\d_a-z]))"
-    r"|(?P<wide>[。！？।॥؟۔]+[」』）]*)"
-    r"|(?:\r\n?+|\n)(?!\s*+[a-z]++[\s,]))"  # most line ends in wrapped prose stop here
+    rf"([{_STOPS}{_WIDE_STOPS}\r\n])(?:"
+    rf"""(?<=[{_STOPS}])(?<![{_STOPS}]{{2}})([{_STOPS}]*+)(["')\]}}*_]{{0,8}}+)"""
+    rf"(?:((?:{FOOTNOTE}){{1,12}}|{BARE_FOOTNOTE}|{_SPACED_FOOTNOTE})(?=\s|\Z)"
+    r"|(?=\s|[^\W\d_a-z])|(?<=[a-z ]{2}.)(?=[a-z]{1,9}(?:'[a-z]{1,2})? \w))"
+    rf"""|(?<=[{_WIDE_STOPS}])([{_WIDE_STOPS}]*[」』）]*(?:["')]{{1,3}}(?=\s|\Z))?)"""
+    r"|(?:(?<=\r)\n?+|(?<=\n))(?!\s*+[a-z]++[\s,]))"  # most line ends in wrapped prose stop here
 )
-# Mail quotes a wrapped paragraph with > on each line.
-_GAP = re.compile(r"[^\S\r\n]*+(?:[\r\n][\s>]*+)?")
+# The gap, and the rest of the line after it. Mail quotes a wrapped paragraph with > on each line.
+_AHEAD = re.compile(r"([^\S\r\n]*+(?:[\r\n][\s>]*+)?)([^\r\n]*)")
 _CONTINUATION = re.compile(r"""[,;:!?)\]}]|\.(?![.\w])|["']+\s*\Z""")
-_GLUED_WORD = re.compile(r"""[^\W\d_]+(?:[\s,'!?]|\.?\Z|\.\s)""")
+_GLUED_WORD = re.compile(r"""[^\W\d_]+(?:[\s,'!?]|-[a-z]|\.?\Z|\.\s)""")
 _CODE = re.compile(r"[./_@=]\w")
 _LABEL = re.compile(r"(?:[a-z]|[ivx]{2,4})[.)]\s|[\w-]{2,20}:")
 _CLOSING_BRACKET = re.compile(r"[^(]*?\)")
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
 
 
 class Candidate(NamedTuple):
@@ -46,24 +54,25 @@ def candidates(text: str, start: int, limit: int) -> Iterator[Candidate]:
     """Those before `limit`, for the sentence that begins at `start`."""
     seen = start
     for place in _PLACE.finditer(text, start, limit):
-        marks, closers, note, wide = place.groups("")
+        first, more, closers, note, wide = place.groups("")
+        marks = "" if first in "\r\n" else first + more + wide
         before = text[max(start, place.start() - CONTEXT) : place.start()]
         end = place.end()
-        if not (marks or wide):
+        if not marks:
             visible = before.rstrip()
             before, end = visible, place.start() - len(before) + len(visible)
             if end <= seen or not visible or _breaks_a_word(text, end):
                 continue
-        elif "\n" in before or "\r" in before:
+        elif "\n" in before[-_HALF:] or "\r" in before[-_HALF:]:
             before = _with_last_word_whole(before)
         seen = end
-        following = text[end : end + CONTEXT]
-        gap = _matched(_GAP, following)
-        rest = following[len(gap) :]
-        if wide or _may_end(before, marks, closers, gap, rest):
+        ahead = _AHEAD.match(text, end, end + CONTEXT)
+        assert ahead is not None
+        gap, after = ahead.groups()
+        rest = text[end + len(gap) : end + CONTEXT]
+        if first in _WIDE_STOPS or _may_end(before, marks, closers, gap, rest):
             line = _line_to(text, end) if "\n" in gap or "\r" in gap else ""
-            after = _matched(_REST_OF_LINE, rest)
-            yield Candidate(end, before, marks or wide, closers, note, gap, after, line)
+            yield Candidate(end, before, marks, closers, note, gap, after, line)
 
 
 def _breaks_a_word(text: str, end: int) -> bool:
@@ -73,14 +82,14 @@ def _breaks_a_word(text: str, end: int) -> bool:
 
 def _with_last_word_whole(before: str) -> str:
     """The second half of "Mexi-co." is no abbreviation."""
-    found = BREAK.search(before, len(before) - 20)
+    found = BREAK.search(before, len(before) - 2 * _HALF)
     if found and before[found.end() :].isalpha():
         return before[: found.start()] + before[found.end() :]
     return before
 
 
 def _may_end(before: str, marks: str, closers: str, gap: str, rest: str) -> bool:
-    if _CONTINUATION.match(rest) or _is_in_aside(before, closers, rest):
+    if _CONTINUATION.match(rest) or ("(" in before and _is_in_aside(before, closers, rest)):
         return False
     if not marks:
         # Before a small letter, a short line is as likely to be verse or a ragged wrap.
@@ -90,9 +99,9 @@ def _may_end(before: str, marks: str, closers: str, gap: str, rest: str) -> bool
         return True
     # A lost space has plain words on both sides, unlike an address or a name in code.
     word = _GLUED_WORD.match(rest)
-    if word is None or not before[-1:].strip() or _CODE.search(before.rsplit(None, 1)[-1]):
+    if word is None or not before.strip() or _CODE.search(before.rsplit(None, 1)[-1]):
         return False
-    return word[0].split("'")[0].istitle()
+    return word[0][1:] == word[0][1:].lower() and word[0].swapcase() != word[0]
 
 
 def _is_in_aside(before: str, closers: str, rest: str) -> bool:
@@ -107,8 +116,3 @@ def _is_in_aside(before: str, closers: str, rest: str) -> bool:
 def _line_to(text: str, end: int) -> str:
     window = text[max(0, end - CONTEXT) : end]
     return window[max(window.rfind("\n"), window.rfind("\r")) + 1 :]
-
-
-def _matched(pattern: re.Pattern[str], text: str) -> str:
-    match = pattern.match(text)
-    return match[0] if match else ""

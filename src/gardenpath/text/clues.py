@@ -1,4 +1,4 @@
-"""What the boundary model sees of a candidate. Nothing here is particular to a language."""
+"""What the boundary model sees of a candidate."""
 
 import re
 from bisect import bisect
@@ -10,7 +10,7 @@ from gardenpath.text.candidates import Candidate
 
 
 class Usage(NamedTuple):
-    """How a language uses a word. All but the last are grades, from 0 for the least."""
+    """How a language uses a word. All but the last two are grades, from 0 for the least."""
 
     frequency: int
     stopped: int  # of its uses, those before a full stop
@@ -18,10 +18,13 @@ class Usage(NamedTuple):
     capital: int  # of its uses inside a sentence, those with a capital
     opening: int  # of its uses, those that open a sentence
     lettered: int  # of its uses, those before a lone letter, as in "plan B"
+    dotted: int  # its uses in a name from a program, as in "file.name"
     listed: int  # which of the language's word lists has it, if any
+    word_class: int  # its commonest in the treebanks, if they have it
 
 
 UNLISTED, LEADING, ABBREVIATION, BEFORE_NUMBER, BEFORE_NAME, OPENER, SPEECH_VERB = range(7)
+UNTAGGED, NOUN, PLURAL, NAME, PAST, VERB, LINK, DETERMINER, ADJECTIVE, ADVERB = range(10)
 NO_MARKS = "no marks"
 
 # The last word of a run without spaces, and the first.
@@ -35,6 +38,12 @@ _LINE_KIND = re.compile(
     r"|(?P<link>\w+://|www\.)|(?P<field>[\w-]{1,30}(?: [\w-]{1,20})?:(?:\s|\Z))"
 )
 _ENDS_IN_STOP = re.compile(r"""[.!?…]["')\]]*\Z""")
+_ENDING = re.compile(r"(?:ed|ly|ing|[^su]s)\Z")
+# What may follow a quotation: a speaker, a verb, and then a word or a mark.
+_ATTRIBUTION = re.compile(
+    r"((?:[Tt]he (?:[a-z]++ ){1,2}?(?=\w+ed\b|said)|(?:[A-Z][\w'-]*+\.? ){0,4}+))"
+    r"([A-Za-z]++) ?(\w++|.?)"
+)
 _WORD_LENGTHS = (2, 3, 4, 5, 7)
 _WORD_COUNTS = (2, 3, 4, 6, 9, 15)
 _TAIL_LENGTHS = (25, 100)
@@ -49,8 +58,6 @@ def clues(candidate: Candidate, usages: Mapping[str, Usage]) -> list[str]:
     ahead = [*map(first_word, after.split(None, 3)[:3]), ("", "", ""), ("", "", "")]
     opener, following, next_mark = ahead[0]
     second = ahead[1][1]
-    lists = [usage and usage.listed for usage in (usages.get(w.lower()) for _, w, _ in ahead[:3])]
-    speaks = closers and SPEECH_VERB in lists and lists.index(SPEECH_VERB) + 1
     found = [
         f"marks {_kind_of_marks(marks)}" if marks else NO_MARKS,
         f"closer {closers[-1:]}",
@@ -61,8 +68,7 @@ def clues(candidate: Candidate, usages: Mapping[str, Usage]) -> list[str]:
         f"previous ends in {_kind_of_character(words[-2][-1:])}",
         f"opener {opener[:1]}",
         f"next ends in {next_mark}",
-        f"second shape {_shape(second)}",
-        f"speech verb at {speaks or None}",
+        *_brief_clues("second", second, usages.get(second.lower())),
         f"rest of line {bisect(_TAIL_LENGTHS, len(after))} {_stops(after)}",
         f"words {bisect(_WORD_COUNTS, len(words) - 2)}",
         f"sentence opens with {_kind_of_character(before[:1])}",
@@ -73,6 +79,11 @@ def clues(candidate: Candidate, usages: Mapping[str, Usage]) -> list[str]:
         *_word_clues("previous", previous, usages.get(previous.lower())),
         *_word_clues("next", following, usages.get(following.lower())),
     ]
+    if closers and (attribution := _ATTRIBUTION.match(after)):
+        speaker, verb, sequel = attribution.groups()
+        found.append(f"speaker's words {speaker.count(' ')}")
+        found += _brief_clues("verb", verb, usages.get(verb.lower()))
+        found += _brief_clues("after verb", sequel, usages.get(sequel))
     return found + _layout_clues(candidate) if line else found
 
 
@@ -124,7 +135,20 @@ def _word_clues(role: str, word: str, usage: Usage | None) -> tuple[str, ...]:
         known = [f"unknown, vowel {_VOWEL.search(word.lower()) is not None}"]
     else:
         known = [f"{name} {grade}" for name, grade in zip(Usage._fields, usage, strict=True)]
-    return tuple(f"{role} {clue}" for clue in (*form, *known))
+    return tuple(f"{role} {clue}" for clue in (*form, *known, *_ending(word)))
+
+
+@lru_cache(maxsize=8192)
+def _brief_clues(role: str, word: str, usage: Usage | None) -> tuple[str, ...]:
+    shape = _shape(word) if word[:1].isalnum() else word
+    known = (f"listed {usage.listed}", f"word_class {usage.word_class}") if usage else ()
+    return tuple(f"{role} {clue}" for clue in (f"shape {shape}", *known, *_ending(word)))
+
+
+def _ending(word: str) -> tuple[str, ...]:
+    """It hints at the class of a word that the treebanks lack."""
+    ending = _ENDING.search(word.lower()[2:][-3:])
+    return (f"ending {ending[0][-1]}",) if ending else ()
 
 
 def _shape(word: str) -> str:

@@ -24,7 +24,7 @@ _NEGATED = re.compile(
 
 
 def with_apostrophes(simple: str) -> str:
-    return _GRAVE.sub("'", simple)
+    return _GRAVE.sub("'", simple) if "`" in simple else simple
 
 
 def stray_spaces(simple: str) -> Iterator[tuple[int, int]]:

@@ -1,10 +1,12 @@
 """The candidates that a word's usage settles. Sparing them the network keeps splitting fast."""
 
+import re
 from collections.abc import Mapping
 
 from gardenpath.text.candidates import Candidate
 from gardenpath.text.clues import (
     BEFORE_NUMBER,
+    DETERMINER,
     LEADING,
     OPENER,
     UNLISTED,
@@ -19,30 +21,84 @@ OFTEN_CAPITAL = 2  # a fifth of those inside a sentence
 FREQUENT, VERY_FREQUENT = 2, 3  # 20 and 200 in a million words
 
 LONGEST_ABBREVIATION = 5  # letters, of one that is on no list
+LONGEST_HEADING = 40  # characters, of one that needs no network
+
+_ONLY_A_SPEAKER = re.compile(
+    r"(?!We |They |It |Nobody |Everyone )"
+    r"(?:[A-Z][\w'-]*+\.? ){1,3}(?:said|[a-z]+ed)(?: \w+ly)? ?\."
+)
 
 
 def plain_verdict(candidate: Candidate, usages: Mapping[str, Usage]) -> bool | None:
     """Whether the sentence ends here, or None if that is for the network to say."""
     _, before, marks, closers, _, gap, after, _ = candidate
-    if not after or marks.startswith(("。", "！", "？")):
+    if not after:
         return True
+    if marks.startswith(("。", "！", "？")):
+        return not (marks.endswith(('"', "'", ")")) and after[0].islower())
     word = before.rsplit(None, 1)[-1] if before[-1:].strip() else ""
     if not marks:
-        return False if word.endswith(",") or _needs_a_sequel(usages.get(word)) else None
+        if word.endswith(",") or _needs_a_sequel(usages.get(word)):
+            return False
+        return _is_heading(candidate, word, usages) or None
     if not gap:
-        return None
+        return _verdict_without_space(word, after, usages)
     capital = after.lstrip("\"'")[:1].isupper()
-    if marks == ".":
+    if closers.endswith(('"', "'")) and _ONLY_A_SPEAKER.match(after):
+        return None
+    if marks == "." and after[0].isdecimal():
+        ends = len(word) > LONGEST_ABBREVIATION + 1 and _is_whole_word(word, usages)
+    elif marks == "." and after[0].islower():
+        ends = not closers and _opens_with_small_letter(word, after, usages)
+    elif marks == ".":
         ends = capital and (
             _is_whole_word(word, usages)
             or _opens_sentence(after, word, usages)
             or _is_unit_spelt_as_title(before, word, usages)
         )
     elif marks[-1] in "!?" and not closers:
-        ends = capital or (after[0].islower() and before.islower())
+        ends = capital or (after[0].islower() and (before.islower() or _ends_clause(before)))
     else:
-        ends = is_capitalised_to_open(first_word(after)[1], usages)
+        following = first_word(after)[1]  # "Mother" or "Captain" may open the name of a speaker
+        ends = is_capitalised_to_open(following, usages) and (
+            not closers or (_listed(following, usages) == OPENER and following != "The")
+        )
     return ends or None
+
+
+def _verdict_without_space(word: str, after: str, usages: Mapping[str, Usage]) -> bool | None:
+    if after[0].islower():  # nearly always an address, or the name of a file
+        return None if _listed(first_word(after)[1], usages) == OPENER else False
+    usage, following = usages.get(word.lower()), usages.get(first_word(after)[1].lower())
+    in_programs = usage is not None and usage.dotted > 0
+    if word.istitle():
+        ends = len(word) > 3 and not in_programs and _opens_sentence(after, word, usages)
+    elif is_everyday(usage) and not in_programs and not (following and following.dotted):
+        ends = len(word) > 2
+    else:
+        ends = len(word) > 1 and _opens_sentence(after, word, usages)
+    return ends or None
+
+
+def _is_heading(candidate: Candidate, word: str, usages: Mapping[str, Usage]) -> bool:
+    """A short line of capitalised words, where neither side of its end is like a name."""
+    before = candidate.before
+    if len(before) > LONGEST_HEADING or not before.istitle() or before != candidate.line.strip():
+        return False
+    return all(is_capitalised_to_open(w, usages) for w in (word, first_word(candidate.after)[1]))
+
+
+def _opens_with_small_letter(word: str, after: str, usages: Mapping[str, Usage]) -> bool:
+    """As "we" or "my" does after an everyday word."""
+    following = usages.get(after.partition(" ")[0])
+    opens = following is not None and following[-2:] == (OPENER, DETERMINER)
+    return opens and len(word) > 2 and is_everyday(usages.get(word))
+
+
+def _ends_clause(before: str) -> bool:
+    """Unlike a name, such as "Yahoo!", or a cry between commas."""
+    *_, previous, word = "", "", *before.split()[-2:]
+    return word.islower() and previous.isalpha()
 
 
 def is_everyday(usage: Usage | None) -> bool:

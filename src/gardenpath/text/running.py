@@ -28,7 +28,11 @@ def blanked(line: str) -> str:
 
 def legible(text: str) -> str:
     """What a person typed, with spaces in place of what a program left in it."""
-    return blanked(_CONTROL.sub(lambda control: " " * len(control[0]), text))
+    return blanked(_CONTROL.sub(_spaces, text))
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def numbered_segments(

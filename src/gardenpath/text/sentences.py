@@ -55,7 +55,8 @@ def _paragraph_pieces(chunks: Iterable[str]) -> Iterator[tuple[str, bool]]:
                 end = max(blank.end() - len(line_ends), 0)
                 yield piece[start:end], True
                 start, tail = end, max(tail, blank.end())
-            yield piece[start:], False
+            if start < len(piece):
+                yield piece[start:], False
             line_ends = "".join(filter("\r\n".__contains__, simple[tail:]))[-2:]
     yield "", True
 
