@@ -101,7 +101,7 @@ def test_quotes_that_a_person_typed_are_text(read, cells):
     assert texts(read(f"n\tsentence\n{typed}")) == cells
 
 
-@pytest.mark.parametrize("cell", ["One.\nTwo.", "One.\n\tTwo, indented.", "One, two."])
+@pytest.mark.parametrize("cell", ["One.\nTwo.", "One.\nTwo.\n\tThree, indented.", "One, two."])
 def test_what_excel_quotes_in_tsv_is_one_cell(read, cell):
     assert texts(read(f'n\tsentence\r\n1\t"{cell}"\r\n2\tFine.\r\n')) == [cell, "Fine."]
 
@@ -110,11 +110,14 @@ def test_what_excel_quotes_in_tsv_is_one_cell(read, cell):
     ("text", "as_text", "as_cells"),
     [
         ('sentence\n"One.\nTwo."\n', ['"One.', 'Two."'], ["One.\nTwo."]),
+        ('n\tsentence\n1\tSay\n2\t"no,"\n', ["Say", '"no,"'], ["Say", "no,"]),
+        ('n\tsentence\nA\t"Go.\n\tNow."\n', ['"Go.', 'Now."'], ["Go.\n\tNow."]),
+        ('n,sentence\n1,"Go.\n2,Now."\n', ['"Go.', 'Now."'], ["Go.\n2,Now."]),
         ('n\tsentence\n1\t"Yes."\n2\t"No."\n', ['"Yes."', '"No."'], ["Yes.", "No."]),
     ],
 )
 def test_a_file_with_two_readings_asks_which(read, text, as_text, as_cells):
-    with pytest.raises(GardenpathError, match=r"line 2: .*two readings.*--quoting none"):
+    with pytest.raises(GardenpathError, match=r"line [23]: .*two readings.*--quoting none"):
         read(text)
     assert texts(read(text, quoting="none")) == as_text
     assert texts(read(text, quoting="excel")) == as_cells
@@ -127,6 +130,9 @@ def test_a_file_with_two_readings_asks_which(read, text, as_text, as_cells):
         ('sentence\n"Go," he said.\nFine.\n', None),
         ('sentence\n"One,\ntwo."\nFine.\n', ["One,\ntwo.", "Fine."]),
         ('"sentence"\n"1" "He slept."\n"2" "Fine."\n', ["He slept.", "Fine."]),
+        ("sentence\n1 He slept.\n2 Fine.\n", ["He slept.", "Fine."]),
+        ("kind\tsentence\n1\tambiguous\tA\n2\tambiguous\tdog\n", ["A", "dog"]),
+        ("sentence\n'- Go.\n'-ing' ends it.\n", ["- Go.", "'-ing' ends it."]),
         (",sentence\n0,sentence\n1,Fine.\n", ["sentence", "Fine."]),
     ],
 )

@@ -4,6 +4,7 @@ import csv
 import errno
 import io
 import os
+import re
 import select
 import sys
 from pathlib import Path
@@ -128,6 +129,54 @@ def test_our_own_outputs_in_a_folder_are_left_out(output):
         Path("d", output).unlink() if flags else None
         done = run("complexity", "d", *flags)
         assert rows(done, "W") == [("6",)] and "left out" in done.err
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "parse d/a.txt -o d/a.trees",
+        "parse d -o d/all.trees",
+        "parse d -o d/all.jsonl",
+        "parse d -o d/all.csv",
+        "complexity d -o d/results.txt",
+    ],
+)
+def test_an_output_under_any_name_is_not_counted_again(command):
+    write(a_txt=PROSE)
+    for _ in range(2):
+        assert run(*command.split()).status == 0
+    assert rows(run("search", "NP", "d", "--count"), "file") == [("a.txt",)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a_md", "\tThe owl slept.\n\n    We left early.\n\nnow\n\n    x = f(a, b)\n"),
+        (
+            "a_html",
+            '<div title="header">Page</div><p>The owl slept<sup>1</sup>. We left early now.',
+        ),
+        ("a_xml", "<p>The owl <NS><i>sleep</i><c>slept</c></NS>. We left early now.</p>"),
+        (
+            "a_vtt",
+            "WEBVTT\n\n00:01.000 --> 00:02.000\nthe<00:01.200><c> owl</c><c> slept</c>\n\n"
+            "00:02.000 --> 00:02.010\nthe owl slept\n\n"
+            "00:02.010 --> 00:03.000\nthe owl slept\nwe<00:02.200><c> left early now</c>\n",
+        ),
+    ],
+)
+def test_each_word_of_the_prose_counts_once(name, text):
+    write(**{name: text})
+    [document] = gardenpath.read_documents("d")
+    assert re.fullmatch(r"the owl sle(pt|ep)\W+we left early\W+now\W*", document.text.lower())
+
+
+def test_short_foreign_files_are_found_between_english_ones():
+    foreign = ["Il cane dorme.", "La ragazza legge.", "Noi mangiamo adesso.", "Oggi piove molto."]
+    for number, text in enumerate(foreign):
+        write(**{f"{number}a_txt": text, f"{number}b_txt": "She said that it was late."})
+    assert {name[1] for (name,) in rows(run("complexity", "d"), "file", status=1)} == {"b"}
+    assert run("complexity", stdin="El perro come pan. La niña lee.").status == 1
 
 
 def test_an_output_may_replace_ours_but_not_an_input():

@@ -25,7 +25,7 @@ _SIGNATURES = {
     "html": r"(?i:(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body)[\s>])",
     "xml": r"<\?xml\s",
     "rtf": r"\{\\rtf\d",
-    "chat": r"@(?:UTF8|Begin)\s*\n[@*]",
+    "chat": r"@(?:UTF8|Begin)\s*\n[@*]|\*[A-Z]{3}:\t",
 }
 _BLOCK_COMMENT = re.compile(r"\A\s*(?:/\*.*?\*/|/~\*.*?\*~/)", re.DOTALL)
 

@@ -12,15 +12,18 @@ from functools import cache
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import ARCHIVES, STANDARD_INPUT, StrPath, ending_of
-from gardenpath.folders import log_left_out
+from gardenpath.files import STANDARD_INPUT, StrPath, ending_of
+from gardenpath.folders import is_paperwork, log_left_out
 from gardenpath.io.appearance import apparent_format, first_text
-from gardenpath.io.formats import BY_ENDING, FORMATS, SHEET_FORMATS, TREE_FORMATS
+from gardenpath.io.formats import BY_ENDING, FORMATS, TREE_FORMATS
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.journal import NAME, Entry, Journal
 from gardenpath.io.options import ReadOptions
-from gardenpath.io.sheets.grid import names
+from gardenpath.trees.node import ROOT_LABEL
 
+_START = 2000  # characters of each file that are kept
+_COMPARED = 12  # letters
+_LEAF = re.compile(r" ([^\W_]+)\)")
 _READABLE = (".trees", ".jsonl")  # the other outputs of `parse` are pictures
 _TABLE_STARTS = (
     ("file", "row", "W"),
@@ -34,79 +37,66 @@ _TABLE_STARTS = (
 
 def without_own(files: list[Path], options: ReadOptions, output: StrPath) -> list[Path]:
     """Of the files in a folder. Where text and its trees are both there, only one is read."""
-    by_place = {os.path.realpath(path): path for path in files}
-    made_from = {path: _input_beside(path, by_place) for path in files}
-    for path, (source, _) in _journalled(files).items():
-        made_from[Path(path)] = by_place.get(os.path.realpath(source))
-    pairs = {path: source for path, source in made_from.items() if source}
-    wants_trees = options.input in TREE_FORMATS
-    left_out = set(pairs.values() if wants_trees else pairs)
-    why = "parsed already" if wants_trees else "the output of parsing"
+    starts = {path: first_text(path, options.encoding)[:_START] for path in files}
+    ours = {path for path in files if not options.input and _is_our_table(path, starts[path])}
+    ours |= {path for path in files if _is_the_output(path, output) and not path.stat().st_size}
+    if len(ours) < len(files):
+        log_left_out("our own output", sorted(ours))
+        files = [path for path in files if path not in ours]
+    parsed = _parsed_from(files, starts)
+    if options.input in TREE_FORMATS:
+        left_out, why = set(parsed.values()), "parsed already"
+    else:
+        left_out, why = set(parsed), "the output of parsing"
     log_left_out(why, sorted(left_out))
-    files = [path for path in files if path not in left_out]
-    ours = {path for path in files if _is_our_table(path, options)}
-    target = next((path for path in files if _is_the_output(path, output)), None)
-    if target and _may_be_replaced(target, files, options):
-        ours.add(target)
-    log_left_out("our own output", sorted(ours))
-    return [path for path in files if path not in ours]
+    return [path for path in files if path not in left_out]
 
 
-def without_superseded(paths: list[StrPath]) -> list[StrPath]:
-    """Of the outputs that runs in several formats left for one input, the newest trees stay."""
-    by_input = defaultdict(list)
-    for path, (source, entry) in _journalled(paths).items():
-        by_input[source].append((path, entry))
-    left_out = set()
-    for outputs in by_input.values():
-        content = outputs[-1][1].sha256
-        true = [p for p, entry in outputs if ending_of(p) in _READABLE and entry.sha256 == content]
-        left_out |= {path for path, _ in outputs} - {(true or [outputs[-1][0]])[-1]}
-    log_left_out("another output for the same input", sorted(left_out, key=str))
-    return [path for path in paths if path not in left_out]
-
-
-def _journalled(paths: Sequence[StrPath]) -> dict[StrPath, tuple[Path, Entry]]:
-    """Those that a run with --out-dir wrote, oldest first, each with its input."""
-
-    @cache
-    def real(folder: Path) -> Path:
-        return folder.resolve()
-
-    files = {real(Path(p).parent) / Path(p).name: p for p in paths if p != STANDARD_INPUT}
-    found = {}
-    for folder in sorted({above for file in files for above in file.parents}):
-        with suppress(OSError):  # a folder above the inputs may be closed to us
-            if (folder / NAME).is_file():
-                for entry in Journal(folder).entries.values():
-                    if path := files.get(folder / entry.output):
-                        found[path] = Path(os.path.normpath(folder / entry.input)), entry
+def _parsed_from(files: list[Path], starts: dict[Path, str]) -> dict[Path, Path]:
+    """The outputs of `parse` among the files, each with one of its inputs that is there too."""
+    by_place = {os.path.realpath(path): path for path in files}
+    journalled = _journalled(files)
+    found = {
+        Path(path): by_place[place]
+        for path, (source, _) in journalled.items()
+        if (place := os.path.realpath(source)) in by_place
+    }
+    formats = {path: apparent_format(starts[path]) for path in files}
+    texts = [p for p in files if formats[p] not in TREE_FORMATS and p not in journalled]
+    texts = [
+        p for p in texts if BY_ENDING.get(ending_of(p)) != "trees" and not is_paperwork(p.parent, p)
+    ]
+    by_name = {(p.parent, p.name.partition(".")[0]): p for p in texts}
+    for path in files:
+        if formats[path] not in TREE_FORMATS or path in journalled or not texts:
+            continue
+        if formats[path] == "trees" and not starts[path].startswith(f"({ROOT_LABEL} ("):
+            continue
+        if namesake := by_name.get((path.parent, path.name.partition(".")[0])):
+            found[path] = namesake
+        elif formats[path] == "parsed" or _begins_with(starts[texts[0]], starts[path]):
+            found[path] = texts[0]
     return found
 
 
-def _input_beside(path: Path, by_place: dict[str, Path]) -> Path | None:
-    """`a.txt` for `a.txt.trees`, as when the journal was not copied with them."""
-    if path.suffix not in _READABLE or not Path(path.stem).suffix:
-        return None
-    if apparent_format(first_text(path, "utf-8")) not in TREE_FORMATS:
-        return None
-    places = (os.path.realpath(path.with_name(path.stem + end)) for end in ("", *ARCHIVES))
-    return next(filter(None, map(by_place.get, places)), None)
+def _begins_with(text: str, trees: str) -> bool:
+    """Whether the first tree is of the text's first words."""
+    letters = "".join(_LEAF.findall(trees.partition("\n")[0]))[:_COMPARED]
+    typed = re.sub(r"<[^<>]*>|[\W_]", "", text)
+    return bool(letters) and typed.startswith(letters)
 
 
-def _is_our_table(path: Path, options: ReadOptions) -> bool:
-    format = BY_ENDING.get(ending_of(path), "")
-    if options.input or format not in SHEET_FORMATS:
-        return False
-    header = re.split("[\t,]", first_text(path, "utf-8").partition("\n")[0])
-    if format in ("xlsx", "parquet"):
+def _is_our_table(path: Path, start: str) -> bool:
+    header = re.split("[\t,]", start.partition("\n")[0])
+    if (format := BY_ENDING.get(ending_of(path))) in ("xlsx", "parquet"):
         for column in ("file", "sentence_id"):
             with suppress(GardenpathError):
                 reader = FORMATS[format].load()
                 header = reader.grid(InputFile(path), ReadOptions(columns=(column,))).header
                 break
-    is_wanted = any(names(header, column) for column in options.columns)
-    return tuple(header[:3]) in _TABLE_STARTS and not is_wanted
+    return tuple(header[:3]) in _TABLE_STARTS or "sentence_id,token_id,surprisal" in ",".join(
+        header
+    )
 
 
 def _is_the_output(path: Path, output: StrPath) -> bool:
@@ -115,14 +105,3 @@ def _is_the_output(path: Path, output: StrPath) -> bool:
         return os.path.samestat(status, path.stat())
     except (OSError, ValueError):
         return False
-
-
-def _may_be_replaced(target: Path, files: list[Path], options: ReadOptions) -> bool:
-    """It must be empty, as the shell leaves it, or hold the only trees in a folder of text."""
-    if not target.stat().st_size:
-        return True
-
-    def has_trees(path: Path) -> bool:
-        return apparent_format(first_text(path, options.encoding)) in TREE_FORMATS
-
-    return options.input not in TREE_FORMATS and [*filter(has_trees, files)] == [target]

@@ -10,9 +10,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from gardenpath.languages import Language
+from gardenpath.languages import ENGLISH, Language
 from gardenpath.languages.lexicons import (
     CODES,
     FRAME,
@@ -116,9 +116,13 @@ def _rival(
     theirs = frozenset().union(*map(small_words, close - {code}))
     native = sum(3 if word in FRAME else word in own for word in ordinary if word not in theirs)
     small = [word for word in ordinary if word in theirs and word not in own and len(word) > 1]
-    if native > max(_MOST_NATIVE * _length(ordinary), len(small) - 1) or _is_citation(words):
+    if _is_citation(words):
         return None
-    if 2 * _length(list(filter(_OTHER_SCRIPT.search, ordinary))) >= _length(ordinary):
+    if code == "en" and small and lead > _NAMING_LEAD and _lacks_english(words, ordinary, theirs):
+        plain = True
+    elif native > max(_MOST_NATIVE * _length(ordinary), len(small) - 1):
+        return None
+    elif 2 * _length(list(filter(_OTHER_SCRIPT.search, ordinary))) >= _length(ordinary):
         plain = code not in IN_OTHER_SCRIPTS or lead > _GREAT_LEAD
     else:
         signs = set(small) - PARTICLES
@@ -133,6 +137,27 @@ def _rival(
     if not plain:
         return None
     return NAMES.get(best, UNNAMED) if margin > _NAMING_LEAD and best != code else UNNAMED
+
+
+def _lacks_english(words: Sequence[str], ordinary: list[str], theirs: frozenset[str]) -> bool:
+    """Several whole sentences with another language's small words, and none of English grammar."""
+    sentences = sum(a.isalpha() and len(a) > 2 and b in _ENDS for a, b in pairwise(words))
+    english = sum(word in common_english() and word not in theirs for word in ordinary)
+    return (
+        sentences > 1
+        and _has_case(words)
+        and FRAME.isdisjoint(map(str.lower, words))
+        and len(theirs.intersection(ordinary)) > 1
+        and english <= len(ordinary) / 3
+        and len(ordinary) > sum(map(str.isalpha, words)) / 2  # so they are not mostly names
+    )
+
+
+def is_mostly_strange(words: Sequence[str], expected: Language) -> bool:
+    """Whether a piece that is too short to judge may be foreign. Only English has a word list."""
+    spoken = [word.lower() for word in words if word.isalpha()]
+    known = sum(word in common_english() for word in spoken) if expected.name == ENGLISH else 0
+    return 2 * known <= len(spoken) > 0
 
 
 def _signs_needed(words: Sequence[str], lead: float) -> int:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.languages import Language
-from gardenpath.languages.identifying import apparent_language
+from gardenpath.languages.identifying import apparent_language, is_mostly_strange
 
 T = TypeVar("T")
 
@@ -51,29 +51,34 @@ def with_other_language(
 ) -> Iterator[tuple[T, str | None]]:
     """Each with the name of its language, if that is plainly not the expected one.
 
-    Documents too short to show it are judged together, or else go with those on both sides.
+    Strange documents that are too short to show it are judged together, even with others between
+    them, or else go with the foreign ones on both sides.
     """
-    held: list[T] = []
+    held: list[tuple[T, str | None, bool]] = []  # each with its verdict, and whether it is pooled
     pool: list[str] = []
     last: str | None = None
 
     def release(verdict: str | None) -> Iterator[tuple[T, str | None]]:
-        yield from ((each, None if verdict == language.name else verdict) for each in held)
+        for document, own, is_pooled in held:
+            found = verdict if is_pooled else own
+            yield document, None if found == language.name else found
         held.clear()
         pool.clear()
 
     try:
         for document in documents:
             evidence = evidence_of(document)
-            if verdict := evidence.verdict():
-                yield from release(None if last == language.name else verdict)
-            else:
+            verdict = evidence.verdict()
+            is_pooled = not verdict and is_mostly_strange(evidence.rest, language)
+            held.append((document, verdict, is_pooled))
+            if is_pooled:
                 pool += evidence.rest
-                verdict = apparent_language(pool, language) if held and evidence.rest else None
-            held.append(document)
-            if verdict or len(pool) >= CHUNK or len(held) >= _MOST_HELD:
-                last = verdict or last
+                verdict = apparent_language(pool, language) if len(held) > 1 else None
+            if verdict and (is_pooled or language.name not in (verdict, last)):
                 yield from release(verdict)
+            elif not pool or len(pool) >= CHUNK or len(held) >= _MOST_HELD:
+                yield from release(None)
+            last = verdict or last
     except GardenpathError:
         yield from release(None)  # what came before bad input is not lost
         raise
@@ -93,12 +98,16 @@ class LanguageWarnings:
         if not sample or file in self._named:
             return
         files, verdict = [file], apparent_language(sample, self._language)
+        if not verdict and not is_mostly_strange(sample, self._language):
+            return
         if not verdict and len(self._pool) + len(sample) <= CHUNK:
             self._pool += sample
             self._pooled_files[file] = None
             files, verdict = [*self._pooled_files], apparent_language(self._pool, self._language)
             if not verdict:
                 return
+        if verdict == self._language.name and len(files) == 1:
+            return
         self._pool, self._pooled_files = [], {}
         if verdict and verdict != self._language.name:
             self._named.update(files)

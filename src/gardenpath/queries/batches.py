@@ -29,7 +29,9 @@ if TYPE_CHECKING:
     from gardenpath.search.outcomes import Outcomes
     from gardenpath.search.pipeline import Pipeline
 
-_LIST_MARK = re.compile(r"(?:[-*+•◦▪‣·–]|\d{1,2}[.)]|[a-z][.)]|\((?:\d{1,2}|[a-z])\))\s+(?=\S)")
+_LIST_MARK = re.compile(
+    r"(?:[-*+•◦▪‣·–]|o(?=\t)|\d{1,2}[.)]|[a-z][.)]|\((?:\d{1,2}|[a-z])\))\s+(?=\S)"
+)
 
 
 class Batch(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 Position = tuple[float, ...]  # the word's own number comes last
 Text = dict[Position, str]  # in order
 
-_TIME = re.compile(r"onset|offset|time|char|(?:^|[\W_])(?:ms|s|secs?|seconds)(?:$|[\W_])", re.I)
+_TIME = re.compile(r"onset|offset|(?<![a-z])(?:time(?:stamp)?|chars?|ms|secs?|seconds)(?![a-z])")
 _SENTENCE = re.compile(r"sent", re.I)
 _LONGEST_STEP = 3  # as a median; positions that are farther apart are times
 
@@ -58,7 +58,7 @@ def find_gaps(texts: Sequence[Text], columns: Sequence[str]) -> list[list[Gap]]:
 
 def _count_words(texts: Sequence[Text], column: str) -> bool:
     """Times, such as onsets, have no gaps."""
-    if _TIME.search(column):
+    if _TIME.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", column).lower()):
         return False
     pairs = (pair for text in texts for pair in pairwise(text))
     steps = [after[-1] - before[-1] for before, after in pairs if before[:-1] == after[:-1]]

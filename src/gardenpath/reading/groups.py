@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
@@ -13,6 +15,8 @@ from gardenpath.io.sheets.grid import Grid, Record, text_of
 from gardenpath.reading.gaps import Gap, Position, Text, find_gaps
 
 _SUSPECT_SHARE = 0.25  # of repeats; prose has far fewer
+_PARTICIPANT = re.compile(r"subj|partic|reader|worker", re.IGNORECASE)
+_COMPARED, _ALIKE = 200, 0.7  # words of two readings, and the share that they have in common
 _REGION_SHARE = 0.1  # of the cells with several words, that shows them to be regions
 
 
@@ -30,7 +34,11 @@ def find_groups(
     keys, order = _places(grid, group_by, "--group-by"), _places(grid, order_by, "--order-by")
     if word in keys:
         raise GardenpathError("--group-by names the column that tells texts apart, such as item")
-    words = [text_of(cells[word]).strip() for _, cells in records]
+    # A workbook turns $5.50 and 50% into decimals, and the word as it was typed is then lost.
+    words = [
+        "" if isinstance(cells[word], float) else text_of(cells[word]).strip()
+        for _, cells in records
+    ]
     members = defaultdict(list)
     for index, (line, cells) in enumerate(records):
         if not all(key := tuple(_written(cells[place]) for place in keys)):
@@ -54,14 +62,18 @@ def find_groups(
             texts.append(text)
             its_words = list(text.values())
         else:
-            its_words, places = _as_they_come(its_words, [cells for _, cells in rows], where)
+            its_words, places = _as_they_come(
+                its_words, [cells for _, cells in rows], grid.header, where
+            )
         groups.append(Group(where, tuple(its_words), (), dict(zip(indices, places, strict=True))))
     gaps = find_gaps(texts, [grid.header[place] for place in order]) or [[] for _ in groups]
     has_regions = sum(" " in each for each in words) > _REGION_SHARE * len(words)
     for group, its_gaps in zip(groups, gaps, strict=True):
         if not has_regions:  # a region may be empty in one condition, but a word was dropped
             empty = (place for place, each in enumerate(group.words) if not each)
-            its_gaps += [Gap(place, f"word {place + 1} is empty") for place in empty]
+            its_gaps += [
+                Gap(place, f"word {place + 1} is empty, or is not text") for place in empty
+            ]
         if certain := [gap for gap in its_gaps if gap.is_certain]:
             warn(
                 f"{group.where}: {min(certain).cause}, so the figures are NA from there to the end "
@@ -112,7 +124,7 @@ def _number(grid: Grid, line: int, cells: list[Any], place: int) -> float:
 
 
 def _as_they_come(
-    rows: list[str], cells: list[list[Any]], where: str
+    rows: list[str], cells: list[list[Any]], header: list[str], where: str
 ) -> tuple[list[str], list[int]]:
     """Each word may come once for every participant, or the whole text may."""
     each = math.gcd(*(len(list(run)) for _, run in groupby(rows)))
@@ -121,7 +133,7 @@ def _as_they_come(
         n for n in range(1, len(words) + 1) if not len(words) % n and words[n:] == words[:-n]
     )
     del words[length:]
-    if _has_repeats(words) or (length == len(rows) and _has_participants(rows, cells)):
+    if _has_repeats(words) or (length == len(rows) and _has_participants(rows, cells, header)):
         raise GardenpathError(
             f"{where}: its words are repeated, but unevenly; name the column of word positions "
             "with --order-by, or add the participant or condition with another --group-by"
@@ -138,14 +150,19 @@ def _has_repeats(words: list[str]) -> bool:
     return len(set(triples)) < (1 - _SUSPECT_SHARE) * len(triples)
 
 
-def _has_participants(words: list[str], rows: list[list[Any]]) -> bool:
-    """Whether a column divides the rows into parts that only repeat the words of the largest."""
-    for column in zip(*rows, strict=True):
+def _has_participants(words: list[str], rows: list[list[Any]], header: list[str]) -> bool:
+    """Whether a column divides the rows into parts that are much the same text."""
+    for name, column in zip(header, zip(*rows, strict=True), strict=True):
         parts = defaultdict(list)
         for cell, word in zip(column, words, strict=True):
             parts[_written(cell)].append(word)
-        largest = max(parts.values(), key=len)
-        is_divided = len(words) - len(largest) >= _SUSPECT_SHARE * len(words)
-        if is_divided and len(set(largest)) == len(set(words)) > 1:
+        largest, second, *_ = sorted([*parts.values(), []], key=len, reverse=True)
+        if len(set(largest)) < 2 or not second:
+            continue
+        if _PARTICIPANT.match(name) and not set(largest).isdisjoint(second):
+            return True
+        if len(words) - len(largest) >= _SUSPECT_SHARE * len(words) and {*largest} == {*words}:
+            return True
+        if SequenceMatcher(None, largest[:_COMPARED], second[:_COMPARED], False).ratio() > _ALIKE:
             return True
     return False

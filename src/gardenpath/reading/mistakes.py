@@ -15,7 +15,9 @@ from gardenpath.text.cutting import typed_sentence
 
 T = TypeVar("T")
 
-_REGION_MARK = re.compile(r"\||(?<!\S)(?:[*/]|//)(?!\S)")
+_REGION_MARK = re.compile(
+    r"\||(?<!\S)(?:\*|#(?! \d))(?!\S)|(?<!\S)//?(?!\S)|(?<=[^\W\d]{2})/(?=\s\w)"
+)
 _SAMPLED, _FEWEST = 20, 3  # passages, to tell a list of words
 _MOSTLY = 0.8
 _WRAPPED = 40  # characters, at least, in a line that was wrapped

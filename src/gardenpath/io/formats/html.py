@@ -52,6 +52,8 @@ _APPARATUS = _names(
     "sdfootnoteanc sdfootnotesym sdendnoteanc sdendnotesym msofootnotereference mw-editsection"
 )
 _ENTITY = re.compile(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|(\w{1,32};?))")
+_NOTE_MARK = re.compile(r"\[?[0-9*†‡][0-9, –-]*\]?")
+_NOTED = re.compile(r"""(?:[^\W\d_]{3}|[.,;:!?"”’])$""")
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 
 
@@ -162,7 +164,9 @@ class Page(HTMLParser):
             self._end(self._open[-1].tag)
 
     def handle_data(self, data: str) -> None:
-        _, is_hidden, is_code, address = self._open[-1]
+        tag, is_hidden, is_code, address = self._open[-1]
+        if tag == "sup" and self._is_note_mark(data):
+            return
         if is_hidden or (address and ":" in address and data.strip() in _spellings(address)):
             return
         done, base = self._position(), self._start
@@ -173,6 +177,11 @@ class Page(HTMLParser):
                 origin = base + entity.start(), base + (done := entity.end())
                 self._flow.put(html.unescape(entity[0]), origin, is_code)
         self._flow.copy(self._piece[done:end], base + done, is_code)
+
+    def _is_note_mark(self, data: str) -> bool:
+        """A raised number after a word or a stop is no power, as it is after m or 10."""
+        before = self._piece[max(0, self._position() - 200) : self._position()].rpartition("<")[0]
+        return bool(_NOTE_MARK.fullmatch(data) and _NOTED.search(before))
 
     def _position(self) -> int:
         line, column = self.getpos()
@@ -190,6 +199,7 @@ def _is_hidden(tag: str, attributes: dict[str, str], outer_tag: str) -> bool:
         or bool(_HIDING_STYLE.search(attributes.get("style", "").lower()))
         or not _APPARATUS.isdisjoint(kinds)
         or (outer_tag == "sup" and attributes.get("href", "").startswith("#"))
+        or (tag == "div" and attributes.get("title") in ("header", "footer"))  # from LibreOffice
         or (tag == "math" and attributes.get("display") == "block")
         or {"math", "display"} <= set(kinds)
     )

@@ -7,6 +7,7 @@ parsed as it stands in the file, with spaces over the marks of the lists and quo
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from markdown_it import MarkdownIt, rules_inline
@@ -38,6 +39,8 @@ _DIRECTIVE = re.compile(
     r"|\{(?:[#.][A-Za-z]|: |(?:width|height)=)[^{}\n]*+\}|\{\{[<%][^{}]*+\}\}|\{%[^{}]*+\}",
     re.MULTILINE,
 )
+_PLAIN_WORD = re.compile(r"""[*_("“‘']*[^\W_]+(?:[-'’][^\W_]+)*[*_)"”’'.,;:!?]*""")
+_STOP = re.compile(r"""\w[.!?]["”’')]*\s""")
 _Rule = Callable[[StateInline, bool], bool]
 
 
@@ -103,6 +106,11 @@ class _Reader:
             if token.type == "html_block":
                 self._page.read(*self._in_place(token.content, line))
                 self.flow.end_paragraph()
+            elif token.type == "code_block" and _is_indented_prose(token.content):
+                rows = enumerate(token.content.split("\n"), line)
+                for _, run in groupby(rows, lambda row: bool(row[1].strip())):
+                    numbers, texts = zip(*run, strict=True)
+                    self._read_inline(*self._in_place("\n".join(texts), numbers[0]))
             elif token.type == "tr_close":
                 self._read_row(cells, line, outer.type == "th_close")
                 cells = []
@@ -176,6 +184,13 @@ class _Reader:
             self.flow.copy(written[mark:-mark], start + mark, is_code=True)
         elif token.type == "hardbreak":
             self.flow.break_line()
+
+
+def _is_indented_prose(block: str) -> bool:
+    """People indent an essay's paragraphs, which Markdown takes for code."""
+    words = block.split()
+    plain = sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words)
+    return len(words) > 3 and plain >= 0.85 * len(words) and bool(_STOP.search(block))
 
 
 def _is_only_named(tag: str, end_tags: set[str]) -> bool:

@@ -20,6 +20,7 @@ _MARKUP = re.compile(
     r"|</?(?:[ibuscv]|font|span|em|strong|lang|ruby|rt)(?:\.[^\s<>]*+)?(?:\s++\w++\s*+=[^<>]*+)?\s*+>",
     re.IGNORECASE,
 )
+_WORD_TIME = re.compile(r"<[0-9:]{4,12}\.[0-9]{3}><c>")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{1,32}));")
@@ -47,7 +48,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
 def spoken_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, str, bool]]:
     """Each piece of speech: its line's number, its text, and whether it must begin a sentence."""
     last_end, voice, is_new = None, None, True
-    for number, line in _times_and_text(lines):
+    for number, line in _without_rolled_lines(_times_and_text(lines)):
         if times := TIMES.match(line):
             is_new |= (
                 last_end is not None and not -_SILENCE < _seconds(times[1]) - last_end < _SILENCE
@@ -70,6 +71,21 @@ def spoken_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, str, bo
                     if text:
                         yield number, text, is_new
                         is_new = False
+
+
+def _without_rolled_lines(lines: Iterable[_Line]) -> Iterator[_Line]:
+    """Automatic captions roll: a line is shown again, untimed, above the next one."""
+    last, is_rolling, starts_cue = "", False, False
+    for number, line in lines:
+        if TIMES.match(line):
+            starts_cue = True
+        else:
+            is_rolling |= bool(_WORD_TIME.search(line))
+            is_repeat = is_rolling and starts_cue and line.split() == last.split()
+            last, starts_cue = _MARKUP.sub("", line), False
+            if is_repeat:
+                continue
+        yield number, line
 
 
 def _character(entity: re.Match[str]) -> str:

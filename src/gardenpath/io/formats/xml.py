@@ -21,7 +21,8 @@ _INLINE = re.compile(
 )
 _NOTES = ("note", "footnote", "fn")
 _TOKENS = ("w", "tok", "token", "word")
-_NOT_PROSE_IN = {"choice": ("sic", "orig", "abbr"), "html": ("head",)}
+# In <NS>, the Cambridge Learner Corpus has what was written, and then its correction.
+_NOT_PROSE_IN = {"choice": ("sic", "orig", "abbr"), "html": ("head",), "NS": ("c",)}
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 
 

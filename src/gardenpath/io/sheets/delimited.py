@@ -21,6 +21,7 @@ from gardenpath.io.sheets.grid import (
     no_column,
 )
 from gardenpath.io.sheets.quoting import Lines
+from gardenpath.io.writers.cells import as_typed
 
 _DELIMITERS = "\t,;"
 _ROW_NAME = re.compile(r'"[^"]*"([\t,; ])')
@@ -39,10 +40,18 @@ def grid(file: InputFile, options: ReadOptions) -> Grid:
     is_csv = is_one_column and ".csv" in (ending_of(file.path), f".{options.input}")
     body = Lines(lines[start:], start + 1, delimiter, file.name)
     rows = body.rows(options.quoting, is_csv, options.word_a_row)
+    if is_one_column:
+        _drop_spaced_row_names(rows)
+    for _, cells in rows:
+        if "'" in "".join(cells):
+            cells[:] = map(as_typed, cells)
     if _has_row_names(rows, body, column or ""):
         rows[0][1].insert(0, "")
     return grid_of(
-        file.name, rows, "line", f"put double quotes around a cell that holds {delimiter!r}"
+        file.name,
+        rows,
+        "line",
+        f"name every column, and put double quotes around a cell that holds {delimiter!r}",
     )
 
 
@@ -111,6 +120,14 @@ def _cells(lines: Sequence[str], start: int, delimiter: str) -> list[str]:
     return window[0].rstrip("\r\n").split(delimiter)
 
 
+def _drop_spaced_row_names(rows: list[Record]) -> None:
+    """Without quotes or tabs, R's row names stand in the one cell."""
+    body = [cells for _, cells in rows[1:] if filled(cells)]
+    if len(body) > 1 and all(cells[0].startswith(f"{n} ") for n, cells in enumerate(body, 1)):
+        for cells in body:
+            cells[0] = cells[0].partition(" ")[2]
+
+
 def _has_row_names(rows: list[Record], lines: Lines, column: str) -> bool:
     """R gives them no name, so every row has one cell more than the header."""
     header, body = rows[0][1], [cells for _, cells in rows[1:] if filled(cells)]
@@ -122,6 +139,7 @@ def _has_row_names(rows: list[Record], lines: Lines, column: str) -> bool:
         return True
     # A stray last cell would look the same, but then the text would not stand one place later.
     place = next((place for place, cell in enumerate(header) if names([cell], column)), 0)
-    letters = [sum(sum(map(str.isalpha, cells[at])) for cells in body) for at in (place, place + 1)]
+    before, after = (" ".join(cells[at] for cells in body) for at in (place, place + 1))
+    is_text = any(map(str.isalpha, after)) and after.count(" ") >= before.count(" ")
     is_numbered = all(cells[0].isdigit() for cells in body)
-    return lines.delimiter in "\t " and is_numbered and letters[1] > letters[0]
+    return lines.delimiter in "\t " and is_numbered and is_text

@@ -13,7 +13,7 @@ TITLE_ROWS = 50  # that may stand above the header
 COLUMN_FIELD = "source_column"
 
 _SHOWN = 200  # characters of a header, in a message
-_MISSING = "NA"  # as R writes a missing value
+_MISSING = ("NA", "#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NULL!")  # from R and Excel
 
 Record = tuple[int, list[Any]]  # its first line, and its cells
 
@@ -121,7 +121,9 @@ def trimmed(cell: Any) -> Any:
 
 
 def text_of(cell: Any) -> str:
-    return "" if cell is None or cell == _MISSING else str(cell)
+    if isinstance(cell, bool):  # a workbook makes one of the word "true"
+        return str(cell).lower()
+    return "" if cell is None or cell in _MISSING else str(cell)
 
 
 def unused(name: str, taken: Collection[str]) -> str:

@@ -52,7 +52,18 @@ class Lines:
             return self._quoted_or_typed(is_csv, word_a_row)
         if any('\\"' in line for line in self.lines):
             return self._doubled_or_escaped()
-        return self._quoted()
+        rows = self._quoted()
+        for row in rows if not self.has_quoted_header else ():
+            if self._swallows_numbered_rows(row[1]):
+                raise self._two_readings(row)
+        return rows
+
+    def _swallows_numbered_rows(self, cells: list[str]) -> bool:
+        """As when a person opens a quotation in row 1, and closes it in row 2."""
+        if not (cells and cells[0].isdecimal() and len(cells[0]) < 10):
+            return False
+        next_row = f"{int(cells[0]) + 1}{self.delimiter}"
+        return any(f"{end}{next_row}" in cell for cell in cells for end in "\r\n")
 
     def _typed(self) -> list[Record]:
         def cells(line: str) -> list[str]:
@@ -146,7 +157,7 @@ class Lines:
         if is_csv and not any("," in text for text in bare):
             return rows
         if spanning:
-            raise self._two_readings(spanning[0])
+            raise self._two_readings(spanning[0].row)
         return rows if self._a_program_would_quote(quoted, bare, rows) else self._typed()
 
     def _has_cell_of_several_lines(self) -> bool:
@@ -173,10 +184,11 @@ class Lines:
             breaks = len(re.findall(r"\r\n?|\n", "\0".join(cell.row[1])))
             lines = filter(str.strip, self.lines[start : start + breaks + 1])
             as_rows = [line.split(self.delimiter) for line in lines]
-            if self.delimiter not in cell.text or any(len(r) < 2 or not r[0] for r in as_rows[1:]):
+            if self.delimiter not in cell.text or any(len(row) < 2 for row in as_rows):
                 continue
-            if any(len(row) != width for row in as_rows) or any('"' in c.text for c in quoted):
-                raise self._two_readings(cell)
+            are_rows = all(len(row) == width and row[0] for row in as_rows)
+            if not are_rows or any('"' in each.text for each in quoted):
+                raise self._two_readings(cell.row)
             return False
         return True
 
@@ -188,17 +200,20 @@ class Lines:
         prose = [text for text in bare if not _NUMBER.fullmatch(text)]
         for mark in ",;":
             if all(mark in cell.text for cell in quoted) and not any(mark in t for t in prose):
+                # Excel also ends lines with CR, which a person's "no," would not have.
+                if "\r" not in self.lines[0] and not any(" " in cell.text for cell in quoted):
+                    raise self._two_readings(quoted[0].row)
                 return True
         count = sum(bool(filled(cells)) for _, cells in rows[1:])
         by_column = Counter(cell.column for cell in quoted if cell.row is not rows[0])
         throughout = sum(found == count for found in by_column.values())
         if throughout == 1 and count > 1:
-            raise self._two_readings(quoted[0])
+            raise self._two_readings(quoted[0].row)
         return throughout > 1 or quoted[0].row is rows[0]
 
-    def _two_readings(self, cell: _Cell) -> GardenpathError:
+    def _two_readings(self, row: Record) -> GardenpathError:
         return GardenpathError(
-            f"{self.name}, line {cell.row[0]}: this file has two readings, as the double quotes "
+            f"{self.name}, line {row[0]}: this file has two readings, as the double quotes "
             "here may be part of the text or may only enclose a cell; give --quoting none if they "
             "are text, and --quoting excel if they are not"
         )

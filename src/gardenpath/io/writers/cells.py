@@ -30,6 +30,12 @@ def harmless(text: str) -> str:
     return text if _NUMBER.fullmatch(bare) or _LONE_MARKS.fullmatch(bare) else f"'{text}"
 
 
+def as_typed(cell: str) -> str:
+    """The inverse of `harmless`, so that our own tables can be read again."""
+    is_guarded = cell[:1] == "'" and cell.count("'") == 1 and harmless(cell[1:]) == cell
+    return cell[1:] if is_guarded else cell
+
+
 def delimited_lines(rows: Iterable[Iterable[Any]], delimiter: str) -> str:
     lines = []
     text = io.StringIO()

@@ -33,7 +33,7 @@ _Batch = list[tuple[list[Any], dict[str, Any]]]
 
 def output_format(named: str | None, path: StrPath, default: str) -> str:
     """Without --format, the ending of the file may ask for a table."""
-    by_ending = _BY_ENDING.get(ending_of(path))
+    by_ending = "json" if ending_of(path) == ".jsonl" else _BY_ENDING.get(ending_of(path))
     if named and by_ending not in (None, *TEXT_TABLES):
         raise GardenpathError(
             f"{display_name(path)} is written as {by_ending}, for its ending: leave out --format"
