@@ -19,7 +19,7 @@ from gardenpath.reading.threads import Readers
 from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.running import legible
-from gardenpath.text.tokens import tokenize
+from gardenpath.text.tokens import tokens_of
 
 # By how a suite's name begins.
 CIRCUITS = {
@@ -49,8 +49,9 @@ def region_tokens(regions: Regions, conventions: Conventions) -> list[tuple[int,
     """Each token with its region. The sentence is cut as a whole, as `Dr.` may end a region."""
     text, numbers = " ".join(regions.values()), list(regions)
     ends = list(accumulate(len(content) + 1 for content in regions.values()))
-    spans = tokenize(legible(text), conventions)
-    return [(numbers[bisect_right(ends, start)], text[start:end]) for start, end in spans]
+    tokens, spans = tokens_of(legible(text), conventions)
+    regions_of = (numbers[bisect_right(ends, start)] for start, _ in spans)
+    return list(zip(regions_of, tokens, strict=True))
 
 
 def read_item(

@@ -34,7 +34,7 @@ INNER_STOP = rf"""\.(?!\.\.|[\s"')\]}}]{{0,20}}(?:{FOOTNOTE}){{0,12}}$)"""
 LIST_NUMBER = rf"\A\d{{1,2}}{INNER_STOP}(?=\s)"
 
 PUNCTUATION = (
-    r"(?<!\S)[:;]-?[()DP](?![^\s.,!?])",  # an emoticon
+    r"(?<!\S)(?:[:;]-?[()DPOop]|=D)(?![^\s.,!?])",  # an emoticon
     r"-[LR][RSC]B-",
     r"[.…]+",
     r"[!?]+",
