@@ -86,6 +86,38 @@ def _begins_with(text: str, trees: str) -> bool:
     return bool(letters) and typed.startswith(letters)
 
 
+def without_superseded(paths: list[StrPath]) -> list[StrPath]:
+    """Of the outputs that runs in several formats left for one input, the newest trees stay."""
+    by_input = defaultdict(list)
+    for path, (source, entry) in _journalled(paths).items():
+        by_input[source].append((path, entry))
+    left_out = set()
+    for outputs in by_input.values():
+        content = outputs[-1][1].sha256
+        true = [p for p, entry in outputs if ending_of(p) in _READABLE and entry.sha256 == content]
+        left_out |= {path for path, _ in outputs} - {(true or [outputs[-1][0]])[-1]}
+    log_left_out("another output for the same input", sorted(left_out, key=str))
+    return [path for path in paths if path not in left_out]
+
+
+def _journalled(paths: Sequence[StrPath]) -> dict[StrPath, tuple[Path, Entry]]:
+    """Those that a run with --out-dir wrote, oldest first, each with its input."""
+
+    @cache
+    def real(folder: Path) -> Path:
+        return folder.resolve()
+
+    files = {real(Path(p).parent) / Path(p).name: p for p in paths if p != STANDARD_INPUT}
+    found = {}
+    for folder in sorted({above for file in files for above in file.parents}):
+        with suppress(OSError):  # a folder above the inputs may be closed to us
+            if (folder / NAME).is_file():
+                for entry in Journal(folder).entries.values():
+                    if path := files.get(folder / entry.output):
+                        found[path] = Path(os.path.normpath(folder / entry.input)), entry
+    return found
+
+
 def _is_our_table(path: Path, start: str) -> bool:
     header = re.split("[\t,]", start.partition("\n")[0])
     if (format := BY_ENDING.get(ending_of(path))) in ("xlsx", "parquet"):
