@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.io.document import Document
-from gardenpath.model.features import WORD
 from gardenpath.model.model import Model
 from gardenpath.reading.passages import Passage
-from gardenpath.text.cutting import typed_sentence
+from gardenpath.reading.reader import uncut
 
 T = TypeVar("T")
 
@@ -21,7 +20,6 @@ _REGION_MARK = re.compile(
 _SAMPLED, _FEWEST = 20, 3  # passages, to tell a list of words
 _MOSTLY = 0.8
 _WRAPPED = 40  # characters, at least, in a line that was wrapped
-_JOINERS = ("-", "/", "‐", "–")
 
 
 class MarkWatch:
@@ -60,16 +58,6 @@ def without_marks(passage: Passage) -> Passage:
     return passage.unscored_from(mark.start() for mark in marks)
 
 
-def uncut(model: Model, token: str) -> list[str]:
-    """The tokens in what was given as one, unless the model knows it or it may well be one."""
-    if token.isalpha() or model.lexicon.features.row(token)[WORD]:
-        return []
-    # A word follows, as an abbreviation keeps its full stop only inside a sentence.
-    tokens = list(typed_sentence(f"{token} and", "", model.conventions).tokens[:-1])
-    is_compound = all(joiner in _JOINERS for joiner in tokens[1::2])  # treebanks differ on these
-    return [] if is_compound else tokens
-
-
 def checked_regions(given: object) -> list[str]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise GardenpathError(
@@ -82,10 +70,11 @@ def checked_regions(given: object) -> list[str]:
     return regions
 
 
-def require_tokens(model: Model, tokens: Iterable[str]) -> None:
+def require_tokens(model: Model, tokens: Sequence[str]) -> None:
     """For the list that `Parser.surprisal` takes as the tokens of one sentence."""
+    is_cut = not {*".,;:!?"}.isdisjoint(tokens)  # by a treebank's rules, which need not be ours
     for token in tokens:
-        if len(token.split()) > 1 or uncut(model, token):
+        if not is_cut and (len(token.split()) > 1 or uncut(model, token)):
             raise GardenpathError(
                 f"{token!r} is not one token. For a list of words or regions as they were typed, "
                 'call surprisal(words, unit="region"); for a list of sentences, call '

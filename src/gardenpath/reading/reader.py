@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -11,14 +12,17 @@ import numpy as np
 from gardenpath.errors import GardenpathError
 from gardenpath.languages import ENGLISH
 from gardenpath.model.arithmetic import predict, softmax
+from gardenpath.model.features import WORD
 from gardenpath.model.model import Model
 from gardenpath.model.storage import INCREMENTAL_MODEL
 from gardenpath.model.words.plain import word_model_of
 from gardenpath.search.engine import Engine
 from gardenpath.search.incremental import Beam, IncrementalSearch
 from gardenpath.search.settings import Settings
+from gardenpath.text.cutting import typed_sentence
 from gardenpath.trees.tree import Tree
 
+_TYPED_WORD = re.compile(r"""["“(]?[^\W\d]+(?:['’][a-z]{1,2}|[.,;:!?"”)])+""")
 _CACHED_TOKENS = 1 << 14
 
 
@@ -35,6 +39,15 @@ def require_generative(model: Model) -> None:
     if language != ENGLISH:
         remedy = "train one for its language, with gardenpath train --preset incremental"
     raise GardenpathError(f"this model {fault}, so it has no word-by-word figures: {remedy}")
+
+
+def uncut(model: Model, token: str) -> list[str]:
+    """The tokens of a word that was given as one with its mark or clitic, if the model lacks it."""
+    if not _TYPED_WORD.fullmatch(token) or model.lexicon.features.row(token)[WORD]:
+        return []
+    # A word follows, as an abbreviation keeps its full stop only inside a sentence.
+    tokens = list(typed_sentence(f"{token} and", "", model.conventions).tokens[:-1])
+    return tokens if len(tokens) > 1 else []
 
 
 class WordReader(IncrementalSearch):

@@ -11,8 +11,7 @@ import numpy as np
 
 from gardenpath.errors import GardenpathError
 from gardenpath.model.model import Model
-from gardenpath.reading.mistakes import uncut
-from gardenpath.reading.reader import WordReader, bits
+from gardenpath.reading.reader import WordReader, bits, uncut
 from gardenpath.reading.rereading import best_ending
 from gardenpath.reading.sampling import drawn_token
 from gardenpath.search.engine import Engine
