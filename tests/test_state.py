@@ -317,3 +317,17 @@ def test_a_model_that_predicts_no_words_names_one_that_does(preset):
     for call in (parser.start, lambda: parser.surprisal("a"), lambda: parser.explore("a")):
         with pytest.raises(GardenpathError, match="english-incremental"):
             call()
+
+
+def test_at_a_wide_beam_in_8_bits_branches_parse_and_score_all_agree():
+    parser = gardenpath.load("english-incremental")
+    text = "The man who saw the dog in the park told the woman that the train had left ."
+    alone, disturbed = parser.start(beam=100), parser.start(beam=100)
+    for token in text.split():
+        for other in ("of", "and"):
+            disturbed.feed(other).feed("the")
+        alone, disturbed = alone.feed(token), disturbed.feed(token)
+        assert disturbed.surprisal == alone.surprisal
+    parse = parser.parse(text.split(), beam=100)
+    assert (alone.finish(), alone.finish().logprob) == (parse, pytest.approx(parse.logprob))
+    assert parser.score(parse) == pytest.approx(parse.logprob, abs=1e-6)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gardenpath.derivation.moves import ATTACH, JOINS, ROOT
-from gardenpath.kernels import heap, lookalikes, precedents, pruning
+from gardenpath.kernels import heap, precedents, pruning
 from gardenpath.kernels.compiling import as_int, kernel
 from gardenpath.kernels.memory import allocate, free_dead_ends
 from gardenpath.kernels.options import best_options
@@ -34,8 +34,6 @@ def begin_word(net: Net, work: Workspace, track: Track, sentences: Sentences) ->
     pruning.begin(work.limits, track)
     if work.limits.by_precedent:
         precedents.forget(track)
-    if work.limits.likeness:
-        lookalikes.forget(work)
     now.taken_before = now.taken
     if len(sentences.contexts):
         now.context = allocate(work.states, track)
@@ -96,9 +94,6 @@ def expand_batch(net: Net, work: Workspace, track: Track, sentences: Sentences) 
     for slot in range(track.now.first_slot, track.now.end_slot):
         _expand(net, work, track, slot, sentences.trie)
     _shift_words(net.words, net, work, track, sentences)
-    if work.limits.likeness:
-        for place in work.batch.states[track.now.first_slot : track.now.end_slot]:
-            lookalikes.merge(work, place)
 
 
 @kernel

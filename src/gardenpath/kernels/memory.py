@@ -21,7 +21,6 @@ def allocate(states: States, track: Track) -> int:
     place = track.free[track.now.taken]
     track.now.taken += 1
     states.records[place].kind = 0  # a word's vector must not pass for a dead end
-    states.owners[place].place, states.owners[place].stamp = place, NONE
     states.scales[place], serials = 0.0, states.serials[place]
     for matrix in range(len(serials)):
         serials[matrix] = NOT_COMPUTED

@@ -18,10 +18,6 @@ HEAP = _record("key", "item")
 CANDIDATE = _record("logprob", "tag entry word waiting")
 # Of one sort of step at this word: the first one's score, and the most that any went on to add.
 PRECEDENT = _record("first gain", "")
-# See `lookalikes.py`. An original's place, and the symbol of the node under its top one.
-ORIGINAL = _record("", "place below")
-# The place that keeps a vector's products, and the stamp that it had as an original.
-OWNER = _record("", "place stamp")
 OPTION = _record("logprob", "decision")
 TRAIL = np.dtype([("decision", np.int32), ("previous", np.int32)])
 # A finished derivation, with the range of its decisions.
@@ -31,12 +27,12 @@ NODE = np.dtype([(name, np.int32) for name in ("decision", "child", "sibling")])
 
 # The settings of a search, which `pruning.py` applies. No derivation may fall to `lowest`.
 LIMITS = _record(
-    "margin slack dearest_tag lowest likeness",
+    "margin slack dearest_tag lowest",
     "beam k_best branching batch_width by_word by_precedent",
 )
 
 # What all tracks count together. `blocked` is the position that last ran out of states.
-TALLY = _record("", "started finished decisions products evaluated blocked originals")
+TALLY = _record("", "started finished decisions products evaluated blocked")
 
 # How far one track has come.
 NOW = _record(

@@ -3,7 +3,6 @@
 import numpy as np
 
 from gardenpath.kernels.compiling import as_int, kernel
-from gardenpath.kernels.lookalikes import owner_of
 from gardenpath.kernels.matrices import multiply, multiply_staged, quantize
 from gardenpath.kernels.packing import MOVE_SCORES, Net
 from gardenpath.kernels.shorts import add_shorts, exp_of_minus
@@ -92,8 +91,6 @@ def _list_terms(net: Net, work: Workspace, count: int) -> None:
             source, matrix = state.sources[role], net.role_matrix[state.kind, role]
             if source == NONE or matrix == NONE:
                 continue
-            if work.limits.likeness:
-                source = owner_of(work.states, as_int(source))
             is_new = serials[source, matrix] < oldest
             if is_new:
                 serials[source, matrix], tally.products = tally.products, tally.products + 1

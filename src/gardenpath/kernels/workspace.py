@@ -23,8 +23,6 @@ from gardenpath.kernels.records import (
     LIMITS,
     NOW,
     OPTION,
-    ORIGINAL,
-    OWNER,
     PRECEDENT,
     TALLY,
     TRAIL,
@@ -37,7 +35,6 @@ DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_TRAIL, FULL_OUTPUT = range(6)
 USUAL_STATES = 30  # for each place in the beam; few words take more
 # The search pushes Python out of the cache, so taking turns at each word costs a fifth of the time.
 WORDS_AT_ONCE = 16
-ORIGINALS_OF_A_SORT = 64
 _LARGEST_BATCH = 64
 _LARGEST_RING = 4096
 # A wider beam fills a product by itself, and more tracks would only crowd the cache.
@@ -53,17 +50,6 @@ class States(NamedTuple):
     scales: np.ndarray  # the value of 1 there, or 0 until a product first needs it
     cells: np.ndarray
     serials: np.ndarray  # [place, role matrix] -> when that product was computed
-    owners: np.ndarray  # whose products it uses: see `lookalikes.py`
-
-
-class Originals(NamedTuple):
-    """The states at this word that later ones may be merged with, by the sort of their step.
-
-    One list is enough, as a beam wide enough to merge has only one track.
-    """
-
-    listed: np.ndarray
-    counts: np.ndarray
 
 
 class Terms(NamedTuple):
@@ -132,7 +118,6 @@ class Workspace(NamedTuple):
     limits: Any
     tally: Any
     states: States
-    originals: Originals
     terms: Terms
     batch: Batch
     words: WordScores
@@ -171,7 +156,6 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
     places, items, tags = 1024 + 2 * USUAL_STATES * width, 1024 + 100 * width, net.moves.tags
     embedding, term = net.embeddings.rows.shape[1], net.symbols.shape[1]
     columns = LANES * net.matrices.layout["panels"][net.scores :]
-    sorts = net.moves.labels + tags + 1, JOINS + 1
     # A wide beam keeps many stacks alive, whose products should outlast several words.
     ring = net.most_roles * slots + 100 + min(width * max(12, width // 2), _LARGEST_RING)
     rows = aligned((len(net.symbols) + ring, term))
@@ -186,9 +170,7 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             scales=aligned((tracks * places,)),
             cells=aligned((tracks * places, net.hidden if net.gated else 0)),
             serials=_integers(tracks * places, net.scores),
-            owners=np.zeros(tracks * places, OWNER),
         ),
-        Originals(np.zeros((*sorts, ORIGINALS_OF_A_SORT), ORIGINAL), _integers(*sorts)),
         Terms(
             rows,
             of_slot=_integers(slots, 3 + 2 * ROLE_COUNT),
@@ -222,7 +204,7 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             frontier=np.zeros((tracks, items), HEAP),
             arrived=np.zeros((tracks, width + 1), HEAP),
             candidates=np.zeros((tracks, tags), CANDIDATE),
-            precedents=np.zeros((tracks, *sorts), PRECEDENT),
+            precedents=np.zeros((tracks, net.moves.labels + tags + 1, JOINS + 1), PRECEDENT),
             trail=np.zeros((tracks, 1024 * width), TRAIL),
             free=np.arange(tracks * places).reshape(tracks, places),
         ),

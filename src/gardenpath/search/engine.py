@@ -174,7 +174,6 @@ class Engine:
         limits["dearest_tag"], limits["lowest"] = settings.dearest_tag, -math.inf
         limits["batch_width"], limits["by_word"] = workspace.batch_width(width), by_word
         limits["by_precedent"] = settings.prunes_by_precedent
-        limits["likeness"] = settings.likeness
         work.tracks.now["taken"] = 0
         return work
 

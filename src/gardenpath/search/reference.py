@@ -15,7 +15,6 @@ from gardenpath.derivation.moves import ATTACH, JOINS
 from gardenpath.model.model import Model
 from gardenpath.model.network import Network, Step
 from gardenpath.model.words.plain import Candidate, word_model_of
-from gardenpath.search.reference_lookalikes import Originals
 from gardenpath.search.reference_pruning import Arrivals, Precedents
 from gardenpath.search.settings import Settings
 from gardenpath.trees.tree import Tree
@@ -118,7 +117,7 @@ class ReferenceSearch:
         arrivals = Arrivals[Derivation](
             settings, settings.beam if shifts else settings.k_best, bound
         )
-        precedents, originals = Precedents(settings), Originals(settings.likeness)
+        precedents = Precedents(settings)
         while frontier and -frontier[0][0] > arrivals.floor:  # scores only fall
             derivation = heapq.heappop(frontier)[2]
             if precedents.is_hopeless(derivation.sort, derivation.logprob, arrivals):
@@ -148,8 +147,6 @@ class ReferenceSearch:
                         precedents.note_gain(earlier.sort, longer.logprob - earlier.logprob)
                 if longer.logprob > arrivals.entry_score:
                     arrivals.add(longer.logprob, longer)
-            if settings.likeness:
-                originals.merge(step)
         return arrivals.beam()
 
     def _options(

@@ -13,7 +13,6 @@ from gardenpath.model.search_options import MAX_BEAM, SearchOptions
 
 MAX_TOKENS = 10_000  # in a sentence
 _NARROWEST_BY_PRECEDENT = 50
-_LIKENESS = 0.05
 
 _OFF: dict[str, Any] = {"branching": None, "margin": math.inf, "slack": math.inf}  # typed as 0
 
@@ -57,14 +56,6 @@ class Settings:
     def prunes_by_precedent(self) -> bool:
         """A narrow beam has seen too few stacks to judge a step by, and would lose garden paths."""
         return self.slack < math.inf and self.beam >= _NARROWEST_BY_PRECEDENT
-
-    @property
-    def likeness(self) -> float:
-        """A history vector is merged with an earlier one that is within this share of its length.
-
-        It pays only in a wide beam, and its error is small only beside that of 8-bit products.
-        """
-        return _LIKENESS if self.prunes_by_precedent and self.precision == "int8" else 0.0
 
     def as_typed(self) -> dict[str, Any]:
         values = dataclasses.asdict(self)
