@@ -32,8 +32,8 @@ def test_info_lists_the_models_and_what_each_downloads():
     assert rows.keys() == MEGABYTES.keys()
     assert (rows["english"][-1], rows["spanish"][3]) == ("nothing", "FacebookAI/xlm-roberta-base")
     assert all(row[0] == name.partition("-")[0] for name, row in rows.items())
-    described = json.loads(run("info", "--json").out)
-    assert described["file"].endswith("english.gp") and len(described["bundled"]) == len(rows)
+    [(key, listed)] = json.loads(run("info", "--json").out).items()
+    assert (key, [model["name"] for model in listed]) == ("bundled", list(rows))
 
 
 def test_the_readme_shows_real_output():

@@ -1,9 +1,6 @@
 """What lets training scale: shards, steps that resume, threads, and tables updated by the row."""
 
-import logging
-import shutil
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,8 +18,6 @@ from gardenpath.training.checkpoint import Checkpoint, Position
 from gardenpath.training.optimizer import Optimizer
 from gardenpath.training.sources import Sources
 from gardenpath.trees.treebank import parse_tree
-
-FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def write(path, trees):
@@ -161,20 +156,12 @@ def test_a_run_stopped_again_and_again_between_steps_gives_the_same_model(
     assert {path.name for path in tmp_path.iterdir()} == {"t.trees", "m.gp", "unbroken.gp"}
 
 
-def test_a_checkpoint_that_was_saved_after_a_whole_epoch_by_the_first_release_resumes(
-    tmp_path, caplog
-):
-    trees = write(tmp_path / "t.trees", toy_trees(30, seed=6))
-    shutil.copy(FIXTURES / "checkpoint-1", tmp_path / "m.gp.checkpoint")
-    settings = {"hidden": 4, "embedding": 4, "encoder_hidden": 4, "encoder_layers": 1, "epochs": 2}
-    with caplog.at_level(logging.INFO, "gardenpath"):
-        for _ in range(2):
-            model = tmp_path / "m.gp"
-            gardenpath.train(
-                trees, trees, model, preset="lookahead", settings=settings, resume=True
-            )
-    assert "resuming after epoch 1" in caplog.text and "already trained" in caplog.text
-    assert caplog.text.count("dev F1") == 1
+def test_a_checkpoint_from_another_release_is_refused_and_kept(tmp_path):
+    trees, saved = write(tmp_path / "t.trees", toy_trees(30, seed=6)), tmp_path / "m.gp.checkpoint"
+    torch.save({"fingerprint": "0" * 64, "network": {}, "optimizer": {}, "epochs": 1}, saved)
+    with pytest.raises(GardenpathError, match=r"another release.*delete the checkpoint"):
+        gardenpath.train(trees, trees, tmp_path / "m.gp", settings={"hidden": 4}, resume=True)
+    assert torch.load(saved)["epochs"] == 1
 
 
 @pytest.mark.parametrize("preset", ["lookahead", "incremental"])

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from gardenpath.model.labeller import Labeller
-from gardenpath.model.storage import DEFAULT_MODEL, bundled_names, load_model, model_path
+from gardenpath.model.storage import bundled_names, load_model, model_path
 from gardenpath.trees.matching import function_tags
 
 
@@ -21,17 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.model is not None:
-        description = _description(arguments.model)
-    elif arguments.json:
-        description = _description(DEFAULT_MODEL) | {"bundled": _bundled()}
+    description = None if arguments.model is None else _description(arguments.model)
+    if arguments.json:
+        print(json.dumps(description or {"bundled": _bundled()}, ensure_ascii=False))
+    elif description:
+        _print_outline(description, "")
     else:
         _print_list(_bundled())
-        return
-    if arguments.json:
-        print(json.dumps(description, ensure_ascii=False))
-    else:
-        _print_outline(description, "")
 
 
 def _bundled() -> list[dict[str, Any]]:

@@ -83,14 +83,14 @@ def _run(
     config: Config, setup: Setup, output: Path, saved: Path, about: dict[str, Any], resume: bool
 ) -> None:
     network, optimizer = setup.network, Optimizer(setup.network, config.training)
-    checkpoint = Checkpoint(saved, setup.fingerprints, {"network": network, "optimizer": optimizer})
+    checkpoint = Checkpoint(saved, setup.fingerprint, {"network": network, "optimizer": optimizer})
     now = Position()
     if resume and (restored := checkpoint.restore()):
         now = restored if output.exists() else replace(restored, best=now.best)
         _log.info(
             f"resuming after epoch {now.epochs}" + f" and {now.words:,} tokens" * (now.words > 0)
         )
-    elif resume and output.exists() and load_model(output).about.get("run") in setup.fingerprints:
+    elif resume and output.exists() and load_model(output).about.get("run") == setup.fingerprint:
         _log.info(f"{output} is already trained")
         return
 
@@ -113,7 +113,7 @@ def _run(
         improved |= config.training.saved_epoch == "last"
         if improved:
             dev = {name: round(getattr(scores, name), 2) for name in _MEASURES}
-            facts = {"epoch": epoch + 1, "dev": dev, "run": setup.fingerprints[0]}
+            facts = {"epoch": epoch + 1, "dev": dev, "run": setup.fingerprint}
             save_model(replace(model, about=about | model.about | facts), output)
         loss, now = now.loss / now.words, Position(epoch + 1, scores.f1 if improved else now.best)
         checkpoint.save(now)

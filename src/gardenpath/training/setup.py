@@ -13,7 +13,7 @@ from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.pretrained.encoders import describe_frozen, open_frozen
 from gardenpath.training.batches import Batcher
-from gardenpath.training.checkpoint import fingerprints
+from gardenpath.training.checkpoint import fingerprint
 from gardenpath.training.corpus import Corpus
 from gardenpath.training.deriving import open_corpus
 from gardenpath.training.head import Projection
@@ -36,7 +36,7 @@ class Setup:
     corpus: Corpus
     batcher: Batcher
     dev: list[Tree]
-    fingerprints: list[str]  # the first is this run's own
+    fingerprint: str
 
     def sentences(self) -> Iterator[list[str]]:
         yield from (tree.leaves() for tree in self.dev)
@@ -92,8 +92,8 @@ def prepare(config: Config, sources: Sources, device: str, resume: bool = False)
     )
     if base:
         network.restore(transferred_weights(base, model, network.export()))
-    names = fingerprints(config, model, corpus, base)
-    return Setup(model, network.to(device), corpus, batcher, dev, names)
+    digest = fingerprint(config, model, corpus, base)
+    return Setup(model, network.to(device), corpus, batcher, dev, digest)
 
 
 def _sample(corpus: Corpus) -> list[list[str]]:
