@@ -1,6 +1,7 @@
 """The models that ship in the package."""
 
 import json
+import math
 import os
 import re
 from pathlib import Path
@@ -12,6 +13,7 @@ from commands import run
 import gardenpath
 from gardenpath import GardenpathError
 from gardenpath.model.storage import model_path
+from gardenpath.parser import model_of, open_pipeline
 from gardenpath.trees.scoring import score_trees
 from recipes.masc import mend
 
@@ -44,6 +46,18 @@ def test_the_readme_shows_real_output():
     assert "\n".join(trees) in readme
 
 
+@pytest.mark.parametrize("name", ["english", "english-incremental"])
+def test_naming_a_model_s_own_default_changes_nothing(name):
+    parser = gardenpath.load(name)
+    own, usual = vars(model_of(parser).config.search), open_pipeline(parser).settings
+    assert usual.margin == own["margin"] > 0
+    for options in (*({key: value} for key, value in own.items()), own, {"k_best": 1}):
+        assert open_pipeline(parser, **options).settings == usual
+    reranked = {"beam": own["beam"], "rerank": "english-incremental"}
+    for options in ({"beam": own["beam"] + 1}, {"k_best": 2}, reranked):
+        assert open_pipeline(parser, **options).settings.margin == math.inf
+
+
 def test_the_default_model_sends_word_by_word_calls_to_the_other():
     with pytest.raises(GardenpathError, match="english-incremental"):
         gardenpath.load().start()
@@ -53,7 +67,7 @@ def test_the_default_model_sends_word_by_word_calls_to_the_other():
     ("name", "options", "least"),
     [
         ("english", {}, 89),
-        ("english-incremental", {"beam": 10}, 89),
+        ("english-incremental", {"margin": 0}, 89),
         ("english", {"rerank": "english-incremental"}, 90.3),
     ],
 )

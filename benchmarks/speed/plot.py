@@ -15,7 +15,7 @@ from benchmarks.speed.tables import Results, limit
 _COLOURS = {"english": "#1d4f91", "english-incremental": "#c8651b", "english-large": "#2b7a4b"}
 _INK, _GREY, _FAINT = "#1a1a1a", "#66707c", "#e6e9ed"
 _DASHED = (0, (4, 3))
-_PLAIN_BEAM = re.compile(r"--beam (\d+)")
+_PLAIN_BEAM = re.compile(r"--beam (\d+)(?: --margin 0)?")
 _BOUNDS = {
     "roberta-base": "bound: roberta-base, forward pass",
     "gpt2": "bound: gpt2, forward pass",

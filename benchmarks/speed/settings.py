@@ -15,15 +15,15 @@ class Setting(NamedTuple):
 ENGLISH = Setting("english")
 INCREMENTAL = Setting("english-incremental")
 LARGE = Setting("english-large")
-INCREMENTAL_10 = Setting("english-incremental", "--beam 10")
+INCREMENTAL_10 = Setting("english-incremental", "--beam 10 --margin 0")
 
-# Those with a beam and nothing else form the plot's curves.
+# Those with a beam and no margin form the plot's curves.
 SETTINGS = [
     ENGLISH,
     Setting("english", "--beam 1 --margin 1"),
     Setting("english", "--beam 1"),
     Setting("english", "--beam 2"),
-    Setting("english", "--beam 4"),
+    Setting("english", "--beam 4 --margin 0"),
     Setting("english", "--beam 8"),
     Setting("english", "--precision float32"),
     Setting("english", "--rerank english-incremental"),
@@ -33,7 +33,7 @@ SETTINGS = [
     Setting("english-incremental", "--beam 5"),
     INCREMENTAL_10,
     Setting("english-incremental", "--beam 20"),
-    Setting("english-incremental", "--beam 10 --slack 0"),
+    Setting("english-incremental", "--beam 10 --margin 0 --slack 0"),
     LARGE,
 ]
 DEFAULTS = [ENGLISH, INCREMENTAL]

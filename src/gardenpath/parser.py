@@ -309,6 +309,7 @@ def open_pipeline(
         reranker = engine_of(rerank, precision)
         if search.get("beam") is None:
             search["beam"] = max(CANDIDATES, k_best)
+        search["margin"] = 0 if search.get("margin") is None else search["margin"]
     settings = Settings.choose(parser._model.config, k_best, **search)
     engine = engine_of(parser, settings.precision, device)
     return Pipeline(engine, settings, reranker, threads, strict, tagger)

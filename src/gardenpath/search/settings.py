@@ -28,7 +28,7 @@ class Settings:
 
     @classmethod
     def choose(cls, config: Config, k_best: int = 1, **options: Unpack[SearchOptions]) -> Settings:
-        """What is not named comes from the model. Its margin goes only with its own beam."""
+        """The model fills in what is not named. Its margin suits only its beam, and one tree."""
         if not isinstance(k_best, int) or not 1 <= k_best <= MAX_BEAM:
             raise GardenpathError(
                 f"k must be a whole number from 1 to {MAX_BEAM:,}, not '{k_best}'"
@@ -38,10 +38,10 @@ class Settings:
             for name, value in options.items()
             if value is not None
         }
-        if "beam" in named or k_best > 1:
-            named.setdefault("margin", 0)
         named.setdefault("beam", max(config.search.beam, k_best))
         chosen = vars(config.updated(named).search)
+        if "margin" not in named and (chosen["beam"] != config.search.beam or k_best > 1):
+            chosen = chosen | {"margin": 0}
         return cls(**{name: value or _OFF[name] for name, value in chosen.items()}, k_best=k_best)
 
     @property
