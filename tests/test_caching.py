@@ -1,14 +1,17 @@
-"""A fault in Numba's cache costs a compile, and nothing more."""
+"""Numba's cache never gives stale code, and a fault in it costs only a compile."""
 
 import errno
 import logging
+import os
+import subprocess
+import sys
 
 import numba
 import pytest
 from numba.core import caching as numba_caching
 
 from gardenpath.kernels import caching
-from gardenpath.kernels.compiling import entry
+from gardenpath.kernels.compiling import OVERRIDES_NUMBA, _source_digest, entry
 
 
 @pytest.fixture(autouse=True)
@@ -49,3 +52,21 @@ def test_a_cache_that_cannot_be_written_is_named_once(monkeypatch, caplog, owner
     monkeypatch.setattr(getattr(numba_caching, owner), method, full)
     assert [compiles(), compiles()] == [True, True]
     assert caplog.text.count("NUMBA_CACHE_DIR") == 1
+
+
+UNDER_VERSION = """
+import sys, numba
+numba.version_info = numba.version_info._replace(short=(0, int(sys.argv[1])))
+from gardenpath.kernels import compiling
+double = compiling.kernel(lambda number: 2 * number)
+result = numba.njit(lambda: double(21))()
+print(result, compiling.__package__ + ".overrides" in sys.modules, compiling._source_digest())
+"""
+
+
+def test_an_untested_numba_is_not_overridden_and_has_its_own_cache():
+    env = os.environ | {"GARDENPATH_PLAIN_NUMBA": ""}
+    newer = [sys.executable, "-c", UNDER_VERSION, "999"]
+    result, overridden, digest = subprocess.check_output(newer, env=env, text=True).split()
+    assert (result, overridden) == ("42", "False")
+    assert (digest != _source_digest()) == OVERRIDES_NUMBA

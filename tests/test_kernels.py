@@ -6,7 +6,7 @@ import pytest
 from random_models import TREES, random_model
 
 from gardenpath.kernels import heap, shorts, vectors
-from gardenpath.kernels.compiling import by_reference, entry, kernel
+from gardenpath.kernels.compiling import OVERRIDES_NUMBA, by_reference, entry, kernel
 from gardenpath.kernels.dot_products import RUN_CELLS
 from gardenpath.kernels.matrices import Packer, _scale_for_runs, multiply, new_stage
 from gardenpath.kernels.records import HEAP
@@ -187,6 +187,7 @@ def test_the_lstm_equals_its_twin(layers, precision, tolerance):
     assert not found[:, expected.shape[1] :].any()
 
 
+@pytest.mark.skipif(not OVERRIDES_NUMBA, reason="plain Numba counts any index from the end")
 def test_only_a_written_index_counts_from_the_end():
     @kernel
     def move(table, row, column):

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -11,15 +12,16 @@ import numba
 import numpy as np
 from numba.core import cgutils, event, types
 from numba.core.imputils import lower_getattr_generic
-from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, models, register_model
 
 from gardenpath.kernels.caching import open_cache
-from gardenpath.kernels.indexing import UnsignedIndexes
-from gardenpath.kernels.linking import ForLinkingOnly
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# CI runs both ends of this range. Raise the upper end once the tests pass with a newer Numba.
+_IS_TESTED = (0, 61) <= numba.version_info.short <= (0, 68)
+OVERRIDES_NUMBA = _IS_TESTED and not os.environ.get("GARDENPATH_PLAIN_NUMBA")
 
 # Kernels allocate nothing, so they can do without reference counts, which cost more than the
 # arithmetic does.
@@ -32,17 +34,13 @@ _log = logging.getLogger("gardenpath")
 _entries: list[Any] = []
 
 
-class _KernelCompiler(ForLinkingOnly):
-    def define_pipelines(self) -> list[Any]:
-        [passes] = super().define_pipelines()
-        passes.add_pass_after(UnsignedIndexes, NopythonTypeInference)
-        passes.finalize()
-        return [passes]
-
-
 def kernel(function: F) -> F:
     """Compile a function that only other kernels call."""
-    options = {"no_cpython_wrapper": True, "pipeline_class": _KernelCompiler}
+    options: dict[str, Any] = {"no_cpython_wrapper": True}
+    if OVERRIDES_NUMBA:
+        from gardenpath.kernels.overrides import KernelCompiler
+
+        options["pipeline_class"] = KernelCompiler
     return cast(F, numba.njit(function, **options, **_OPTIONS))
 
 
@@ -79,9 +77,9 @@ class SameTypes:
 
 @cache
 def _source_digest() -> str:
-    """Of the kernels, of the modules that they take constants from, and of bounds checking."""
+    """A digest of the kernels, the modules that they take constants from, and how they compile."""
     package = Path(__file__).parent.parent
-    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
+    digest = hashlib.sha256(str([numba.config.BOUNDSCHECK, OVERRIDES_NUMBA]).encode())
     for folder in ("derivation", "model", "kernels"):
         for path in sorted((package / folder).rglob("*.py")):
             digest.update(path.read_bytes())
