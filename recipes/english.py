@@ -13,6 +13,7 @@ from gardenpath.cli.main import EXIT_INTERRUPTED
 from gardenpath.distilling.student import teach
 from gardenpath.distilling.teacher import Teacher
 from recipes import craft, masc, silver
+from recipes.credits import CREDITS
 
 VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -111,7 +112,7 @@ def run(arguments: argparse.Namespace) -> None:
     for step in filter(arguments.only.__contains__, STEPS):
         if step == "english-large":
             options = {"device": arguments.device, "extra": [biomedical], **_LARGE}
-            gardenpath.train(train, dev, large, resume=True, **options)
+            gardenpath.train(train, dev, large, resume=True, **options, **CREDITS[large.name])
         elif step == "silver":
             for source in arguments.text:
                 silver.write_silver(source, labelled, teacher, arguments.relabel)
@@ -123,11 +124,11 @@ def run(arguments: argparse.Namespace) -> None:
                 if silver.name_of(source) in silver.MORE
             ]
             name = "english-incremental.gp"
-            options = {"device": arguments.device, "base": folder / name}
+            options = {"device": arguments.device, "base": folder / name, **CREDITS[name]}
             teach(trees, [train, biomedical], dev, work / name, _SECOND_ROUND, **options)
         else:
             preset, settings = STUDENTS[step]
-            options = {"device": arguments.device}
+            options = {"device": arguments.device, **CREDITS[f"{step}.gp"]}
             if arguments.start:
                 options["base"] = arguments.start / f"{step}.gp"
             else:

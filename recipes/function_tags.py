@@ -5,6 +5,7 @@ import logging
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, cycle
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from gardenpath.trees.node import flatten
 from gardenpath.trees.tree import Tree, unflatten
 from gardenpath.trees.treebank import read_trees
 from recipes import craft, masc
+from recipes.credits import CREDITS
 from recipes.english import VECTORS
 from recipes.mending.rules import write_trees
 
@@ -93,7 +95,8 @@ def run(arguments: argparse.Namespace) -> None:
     write_treebanks(arguments.masc / "raw", arguments.craft / "raw", folder)
     train = read_tagged([folder / "masc-train.trees", folder / "craft-train.trees"])
     dev = read_tagged([folder / "masc-mended-dev.trees"])
-    save_labeller(learn_labeller(train, dev, word_vectors=VECTORS), folder / ENGLISH_LABELLER.name)
+    labeller, name = learn_labeller(train, dev, word_vectors=VECTORS), ENGLISH_LABELLER.name
+    save_labeller(replace(labeller, about=labeller.about | CREDITS[name]), folder / name)
 
 
 def main() -> None:

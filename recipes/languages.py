@@ -12,6 +12,7 @@ import gardenpath
 from gardenpath import GardenpathError, Tree
 from gardenpath.cli.main import EXIT_INTERRUPTED
 from recipes.ancora import read_ancora
+from recipes.credits import CREDITS
 
 ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -75,6 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
         settings=_UNDER_6_MB | _SEARCH | SETTINGS[name],
         device=arguments.device,
         resume=True,
+        **CREDITS[f"{name}.gp"],
     )
 
 

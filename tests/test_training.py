@@ -172,6 +172,27 @@ def test_adapting_starts_from_all_that_the_base_knew(toy_model, tmp_path, preset
         assert parser.score(tree) == pytest.approx(load(base).score(tree), abs=1.0)
 
 
+def test_an_adapted_model_carries_its_base_s_credit_and_licence(few, tmp_path, capsys):
+    first, second, third = (str(tmp_path / name) for name in "abc")
+    terms = ["--license", "CC-BY-SA-4.0", "--credit", "Trees by Þóra.", "--credit", "Our\n text."]
+    arguments = [str(few), "--dev", str(few), "-o", first, "--epochs", "1", *FLAGS, *terms]
+    assert main(["train", *arguments]) == main(["info", first]) == 0
+    printed = "licence: CC-BY-SA-4.0\ncredit:\n  Trees by Þóra.\n  Our text.\n"
+    assert printed in capsys.readouterr().out
+    gardenpath.train(few, few, second, base=first, epochs=1, credit="More trees.")
+    gardenpath.train(few, few, third, base=second, epochs=1, licence="MIT", credit=["Our text."])
+    for path, licence in (second, "CC-BY-SA-4.0"), (third, "MIT"):
+        about = load_model(path).about
+        assert about["licence"] == licence
+        assert about["credit"] == ["Trees by Þóra.", "Our text.", "More trees."]
+
+
+@pytest.mark.parametrize("terms", [{"licence": " "}, {"credit": 5}, {"credit": ["bad \udcff"]}])
+def test_a_credit_that_cannot_be_stored_is_refused_before_training(few, tmp_path, terms):
+    with pytest.raises(GardenpathError, match="printable text"):
+        gardenpath.train(few, few, tmp_path / "m.gp", **terms)
+
+
 def test_without_keep_vocabulary_the_words_are_those_of_a_fresh_model(toy_model, tmp_path):
     trees = write(tmp_path / "domain.trees", domain_trees()[:10])
     settings = {**QUICK, "learning_rate": 0, "weight_decay": 0}

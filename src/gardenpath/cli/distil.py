@@ -22,7 +22,13 @@ from gardenpath.io.reading import documents_of, sentences_of
 from gardenpath.io.sources import Sources
 from gardenpath.languages import ENGLISH, PLAIN, Language
 from gardenpath.languages.verdicts import Evidence, not_in
-from gardenpath.model.storage import DEFAULT_MODEL, model_path, save_model, stored_language
+from gardenpath.model.storage import (
+    DEFAULT_MODEL,
+    load_model,
+    model_path,
+    save_model,
+    stored_language,
+)
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence
 from gardenpath.training import adapted_config, check_output, require_torch
@@ -93,7 +99,8 @@ def run(arguments: argparse.Namespace) -> None:
         test = teacher.label("test")
         before = agreement(student, test)
         dev, labelled = teacher.label("dev"), teacher.label("train")
-    common = {"base": arguments.base, "device": arguments.device}
+    credit = load_model(arguments.model).about.get("credit", ())
+    common = {"base": arguments.base, "device": arguments.device, "credit": credit}
     taught = teach([labelled], arguments.gold, dev, work / "student.gp", settings, **common)
     after, model = agreement(taught, test), model_of(taught)
     agreed = {"before": round(before, 2), "after": round(after, 2)}

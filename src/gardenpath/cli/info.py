@@ -4,8 +4,15 @@ import argparse
 import json
 from typing import Any
 
-from gardenpath.model.labeller import Labeller
-from gardenpath.model.storage import bundled_names, load_model, model_path
+from gardenpath.languages import ENGLISH
+from gardenpath.model.model import Model
+from gardenpath.model.storage import (
+    ENGLISH_LABELLER,
+    bundled_names,
+    load_labeller,
+    load_model,
+    model_path,
+)
 from gardenpath.trees.matching import function_tags
 
 
@@ -60,14 +67,21 @@ def _description(name: str) -> dict[str, Any]:
         "words": model.lexicon.features.embedded,
         "labels": sorted({label for chain in model.grammar.labels for label in chain}),
         "tags": model.grammar.tags,
-        **({"function_tags": _function_tags(model.labeller)} if model.labeller else {}),
+        **_function_tags(model),
         "settings": model.config.by_name(),
     }
 
 
-def _function_tags(labeller: Labeller) -> dict[str, Any]:
+def _function_tags(model: Model) -> dict[str, Any]:
+    """Describes the model's own labeller, or for an English model the bundled one."""
+    if model.labeller:
+        key, labeller = "function_tags", model.labeller
+    elif model.conventions.language.name == ENGLISH:
+        key, labeller = "bundled_function_tags", load_labeller(ENGLISH_LABELLER)
+    else:
+        return {}
     tags = {tag for ending in labeller.endings for tag in function_tags(f"X{ending}")}
-    return labeller.about | {"tags": sorted(tags)}
+    return {key: labeller.about | {"tags": sorted(tags)}}
 
 
 def _print_outline(facts: dict[str, Any], indent: str) -> None:
@@ -75,6 +89,8 @@ def _print_outline(facts: dict[str, Any], indent: str) -> None:
         if isinstance(value, dict) and len(indent) < 6:
             print(f"{indent}{name}:")
             _print_outline(value, indent + "  ")
+        elif name == "credit" and isinstance(value, list):
+            print(f"{indent}{name}:", *value, sep=f"\n{indent}  ")
         else:
             shown = " ".join(map(str, value)) if isinstance(value, list | tuple) else value
             print(f"{indent}{name}: {shown}".rstrip())

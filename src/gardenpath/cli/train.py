@@ -23,6 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--from", dest="base", metavar="MODEL", help="adapt this model")
     add("--function-tags", action="store_true", help="also learn tags such as the SBJ of NP-SBJ")
     add("--language", metavar="NAME", help="or a record's file (default: as the words show)")
+    add("--licence", "--license", metavar="NAME", help="to record in the model, such as CC-BY-4.0")
+    add("--credit", action="append", default=[], metavar="TEXT", help="who made its data")
     add("--device", default="cpu", help="cpu (the default) or cuda")
     add("--resume", action="store_true", help="go on from the last checkpoint")
     add("--encoding", default="utf-8", metavar="NAME", help="of the files (default: utf-8)")
@@ -41,8 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     from gardenpath.training import train
 
     named = ("preset", "extra", "encoder", "freeze", "vectors", "base", "device", "function_tags")
-    options = {
-        name: getattr(arguments, name) for name in (*named, "language", "resume", "encoding")
-    }
+    more = ("language", "resume", "encoding", "licence", "credit")
+    options = {name: getattr(arguments, name) for name in (*named, *more)}
     settings = chosen_settings(arguments)
     train(arguments.train, arguments.dev, arguments.output, settings=settings, **options)

@@ -25,6 +25,7 @@ def validate(model: Model) -> None:
     config, features = model.config, model.lexicon.features
     _validate_grammar(model.grammar)
     rules_of(model.conventions.language)
+    strings(model.about.get("credit", []))  # a model that is adapted from this one adds to it
     # JSON can spell half of a surrogate pair, which no output can hold.
     printed = (
         model.about,

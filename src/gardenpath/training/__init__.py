@@ -69,6 +69,19 @@ def _new_config(preset: str, encoder: bool, freeze: bool, changes: Mapping[str, 
     return config
 
 
+def _terms_of_use(
+    licence: str | None, credit: str | Iterable[str], base: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A model keeps all its base's credit, and its base's licence unless it is given one."""
+    own = [credit] if isinstance(credit, str) or not isinstance(credit, Iterable) else list(credit)
+    for text in own if licence is None else (licence, *own):
+        if not isinstance(text, str) or not "".join(text.split()).isprintable() or not text.strip():
+            raise GardenpathError(f"a licence or a credit must be printable text, not {text!r}")
+    lines = dict.fromkeys(" ".join(line.split()) for line in (*base.get("credit", ()), *own))
+    terms = {"licence": licence or base.get("licence"), "credit": list(lines)}
+    return {key: value for key, value in terms.items() if value}
+
+
 def train(
     train: Paths,
     dev: Paths,
@@ -88,6 +101,8 @@ def train(
     device: str = "cpu",
     resume: bool = False,
     encoding: str = "utf-8",
+    licence: str | None = None,
+    credit: str | Iterable[str] = (),
 ) -> Parser:
     """Write the epoch that is best on `dev` to `output`, and load it. See docs/training.md."""
     if base is not None and (preset or encoder):
@@ -107,6 +122,7 @@ def train(
     else:
         about = {"preset": (preset or ("lookahead" if encoder else DEFAULT_PRESET)).lower()}
         config = _new_config(str(about["preset"]), bool(encoder), freeze, changes)
+    about |= _terms_of_use(licence, credit, base_model.about if base_model else {})
     if config.network.encoder != "frozen" and (vectors is not None or config.network.read_layers):
         raise GardenpathError("--vectors and read_layers are for a frozen encoder: add --freeze")
     if vectors is not None and Path(vectors).resolve() == Path(output).resolve():
