@@ -15,6 +15,7 @@ from gardenpath import GardenpathError
 from gardenpath.model.storage import model_path
 from gardenpath.parser import model_of, open_pipeline
 from gardenpath.trees.scoring import score_trees
+from recipes.credits import CREDITS
 from recipes.masc import mend
 
 MEGABYTES = {"english": 15, "english-incremental": 20, "english-large": 10}
@@ -36,6 +37,18 @@ def test_info_lists_the_models_and_what_each_downloads():
     assert all(row[0] == name.partition("-")[0] for name, row in rows.items())
     [(key, listed)] = json.loads(run("info", "--json").out).items()
     assert (key, [model["name"] for model in listed]) == ("bundled", list(rows))
+
+
+@pytest.mark.parametrize(
+    "path", sorted(model_path("english").parent.iterdir()), ids=lambda p: p.name
+)
+def test_info_the_recipes_and_the_notice_give_the_same_credit(path):
+    described = json.loads(run("info", path.stem, "--json").out)
+    described = described if path.suffix == ".gp" else described["bundled_function_tags"]
+    assert {key: described[key] for key in ("licence", "credit")} == CREDITS[path.name]
+    notice = (Path(__file__).parents[1] / "NOTICE").read_text("utf-8")
+    [section] = (" ".join(s.split()) for s in notice.split("\n\n") if path.name in s.split()[:3])
+    assert all(text in section for text in (described["licence"], *described["credit"]))
 
 
 def test_the_readme_shows_real_output():
