@@ -13,7 +13,7 @@ from pathlib import Path
 
 import gardenpath
 from gardenpath import Tree, read_trees
-from gardenpath.training.styles import in_style
+from gardenpath.training.data.styles import in_style
 from gardenpath.trees.scoring import score_trees
 from recipes.masc import mend
 

@@ -10,8 +10,8 @@ import torch
 from toy_treebank import toy_trees
 
 from gardenpath.model.presets import preset_config
-from gardenpath.training.setup import prepare
-from gardenpath.training.sources import Sources
+from gardenpath.training.data.sources import Sources
+from gardenpath.training.loop.setup import prepare
 from gardenpath.trees.treebank import parse_tree
 
 # No width is a whole number of vectors, so padding is always in play.

@@ -3,15 +3,18 @@
 import errno
 import logging
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numba
 import pytest
 from numba.core import caching as numba_caching
 
-from gardenpath.kernels import caching
-from gardenpath.kernels.compiling import OVERRIDES_NUMBA, _source_digest, entry
+import gardenpath
+from gardenpath.kernels.jit import caching, compiling
+from gardenpath.kernels.jit.compiling import OVERRIDES_NUMBA, _source_digest, entry
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +60,7 @@ def test_a_cache_that_cannot_be_written_is_named_once(monkeypatch, caplog, owner
 UNDER_VERSION = """
 import sys, numba
 numba.version_info = numba.version_info._replace(short=(0, int(sys.argv[1])))
-from gardenpath.kernels import compiling
+from gardenpath.kernels.jit import compiling
 double = compiling.kernel(lambda number: 2 * number)
 result = numba.njit(lambda: double(21))()
 print(result, compiling.__package__ + ".overrides" in sys.modules, compiling._source_digest())
@@ -70,3 +73,17 @@ def test_an_untested_numba_is_not_overridden_and_has_its_own_cache():
     result, overridden, digest = subprocess.check_output(newer, env=env, text=True).split()
     assert (result, overridden) == ("42", "False")
     assert (digest != _source_digest()) == OVERRIDES_NUMBA
+
+
+def test_an_edit_to_any_file_that_is_compiled_renames_the_cache(tmp_path, monkeypatch):
+    package, copy = Path(gardenpath.__file__).parent, tmp_path / "gardenpath"
+    shutil.copytree(package, copy, ignore=shutil.ignore_patterns("models", "__pycache__"))
+    monkeypatch.setattr(compiling, "__file__", copy / Path(compiling.__file__).relative_to(package))
+    compiled = [path for path in copy.rglob("*.py") if b"kernels.jit" in path.read_bytes()]
+    assert len(compiled) > 30
+    seen = {_source_digest.__wrapped__()}
+    for path in (*compiled, copy / "model/wiring.py", copy / "derivation/moves.py"):
+        path.write_bytes(path.read_bytes() + b"\n")
+        digest = _source_digest.__wrapped__()
+        assert digest not in seen, path
+        seen.add(digest)

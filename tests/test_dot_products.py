@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from llvmlite import binding, ir
 
-from gardenpath.kernels.dot_products import BYTE_FORMS, form_for
-from gardenpath.kernels.vectors import INTEGERS, LANES
+from gardenpath.kernels.simd.dot_products import BYTE_FORMS, form_for
+from gardenpath.kernels.simd.vectors import INTEGERS, LANES
 
 HOST = binding.get_host_cpu_features()
 X86, ARM = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"

@@ -12,8 +12,8 @@ from tiny_encoders import write_encoder
 from toy_treebank import toy_trees
 
 import gardenpath
-from gardenpath.training.batches import Batcher
-from gardenpath.training.checkpoint import Checkpoint
+from gardenpath.training.loop.checkpoint import Checkpoint
+from gardenpath.training.network.batches import Batcher
 from gardenpath.trees.scoring import score_trees
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

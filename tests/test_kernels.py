@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from random_models import TREES, random_model
 
-from gardenpath.kernels import heap, shorts, vectors
-from gardenpath.kernels.compiling import OVERRIDES_NUMBA, by_reference, entry, kernel
-from gardenpath.kernels.dot_products import RUN_CELLS
-from gardenpath.kernels.matrices import Packer, _scale_for_runs, multiply, new_stage
-from gardenpath.kernels.records import HEAP
-from gardenpath.kernels.vectors import LANES, NEVER, aligned, load, padded, store
+from gardenpath.kernels.beam import heap
+from gardenpath.kernels.jit.compiling import OVERRIDES_NUMBA, by_reference, entry, kernel
+from gardenpath.kernels.memory.records import HEAP
+from gardenpath.kernels.simd import shorts, vectors
+from gardenpath.kernels.simd.dot_products import RUN_CELLS
+from gardenpath.kernels.simd.matrices import Packer, _scale_for_runs, multiply, new_stage
+from gardenpath.kernels.simd.vectors import LANES, NEVER, aligned, load, padded, store
 from gardenpath.model.network import Network
 from gardenpath.search.engine import Engine
 

@@ -13,10 +13,11 @@ import gardenpath
 from gardenpath import GardenpathError, GardenpathWarning
 from gardenpath.model.presets import preset_config
 from gardenpath.model.storage import load_model
-from gardenpath.training import deriving, epochs, plan, shards, workers
-from gardenpath.training.checkpoint import Checkpoint, Position
-from gardenpath.training.optimizer import Optimizer
-from gardenpath.training.sources import Sources
+from gardenpath.training.data import deriving, shards
+from gardenpath.training.data.sources import Sources
+from gardenpath.training.loop import epochs, plan, workers
+from gardenpath.training.loop.checkpoint import Checkpoint, Position
+from gardenpath.training.loop.optimizer import Optimizer
 from gardenpath.trees.treebank import parse_tree
 
 

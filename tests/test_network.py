@@ -145,7 +145,7 @@ def test_a_tag_s_words_sum_to_at_most_one(preset):
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
-    from gardenpath.training.dropout import dropout
+    from gardenpath.training.network.dropout import dropout
 
     dropped = dropout(torch.ones(50_001, 8), 0.25, np.random.default_rng(0))
     np.testing.assert_allclose((dropped == 0).float().mean(0), 0.25, atol=0.01)

@@ -11,8 +11,8 @@ from toy_treebank import toy_trees
 from tree_strategies import DEPTH, deep_tree
 
 from gardenpath import Parser, Tree, load
-from gardenpath.kernels import workspace
-from gardenpath.kernels.sentences import STATES_BETWEEN_PAUSES
+from gardenpath.kernels.beam.sentences import STATES_BETWEEN_PAUSES
+from gardenpath.kernels.memory import workspace
 from gardenpath.model.storage import load_model
 from gardenpath.search import engine
 from gardenpath.search.derivations import Derivations

@@ -19,7 +19,7 @@ from gardenpath.cli.main import main
 from gardenpath.model.config import Config
 from gardenpath.model.presets import PRESETS, preset_config
 from gardenpath.model.storage import load_model
-from gardenpath.training import adapted_config
+from gardenpath.training.api import adapted_config
 from gardenpath.trees.scoring import score_trees
 from gardenpath.trees.treebank import parse_tree
 

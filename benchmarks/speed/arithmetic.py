@@ -16,9 +16,9 @@ import numpy as np
 
 import gardenpath
 from benchmarks.speed.settings import MAIN_SETTINGS, Setting
-from gardenpath.kernels import encoder, workspace
-from gardenpath.kernels.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
-from gardenpath.kernels.vectors import LANES, aligned
+from gardenpath.kernels.memory import workspace
+from gardenpath.kernels.simd.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
+from gardenpath.kernels.simd.vectors import LANES, aligned
 from gardenpath.parser import model_of, open_pipeline
 from gardenpath.text.cutting import typed_sentence
 
@@ -104,7 +104,7 @@ def profile(setting: Setting, lines: list[str]) -> dict[str, Any]:
     with ExitStack() as patches:
         meters = {
             "search": _Meter(patches, pipeline.engine, "search", workspace),
-            "encoder": _Meter(patches, encoder, "encode", encoder),
+            "encoder": _Meter(patches, bilstm, "encode", bilstm),
         }
         seconds_for(lines[:1])
         passes = []

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gardenpath.parser import Parser, load
     from gardenpath.queries.pattern import Pattern
     from gardenpath.reading.state import State
-    from gardenpath.training import train
+    from gardenpath.training.api import train
     from gardenpath.trees.treebank import read_trees
 
 __version__ = "0.2.0"
@@ -26,7 +26,7 @@ _HOMES = {
     "State": "reading.state",
     "load": "parser",
     "read_documents": "io.reading",
-    "train": "training",
+    "train": "training.api",
     "read_trees": "trees.treebank",
 }
 

@@ -31,8 +31,8 @@ from gardenpath.model.storage import (
 )
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence
-from gardenpath.training import adapted_config, check_output, require_torch
-from gardenpath.training.names import printable_name
+from gardenpath.training.api import adapted_config, check_output, require_torch
+from gardenpath.training.data.names import printable_name
 from gardenpath.trees.treebank import read_trees
 
 _FEWEST_SET_ASIDE = 5  # sentences

@@ -40,7 +40,7 @@ def chosen_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from gardenpath.training import train
+    from gardenpath.training.api import train
 
     named = ("preset", "extra", "encoder", "freeze", "vectors", "base", "device", "function_tags")
     more = ("language", "resume", "encoding", "licence", "credit")

@@ -9,7 +9,7 @@ from typing import Any
 from gardenpath.errors import OtherRun, warn
 from gardenpath.files import StrPath
 from gardenpath.parser import Parser, model_of
-from gardenpath.training import train
+from gardenpath.training.api import train
 from gardenpath.trees.params import params_of
 from gardenpath.trees.scoring import score_trees
 from gardenpath.trees.treebank import read_trees

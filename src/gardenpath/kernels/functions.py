@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gardenpath.kernels.compiling import as_int, entry, kernel
-from gardenpath.kernels.matrices import Matrices, Packer, Stage, multiply, new_stage
-from gardenpath.kernels.vectors import (
+from gardenpath.kernels.jit.compiling import as_int, entry, kernel
+from gardenpath.kernels.simd.matrices import Matrices, Packer, Stage, multiply, new_stage
+from gardenpath.kernels.simd.vectors import (
     LANES,
     add_row,
     aligned,

@@ -4,7 +4,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from gardenpath.kernels.matrices import MATRIX_ARRAYS
+from gardenpath.kernels.simd.matrices import MATRIX_ARRAYS
 from gardenpath.pretrained.architecture import CONFIG, TOKENIZER
 
 _CHECKSUM = "checksum"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath.errors import GardenpathError, first_line
-from gardenpath.kernels.vectors import LANES
+from gardenpath.kernels.simd.vectors import LANES
 from gardenpath.pretrained.architecture import CONFIG, COUNTS_FROM_PADDING, Weights
 
 _GELUS = ("gelu", "gelu_new", "gelu_fast", "gelu_python", "gelu_pytorch_tanh")

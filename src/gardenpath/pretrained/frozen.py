@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gardenpath.kernels.amx import may_use_amx
-from gardenpath.kernels.matrices import MATRIX_ARRAYS, Matrices
-from gardenpath.kernels.transformer import Scratch, Transformer, new_scratch, run_layer
+from gardenpath.kernels.encoders.transformer import Scratch, Transformer, new_scratch, run_layer
+from gardenpath.kernels.simd.amx import may_use_amx
+from gardenpath.kernels.simd.matrices import MATRIX_ARRAYS, Matrices
 from gardenpath.pretrained.architecture import TOKENIZER, Architecture
 from gardenpath.pretrained.plain import normalize
 from gardenpath.pretrained.subwords import Subwords

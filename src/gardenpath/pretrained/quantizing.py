@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from gardenpath.errors import GardenpathError
-from gardenpath.kernels.matrices import MATRIX_ARRAYS, Matrices, Packer
+from gardenpath.kernels.simd.matrices import MATRIX_ARRAYS, Matrices, Packer
 from gardenpath.pretrained import plain
 from gardenpath.pretrained.architecture import CONFIG, TOKENIZER, Weights
 from gardenpath.pretrained.subwords import Subwords

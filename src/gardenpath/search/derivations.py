@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gardenpath.kernels.records import FINISHED
+from gardenpath.kernels.memory.records import FINISHED
 
 
 class Derivations(NamedTuple):

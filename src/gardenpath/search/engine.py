@@ -10,19 +10,20 @@ from itertools import accumulate
 import numpy as np
 
 from gardenpath.derivation.grammar import Underivable
-from gardenpath.kernels import encoder, workspace
-from gardenpath.kernels.compiling import SameTypes
-from gardenpath.kernels.memory import reclaimed
-from gardenpath.kernels.packing import label_names, pack_net
-from gardenpath.kernels.records import EVERY_TAG, FREE_TAG, NO_CONTEXTS, NO_TRIE, Sentences
-from gardenpath.kernels.sentences import search
-from gardenpath.kernels.spans import pack_span_scorer
-from gardenpath.kernels.states import NONE
-from gardenpath.kernels.summary import Summarizer
-from gardenpath.kernels.trees import flat_trees
-from gardenpath.kernels.trie import build_trie
-from gardenpath.kernels.vectors import aligned, padded
-from gardenpath.kernels.workspace import Workspace
+from gardenpath.kernels.beam.sentences import search
+from gardenpath.kernels.beam.trees import flat_trees
+from gardenpath.kernels.beam.trie import build_trie
+from gardenpath.kernels.encoders import bilstm
+from gardenpath.kernels.encoders.spans import pack_span_scorer
+from gardenpath.kernels.encoders.summary import Summarizer
+from gardenpath.kernels.jit.compiling import SameTypes
+from gardenpath.kernels.memory import workspace
+from gardenpath.kernels.memory.allocation import reclaimed
+from gardenpath.kernels.memory.records import EVERY_TAG, FREE_TAG, NO_CONTEXTS, NO_TRIE, Sentences
+from gardenpath.kernels.memory.workspace import Workspace
+from gardenpath.kernels.network.packing import label_names, pack_net
+from gardenpath.kernels.network.states import NONE
+from gardenpath.kernels.simd.vectors import aligned, padded
 from gardenpath.model.model import Model
 from gardenpath.pretrained.encoders import WordEncoder, open_encoder
 from gardenpath.search.derivations import Derivations
@@ -45,7 +46,7 @@ class Engine:
         self._idle: list[Workspace] = []
         self._search_by_word = SameTypes(search)
         if model.config.network.has_lstm:
-            self._lstm = encoder.pack_encoder(model, self.net.embeddings, precision == "int8")
+            self._lstm = bilstm.pack_encoder(model, self.net.embeddings, precision == "int8")
         self.summarizer = None
         if model.config.network.summary_hidden:
             self.summarizer = Summarizer(model, self.net.embeddings, precision == "int8")
@@ -75,12 +76,12 @@ class Engine:
         if self.summarizer:
             return self.summarizer.before_each(rows)
         if config.network.encoder == "lstm":
-            return encoder.encode(self._lstm, rows, starts)
+            return bilstm.encode(self._lstm, rows, starts)
         if self._pretrained is None or not sentences:
             return NO_CONTEXTS
         if config.network.encoder == "frozen":
-            frozen = encoder.standardized(self.model, self._pretrained.encode(sentences))
-            return encoder.encode(self._lstm, rows, starts, frozen)
+            frozen = bilstm.standardized(self.model, self._pretrained.encode(sentences))
+            return bilstm.encode(self._lstm, rows, starts, frozen)
         vectors = aligned((len(rows), padded(config.network.embedding)))
         vectors[:, : config.network.embedding] = self._pretrained.encode(sentences)
         return vectors

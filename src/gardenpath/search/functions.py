@@ -10,7 +10,7 @@ import numpy as np
 
 from gardenpath.errors import GardenpathError
 from gardenpath.kernels.functions import NO_NODE, Links, choose_endings, link, new_room, pack_layers
-from gardenpath.kernels.packing import label_names
+from gardenpath.kernels.network.packing import label_names
 from gardenpath.languages import ENGLISH, PLAIN
 from gardenpath.model.features import FEATURES
 from gardenpath.model.labeller import SYMBOL_PATHS, WORD_PATHS, Labeller

@@ -13,11 +13,18 @@ import numpy as np
 
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.moves import ATTACH, JOINS, PROJECT, SHIFT
-from gardenpath.kernels.records import ANY_WORD, FREE_TAG, ITEM, NO_CONTEXTS, NO_TRIE, Sentences
-from gardenpath.kernels.states import NONE
-from gardenpath.kernels.summary import Summary
-from gardenpath.kernels.trail import count_moves
-from gardenpath.kernels.workspace import WORDS_AT_ONCE
+from gardenpath.kernels.beam.backpointers import count_moves
+from gardenpath.kernels.encoders.summary import Summary
+from gardenpath.kernels.memory.records import (
+    ANY_WORD,
+    FREE_TAG,
+    ITEM,
+    NO_CONTEXTS,
+    NO_TRIE,
+    Sentences,
+)
+from gardenpath.kernels.memory.workspace import WORDS_AT_ONCE
+from gardenpath.kernels.network.states import NONE
 from gardenpath.search.engine import Engine
 from gardenpath.search.settings import Settings
 from gardenpath.trees.node import ROOT_LABEL

@@ -1,6 +1,6 @@
 """Which derivations the reference search gives up at one word.
 
-These are the twins of `kernels/pruning.py` and `kernels/precedents.py`.
+These are the twins of `kernels/beam/pruning.py` and `kernels/beam/precedents.py`.
 """
 
 import math

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gardenpath.kernels.trees import FlatTrees
+from gardenpath.kernels.beam.trees import FlatTrees
 from gardenpath.trees.node import escape
 from gardenpath.trees.tree import Tree
 

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from gardenpath.kernels.records import Sentences
-from gardenpath.kernels.spans import SpanScorer, log_odds
-from gardenpath.kernels.trees import FlatTrees
+from gardenpath.kernels.beam.trees import FlatTrees
+from gardenpath.kernels.encoders.spans import SpanScorer, log_odds
+from gardenpath.kernels.memory.records import Sentences
 from gardenpath.model.spans import WIDEST, span_numbers
 
 

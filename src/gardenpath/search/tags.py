@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.kernels.records import FREE_TAG
+from gardenpath.kernels.memory.records import FREE_TAG
 from gardenpath.model.model import Model
 from gardenpath.text.cutting import Sentence
 from gardenpath.trees.node import escape

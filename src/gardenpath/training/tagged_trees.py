@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gardenpath.files import StrPath
-from gardenpath.training.names import printable_name
+from gardenpath.training.data.names import printable_name
 from gardenpath.trees.labels import category
 from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.treebank import read_trees

@@ -1,0 +1,1 @@
+"""Numba's set-up: how kernels are compiled and cached."""

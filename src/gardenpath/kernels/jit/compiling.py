@@ -1,0 +1,147 @@
+"""How kernels are compiled, cached, and handed their many arrays."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import cgutils, event, types
+from numba.core.imputils import lower_getattr_generic
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr, intrinsic, models, register_model
+
+from gardenpath.kernels.jit.caching import open_cache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# CI runs both ends of this range. Raise the upper end once the tests pass with a newer Numba.
+_IS_TESTED = (0, 61) <= numba.version_info.short <= (0, 68)
+OVERRIDES_NUMBA = _IS_TESTED and not os.environ.get("GARDENPATH_PLAIN_NUMBA")
+
+# Kernels allocate nothing, so they can do without reference counts, which cost more than the
+# arithmetic does.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# Numba compiles a kernel once more for each constant, and each width of integer, that it is given.
+as_int = cast(Callable[[Any], int], np.int64)
+
+_log = logging.getLogger("gardenpath")
+_entries: list[Any] = []
+
+
+def kernel(function: F) -> F:
+    """Compile a function that only other kernels call."""
+    options: dict[str, Any] = {"no_cpython_wrapper": True}
+    if OVERRIDES_NUMBA:
+        from gardenpath.kernels.jit.overrides import KernelCompiler
+
+        options["pipeline_class"] = KernelCompiler
+    return cast(F, numba.njit(function, **options, **_OPTIONS))
+
+
+def inlined(function: F) -> F:
+    """A kernel whose text is put in its callers, since Numba cannot return what it makes."""
+    return cast(F, numba.njit(function, inline="always", **_OPTIONS))
+
+
+def entry(function: F) -> F:
+    """Compile a function that Python calls. It frees the GIL, and is cached on disk."""
+    # Numba checks only the function's own file for changes, but names the cache after it.
+    function.__qualname__ += f"_{_source_digest()}"
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    compiled._cache = open_cache(function)
+    _entries.append(compiled)
+    return cast(F, compiled)
+
+
+class SameTypes:
+    """An entry whose arguments always have the types that they had in the first call.
+
+    Numba takes several times as long to find the types of a hundred arrays as to unpack them.
+    """
+
+    def __init__(self, compiled: Any) -> None:
+        self._entry = compiled
+        self._typed: Any = None
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self._typed is None:
+            self._typed = self._entry.compile(tuple(map(numba.typeof, arguments)))
+        return self._typed(*arguments)
+
+
+@cache
+def _source_digest() -> str:
+    """A digest of the kernels, the modules that they take constants from, and how they compile."""
+    package = Path(__file__).parents[2]
+    digest = hashlib.sha256(str([numba.config.BOUNDSCHECK, OVERRIDES_NUMBA]).encode())
+    for folder in ("derivation", "model", "kernels"):
+        for path in sorted((package / folder).rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+class _CompilingNotice(event.Listener):
+    said = False
+
+    def on_start(self, happening: Any) -> None:
+        if not self.said and any(happening.data["dispatcher"] is known for known in _entries):
+            self.said = True
+            _log.info("compiling for this processor; later runs start at once")
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilingNotice())
+
+
+class Reference(types.Type):
+    """A pointer to a named tuple. Numba would copy all its arrays into every call."""
+
+    def __init__(self, target: Any) -> None:
+        self.target = target
+        super().__init__(f"Reference({target.instance_class.__name__})")
+
+    @property
+    def key(self) -> Any:
+        return self.target
+
+
+@register_model(Reference)
+class _ReferenceModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, reference: Reference) -> None:
+        pointer = manager.lookup(reference.target).get_value_type().as_pointer()
+        super().__init__(manager, reference, pointer)
+
+
+@infer_getattr
+class _ReferenceFields(AttributeTemplate):
+    key = Reference
+
+    def generic_resolve(self, reference: Reference, name: str) -> Any:
+        field = reference.target[reference.target.fields.index(name)]
+        return Reference(field) if isinstance(field, types.BaseNamedTuple) else field
+
+
+@lower_getattr_generic(Reference)
+def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, name: str) -> Any:
+    index = reference.target.fields.index(name)
+    address = cgutils.gep_inbounds(builder, pointer, 0, index)
+    nested = isinstance(reference.target[index], types.BaseNamedTuple)
+    return address if nested else builder.load(address)
+
+
+@intrinsic
+def by_reference(typing: Any, group: Any) -> Any:
+    """A reference to a named tuple, good until the calling entry returns."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once_value(builder, arguments[0])
+
+    return Reference(group)(group), build

@@ -1,0 +1,1 @@
+"""The records and arrays that a search writes to, and how they are allocated."""

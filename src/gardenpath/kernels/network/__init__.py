@@ -1,0 +1,1 @@
+"""The network's packed weights, and the states that name each step's inputs."""

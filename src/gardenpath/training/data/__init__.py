@@ -1,0 +1,1 @@
+"""From treebanks to numbered derivations on disk, with their vocabulary and stored vectors."""

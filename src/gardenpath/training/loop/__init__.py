@@ -1,0 +1,1 @@
+"""A training run: its set-up, epochs, optimizer and checkpoints."""

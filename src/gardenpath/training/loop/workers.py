@@ -1,0 +1,91 @@
+"""The gradient of a batch, from threads that each take a part of it.
+
+A step is many small products, which threads share badly. Whole sentences they share well.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+
+import torch
+from llvmlite.binding import get_host_cpu_features
+from torch import Tensor
+
+from gardenpath.model.config import Config
+from gardenpath.training.network.batches import Batch
+from gardenpath.training.network.module import TrainedNetwork
+
+_SMALLEST_PART = 400  # words
+# oneDNN keeps code for each shape of product in bfloat16. Ours seldom recur, and took a gigabyte.
+_SMALL_CACHES = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "16", "LRU_CACHE_CAPACITY": "16"}
+
+Gradients = Sequence[Tensor | None]
+
+
+@cache
+def has_bfloat16(device: str) -> bool:
+    if device != "cpu":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = get_host_cpu_features()
+    return any(features.get(name) for name in ("avx512bf16", "amx-bf16"))
+
+
+def part_count(config: Config, device: str, batch_words: int) -> int:
+    # A fine-tuned encoder's products are large, and its dropout shares one generator.
+    if device != "cpu" or config.network.encoder == "pretrained":
+        return 1
+    return max(1, min(torch.get_num_threads(), batch_words // _SMALLEST_PART))
+
+
+class Workers:
+    def __init__(
+        self, network: TrainedNetwork, parameters: Sequence[Tensor], pool: ThreadPoolExecutor
+    ) -> None:
+        self._network, self._parameters, self._pool = network, parameters, pool
+
+    def gradients(self, parts: list[Batch], batch_words: int) -> tuple[float, Gradients]:
+        """The loss, and the gradients for each word. Parts are added in their order."""
+        others = [self._pool.submit(self._of_part, part, batch_words) for part in parts[1:]]
+        loss, totals = self._of_part(parts[0], batch_words)
+        for other in others:
+            more, gradients = other.result()
+            pairs = zip(totals, gradients, strict=True)
+            loss, totals = loss + more, [a if a is None or b is None else a + b for a, b in pairs]
+        return loss, totals
+
+    def _of_part(self, part: Batch, batch_words: int) -> tuple[float, Gradients]:
+        loss, auxiliary = self._network.loss(part)
+        total = (loss + self._network.config.training.auxiliary * auxiliary) / batch_words
+        gradients = torch.autograd.grad(total, self._parameters, allow_unused=True)
+        # Two parameters that are only added up are given one tensor.
+        return loss.item(), [g if g is None or g.ndim > 1 else g.clone() for g in gradients]
+
+
+@contextmanager
+def working(
+    network: TrainedNetwork, parameters: Sequence[Tensor], parts: int, device: str
+) -> Iterator[Workers]:
+    threads, precision = torch.get_num_threads(), torch.get_float32_matmul_precision()
+
+    def set_up() -> None:
+        torch.get_num_threads()  # or its first use in this thread would undo the next line
+        torch.set_num_threads(max(1, threads // parts))
+        torch.set_flush_denormal(True)  # tiny gradients are otherwise very slow to multiply
+
+    for name, size in _SMALL_CACHES.items():
+        os.environ.setdefault(name, size)
+    network.in_bfloat16 = network.config.training.bfloat16 and has_bfloat16(device)
+    torch.set_float32_matmul_precision("medium" if network.in_bfloat16 else precision)
+    set_up()
+    try:
+        with ThreadPoolExecutor(parts, initializer=set_up) as pool:
+            yield Workers(network, parameters, pool)
+    finally:
+        network.in_bfloat16 = False
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
+        torch.set_float32_matmul_precision(precision)

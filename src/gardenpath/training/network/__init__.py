@@ -1,0 +1,1 @@
+"""The network in PyTorch: its batches, its layers and its losses."""
