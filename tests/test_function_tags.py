@@ -37,10 +37,12 @@ def with_toy_tags(tree, parent=""):
     """The place decides some of these, and the word the others."""
     if tree.is_tag:
         return tree
-    ending = {("S", "NP"): "-SUBJ-1", ("VP", "NP"): "-OBJ"}.get((parent, tree.label), "")
+    function = {("S", "NP"): "-SUBJ-1", ("VP", "NP"): "-OBJ"}.get((parent, tree.label), "")
     if (parent, tree.label) == ("VP", "PP"):
-        ending = {"in": "-WHERE", "past": "-WHERE-WAY", "with": ""}[tree.leaves()[0]]
-    return Tree(tree.label + ending, [with_toy_tags(child, tree.label) for child in tree.children])
+        function = {"in": "-WHERE", "past": "-WHERE-WAY", "with": ""}[tree.leaves()[0]]
+    return Tree(
+        tree.label + function, [with_toy_tags(child, tree.label) for child in tree.children]
+    )
 
 
 def write(path, trees):
@@ -141,7 +143,7 @@ def test_the_kernel_chooses_as_the_trained_network_does(random_trees):
     scores = network(torch.tensor(found.symbols), torch.tensor(rows).long()).detach().numpy()
     scores[:, 1:][~labeller.allowed[found.symbols[:, 0], 1:]] = -np.inf
     tagger = FunctionTagger(labeller, flat.labels, flat.tags)
-    chosen = tagger.endings(flat.words, flat.word_tags, flat.spans)[found.phrases]
+    chosen = tagger.functions(flat.words, flat.word_tags, flat.spans)[found.phrases]
     assert len(set(chosen)) > 5
     assert (scores[np.arange(len(chosen)), chosen] > scores.max(1) - 1e-3).all()
 

@@ -93,7 +93,7 @@ def test_a_margin_and_a_slack_prune_as_in_the_reference(
         found = [(results.tree(n), results.logprobs[n]) for n in results.of_sentence(place)]
         assert_same_ranking(found, reference.k_best(words, settings))
     if slack:
-        assert searcher._idle[0].tally["evaluated"] == len(steps)
+        assert searcher._idle[0].counters["evaluated"] == len(steps)
 
 
 @pytest.mark.parametrize("preset", [*PRESETS, "paper-head-child", "paper-all-labels"])
@@ -167,7 +167,7 @@ def test_a_cramped_workspace_changes_nothing(preset, precision, monkeypatch):
     monkeypatch.setattr(workspace, "new_workspace", cramped)
     monkeypatch.setattr(workspace, "grown", lambda w, full: filled.add(full) or grown(w, full))
     assert outcome(Parser(model).parse_many(sentences, **options)) == expected
-    assert filled == {workspace.FULL_ITEMS, workspace.FULL_TRAIL, workspace.FULL_OUTPUT}
+    assert filled == {workspace.FULL_ITEMS, workspace.FULL_BACKPOINTERS, workspace.FULL_OUTPUT}
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -216,7 +216,7 @@ def test_a_slack_finds_the_exact_beam_with_fewer_states(toy_model, preset):
     def search(slack):
         searcher = engine.Engine(load_model(toy_model(preset)), "float32")
         results = searcher.parse(SENTENCES, Settings(20, 10, k_best=3, slack=slack))
-        return results.brackets(), searcher._idle[0].tally["evaluated"]
+        return results.brackets(), searcher._idle[0].counters["evaluated"]
 
     (exact, exact_states), (found, states) = search(math.inf), search(0.5)
     assert found == exact
@@ -227,7 +227,7 @@ def test_precedents_spare_states_only_in_a_wide_beam(toy_model, monkeypatch):
     def search(beam):
         searcher = engine.Engine(load_model(toy_model("incremental")), "float32")
         results = searcher.parse(SENTENCES, Settings(beam, 10, k_best=3, slack=0.25))
-        return results.brackets(), searcher._idle[0].tally["evaluated"]
+        return results.brackets(), searcher._idle[0].counters["evaluated"]
 
     narrow, (trees, states) = search(49), search(50)
     monkeypatch.setattr(Settings, "prunes_by_precedent", False)
@@ -241,7 +241,7 @@ def test_an_abandoned_search_stops_when_it_next_needs_room(toy_model):
     searcher = engine.Engine(load_model(toy_model("incremental")), "float32")
     found = searcher.derive([SENTENCES[0] * 30], Settings(20, 10), abandoned=lambda: True)
     assert not len(found.finished)
-    assert searcher._idle[0].tally["evaluated"] < STATES_BETWEEN_PAUSES
+    assert searcher._idle[0].counters["evaluated"] < STATES_BETWEEN_PAUSES
 
 
 @pytest.mark.parametrize(

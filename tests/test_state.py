@@ -142,7 +142,8 @@ def test_old_states_stay_usable_while_memory_is_reclaimed(preset):
         kept.append(rng.choice(kept[-8:]).feed(rng.choice(rng.choice(SENTENCES))))
         if len(kept) > 30:
             del kept[rng.randrange(len(kept))]
-    assert kept[0]._reader._work.tally["evaluated"] > 3 * len(kept[0]._reader._work.states.records)
+    work = kept[0]._reader._work
+    assert work.counters["evaluated"] > 3 * len(work.states.records)
     for state in kept[::3]:
         afresh = fed(parser.start(4), [*state.tokens, "dog"])
         assert state.feed("dog").surprisal == afresh.surprisal
@@ -182,7 +183,7 @@ def test_reading_many_words_at_once_gives_the_beams_of_one_at_a_time(width):
     expected = list(itertools.accumulate(tokens, singly.advance, initial=singly.start()))[1:]
     for beam, twin in zip(found, expected, strict=True):
         assert beam.items["logprob"].tolist() == twin.items["logprob"].tolist()
-        assert beam.history.trail.tolist() == twin.history.trail.tolist()
+        assert beam.history.backpointers.tolist() == twin.history.backpointers.tolist()
         assert beam.history.last_links.tolist() == twin.history.last_links.tolist()
         assert together.advance(beam, "dog").logprob == singly.advance(twin, "dog").logprob
 

@@ -16,6 +16,7 @@ import numpy as np
 
 import gardenpath
 from benchmarks.speed.settings import MAIN_SETTINGS, Setting
+from gardenpath.kernels.encoders import bilstm
 from gardenpath.kernels.memory import workspace
 from gardenpath.kernels.simd.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
 from gardenpath.kernels.simd.vectors import LANES, aligned

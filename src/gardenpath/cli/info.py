@@ -80,7 +80,7 @@ def _function_tags(model: Model) -> dict[str, Any]:
         key, labeller = "bundled_function_tags", load_labeller(ENGLISH_LABELLER)
     else:
         return {}
-    tags = {tag for ending in labeller.endings for tag in function_tags(f"X{ending}")}
+    tags = {tag for function in labeller.functions for tag in function_tags(f"X{function}")}
     return {key: labeller.about | {"tags": sorted(tags)}}
 
 

@@ -1,4 +1,4 @@
-"""Function tags: linking the nodes of finished trees, and choosing each phrase's ending."""
+"""Function tags: linking the nodes of finished trees, and choosing each phrase's function."""
 
 from typing import NamedTuple
 
@@ -39,10 +39,10 @@ class Links(NamedTuple):
 class Layers(NamedTuple):
     symbols: np.ndarray  # [path, symbol, first]
     matrices: Matrices  # from words to the first layer, to the second, and to the scores
-    allowed: np.ndarray  # [label, ending]
+    allowed: np.ndarray  # [label, function]
 
 
-class Room(NamedTuple):
+class Scratch(NamedTuple):
     """Scratch space, with a row for each phrase of a group."""
 
     rows: np.ndarray  # 0, 1, 2...
@@ -61,10 +61,10 @@ def pack_layers(labeller: Labeller) -> Layers:
     return Layers(symbols, packer.finish(), labeller.allowed)
 
 
-def new_room(layers: Layers) -> Room:
+def new_scratch(layers: Layers) -> Scratch:
     widths = [*layers.matrices.layout["inputs"].tolist(), padded(layers.allowed.shape[1])]
     words, first, second, scores = (aligned((_GROUP, width)) for width in widths)
-    return Room(np.arange(_GROUP), words, first, second, scores, new_stage(_GROUP, max(widths)))
+    return Scratch(np.arange(_GROUP), words, first, second, scores, new_stage(_GROUP, max(widths)))
 
 
 @entry
@@ -121,32 +121,34 @@ def _find_complement(links: Links, phrase: int, child: int, symbols: np.ndarray)
 
 
 @entry
-def choose_endings(
+def choose_tags(
     layers: Layers,
-    room: Room,
+    scratch: Scratch,
     vectors: np.ndarray,
     symbols: np.ndarray,
     words: np.ndarray,
     chosen: np.ndarray,
 ) -> None:
     """`symbols` and `words` are [phrase, path]."""
-    matrices, stage, width = layers.matrices, room.stage, vectors.shape[1]
+    matrices, stage, width = layers.matrices, scratch.stage, vectors.shape[1]
     for start in range(0, len(chosen), _GROUP):
-        rows = room.rows[: len(chosen) - start]
+        rows = scratch.rows[: len(chosen) - start]
         for row in rows:
             for path in range(words.shape[1]):
-                copy_row(room.words[row][path * width :], vectors[words[start + row, path]])
-        multiply(matrices, as_int(0), stage, room.words, rows, room.first, rows)
+                copy_row(scratch.words[row][path * width :], vectors[words[start + row, path]])
+        multiply(matrices, as_int(0), stage, scratch.words, rows, scratch.first, rows)
         for row in rows:
             for path in range(symbols.shape[1]):
-                add_row(room.first[row], layers.symbols[path, symbols[start + row, path]])
-            _rectify(room.first[row])
-        multiply(matrices, as_int(1), stage, room.first, rows, room.second, rows)
+                add_row(scratch.first[row], layers.symbols[path, symbols[start + row, path]])
+            _rectify(scratch.first[row])
+        multiply(matrices, as_int(1), stage, scratch.first, rows, scratch.second, rows)
         for row in rows:
-            _rectify(room.second[row])
-        multiply(matrices, as_int(2), stage, room.second, rows, room.scores, rows)
+            _rectify(scratch.second[row])
+        multiply(matrices, as_int(2), stage, scratch.second, rows, scratch.scores, rows)
         for row in rows:
-            chosen[start + row] = _best(room.scores[row], layers.allowed[symbols[start + row, 0]])
+            chosen[start + row] = _best(
+                scratch.scores[row], layers.allowed[symbols[start + row, 0]]
+            )
 
 
 @kernel
@@ -158,7 +160,7 @@ def _rectify(row: np.ndarray) -> None:
 @kernel
 def _best(scores: np.ndarray, allowed: np.ndarray) -> int:
     best = 0
-    for ending in range(1, len(allowed)):
-        if allowed[ending] and scores[ending] > scores[best]:
-            best = ending
+    for function in range(1, len(allowed)):
+        if allowed[function] and scores[function] > scores[best]:
+            best = function
     return best

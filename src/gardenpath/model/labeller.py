@@ -27,9 +27,9 @@ class Labeller:
 
     labels: tuple[str, ...]
     tags: tuple[str, ...]
-    endings: tuple[str, ...]  # what a label may gain, such as -LOC-PRD. The first is empty
+    functions: tuple[str, ...]  # a phrase's function tags as one string: "", "-SBJ", "-LOC-PRD"
     features: Features
-    allowed: np.ndarray  # [label, ending]
+    allowed: np.ndarray  # [label, function]
     head_costs: np.ndarray  # [label, a child's symbol]; see `HeadRules.cost`
     weights: dict[str, np.ndarray]
     about: dict[str, Any] = field(default_factory=dict)  # its data and dev scores
@@ -43,6 +43,6 @@ class Labeller:
             "first": (len(WORD_PATHS) * width, first),
             "second": (first, second),
             "second_bias": (second,),
-            "output": (second, len(self.endings)),
-            "output_bias": (len(self.endings),),
+            "output": (second, len(self.functions)),
+            "output_bias": (len(self.functions),),
         }

@@ -103,8 +103,9 @@ def save_labeller(labeller: Labeller, path: StrPath) -> None:
 def _write(header: Header, tensors: Tensors, labeller: Labeller | None, path: StrPath) -> None:
     header = {"format": FORMAT_VERSION, **header}
     if labeller:
-        lists = {name: getattr(labeller, name) for name in ("labels", "tags", "endings", "about")}
-        header["labeller"] = lists | {"features": dataclasses.asdict(labeller.features)}
+        lists = {"labels": labeller.labels, "tags": labeller.tags, "endings": labeller.functions}
+        features = dataclasses.asdict(labeller.features)
+        header["labeller"] = lists | {"about": labeller.about, "features": features}
         own = _stored_weights(labeller.weights, "compact")
         own |= {"allowed": labeller.allowed, "head_costs": labeller.head_costs}
         tensors = tensors | {_LABELLER + name: array for name, array in own.items()}

@@ -18,7 +18,7 @@ from gardenpath.trees.heads import rules_of
 
 MAX_SYMBOLS = 4000  # labels and tags together
 _LARGEST_WEIGHT = 1e6  # sums of products of such stay finite
-_ENDING = re.compile(r"[^\s()]+")
+_FUNCTION = re.compile(r"[^\s()]+")
 
 
 def validate(model: Model) -> None:
@@ -27,17 +27,10 @@ def validate(model: Model) -> None:
     rules_of(model.conventions.language)
     strings(model.about.get("credit", []))  # a model that is adapted from this one adds to it
     # JSON can spell half of a surrogate pair, which no output can hold.
-    printed = (
-        model.about,
-        config.by_name(),
-        model.grammar.labels,
-        model.grammar.tags,
-        features.words,
-    )
-    json.dumps(printed, ensure_ascii=False).encode()
-    require(
-        config.network.heads == (model.grammar.head_rules is not None), "its head rules are missing"
-    )
+    names = model.grammar.labels, model.grammar.tags, features.words
+    json.dumps((model.about, config.by_name(), names), ensure_ascii=False).encode()
+    has_rules = model.grammar.head_rules is not None
+    require(config.network.heads == has_rules, "its head rules are missing")
     require(type(features.embedded) is int, "its count of words is not a number")
     require(0 <= features.embedded <= len(features.words), "its count of words is out of range")
     require(
@@ -62,10 +55,10 @@ def _require_finite(name: str, weight: np.ndarray) -> None:
 
 
 def validate_labeller(labeller: Labeller) -> None:
-    features, weights, endings = labeller.features, labeller.weights, labeller.endings
-    json.dumps((labeller.about, endings), ensure_ascii=False).encode()
-    require(endings[:1] == ("",), "its labeller cannot leave a phrase as it is")
-    require(all(map(_ENDING.fullmatch, endings[1:])), "a function tag is misspelt")
+    features, weights, functions = labeller.features, labeller.weights, labeller.functions
+    json.dumps((labeller.about, functions), ensure_ascii=False).encode()
+    require(functions[:1] == ("",), "its labeller cannot leave a phrase as it is")
+    require(all(map(_FUNCTION.fullmatch, functions[1:])), "a function tag is misspelt")
     require(
         type(features.embedded) is int and features.embedded == len(features.words),
         "its labeller's count of words is wrong",
@@ -77,7 +70,7 @@ def validate_labeller(labeller: Labeller) -> None:
     require(
         all(width and width % 16 == 0 for width in widths)  # whole vectors
         and shapes == labeller.weight_shapes(*widths)
-        and labeller.allowed.shape == (labels, len(endings))
+        and labeller.allowed.shape == (labels, len(functions))
         and labeller.head_costs.shape == (labels, labels + len(labeller.tags)),
         "a table of its labeller has the wrong shape",
     )

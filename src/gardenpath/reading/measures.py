@@ -133,7 +133,7 @@ class Stretch:
 
     @property
     def steps(self) -> int:
-        return sum(len(beam.history.trail) for beam in self._beams[1:] if beam.history)
+        return sum(len(beam.history.backpointers) for beam in self._beams[1:] if beam.history)
 
     @property
     def log_frequency(self) -> float | None:

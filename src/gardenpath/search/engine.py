@@ -150,10 +150,10 @@ class Engine:
         self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool
     ) -> Derivations:
         work = self.run(self.workspace(settings), batch, abandoned=abandoned)
-        finished = work.output.finished[: work.tally["finished"]]
+        finished = work.output.finished[: work.counters["finished"]]
         order = np.argsort(finished["sentence"], kind="stable")
         found = Derivations(
-            finished[order], work.output.decisions[: work.tally["decisions"]].copy()
+            finished[order], work.output.decisions[: work.counters["decisions"]].copy()
         )
         self._idle.append(work)
         return found
@@ -172,7 +172,7 @@ class Engine:
         limits["beam"], limits["k_best"] = settings.beam, settings.k_best
         limits["branching"] = settings.branching or len(work.batch.options)
         limits["margin"], limits["slack"] = settings.margin, settings.slack
-        limits["dearest_tag"], limits["lowest"] = settings.dearest_tag, -math.inf
+        limits["max_tag_cost"], limits["lowest"] = settings.max_tag_cost, -math.inf
         limits["batch_width"], limits["by_word"] = workspace.batch_width(width), by_word
         limits["by_precedent"] = settings.prunes_by_precedent
         work.tracks.now["taken"] = 0
@@ -194,14 +194,14 @@ class Engine:
 
         `kept` gives the items, outside the workspace, whose states must stay.
         """
-        tally, now, blocked = work.tally, work.tracks.now, set[int]()
-        tally["started"] = tally["finished"] = tally["decisions"] = 0
+        counters, now, blocked = work.counters, work.tracks.now, set[int]()
+        counters["started"] = counters["finished"] = counters["decisions"] = 0
         now["sentence"], now["begun"] = NONE, False
         kernel = self._search_by_word if work.limits["by_word"] else search
         while (status := kernel(self.net, work, batch)) != workspace.DONE:
             if status == workspace.FULL_STATES:
-                work = reclaimed(work, kept(), must_grow=tally["blocked"] in blocked)
-                blocked.add(tally["blocked"])
+                work = reclaimed(work, kept(), must_grow=counters["blocked"] in blocked)
+                blocked.add(counters["blocked"])
             elif status != workspace.PAUSED:
                 work = workspace.grown(work, status)
             if abandoned():  # not only at a pause, which never comes if arrays fill up sooner

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gardenpath.errors import GardenpathError
-from gardenpath.kernels.functions import NO_NODE, Links, choose_endings, link, new_room, pack_layers
+from gardenpath.kernels.functions import NO_NODE, Links, choose_tags, link, new_scratch, pack_layers
 from gardenpath.kernels.network.packing import label_names
 from gardenpath.languages import ENGLISH, PLAIN
 from gardenpath.model.features import FEATURES
@@ -55,7 +55,7 @@ def tagger_for(model: Model) -> FunctionTagger | None:
 
 
 class Contexts(NamedTuple):
-    """What the network reads, for the phrases whose labels can take an ending."""
+    """What the network reads, for the phrases whose labels can take an function."""
 
     phrases: np.ndarray  # their places among the spans
     symbols: np.ndarray  # [phrase, path]
@@ -112,26 +112,26 @@ class FunctionTagger:
         self._layers = pack_layers(labeller)
         possible = labeller.allowed[self._labels]
         possible[:, 0] = True
-        self._name_of = possible.cumsum().reshape(possible.shape) - 1  # [label, ending]
-        spelled = [labels[name] + labeller.endings[end] for name, end in np.argwhere(possible)]
+        self._name_of = possible.cumsum().reshape(possible.shape) - 1  # [label, function]
+        spelled = [labels[name] + labeller.functions[n] for name, n in np.argwhere(possible)]
         self._names = Names.of(spelled, tags)
 
     def tagged(self, results: Results) -> Results:
         if not results.logprobs:
             return results
         words, tags, spans = results.arrays()
-        names = self._name_of[spans[:, 0], self.endings(words, tags, spans)]
+        names = self._name_of[spans[:, 0], self.functions(words, tags, spans)]
         return results.relabelled(self._names, names)
 
-    def endings(self, words: Sequence[str], tags: np.ndarray, spans: np.ndarray) -> np.ndarray:
-        """The number of each span's ending."""
+    def functions(self, words: Sequence[str], tags: np.ndarray, spans: np.ndarray) -> np.ndarray:
+        """The number of each span's function."""
         symbols = np.append(self._tags[tags], self._labels[spans[:, 0]])
         found, layers = contexts(self.labeller, spans, symbols), self._layers
         rows = self._lexicon.encode([words])  # the row for the end serves NO_NODE
         tables = (self.labeller.weights[f"embed_{name}"] for name in FEATURES)
         vectors = sum(table[column] for table, column in zip(tables, rows.T, strict=False))
-        chosen, endings = np.empty_like(found.phrases), np.zeros(len(spans), np.int64)
-        room = new_room(layers)
-        choose_endings(layers, room, np.asarray(vectors), found.symbols, found.words, chosen)
-        endings[found.phrases] = chosen
-        return endings
+        chosen, functions = np.empty_like(found.phrases), np.zeros(len(spans), np.int64)
+        scratch = new_scratch(layers)
+        choose_tags(layers, scratch, np.asarray(vectors), found.symbols, found.words, chosen)
+        functions[found.phrases] = chosen
+        return functions

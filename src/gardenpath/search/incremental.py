@@ -47,7 +47,7 @@ class History:
 
     previous: History | None
     token: str | None  # None is the end of the sentence
-    trail: np.ndarray  # has each distinct move since the word before
+    backpointers: np.ndarray  # has each distinct move since the word before
     last_links: np.ndarray  # [place in the beam]
     logprobs: np.ndarray  # [place in the beam]
     before_word: float  # the beam's log-probability, without that of the word given its tag
@@ -66,7 +66,7 @@ class History:
         for word in self.backwards():
             decisions, link = [], word.last_links.item(place)
             while link >= 0:
-                decision, link = word.trail.item(link)
+                decision, link = word.backpointers.item(link)
                 decisions.append(decision)
             place = ~link
             yield decisions[::-1]
@@ -77,7 +77,7 @@ class History:
     def moves(self) -> Moves:
         links = self.last_links.copy()
         steps, joins = np.zeros((2, len(links)), np.int64)
-        count_moves(self.trail, links, steps, joins)
+        count_moves(self.backpointers, links, steps, joins)
         return Moves(~links, steps - joins - (self.token is not None), joins)
 
 
@@ -197,7 +197,7 @@ class IncrementalSearch:
         work, size = self._work, len(beam.items)
         limits, now, items = work.limits, work.tracks.now[0], work.tracks.beam[0]
         _as_bytes(items[:size])[:] = _as_bytes(beam.items)
-        items["trail"], now["beam"] = self._links, size
+        items["backpointer"], now["beam"] = self._links, size
         limits["k_best"], limits["lowest"] = k_best, lowest
         limits["branching"] = branching or self._branching
         try:
@@ -218,11 +218,13 @@ class IncrementalSearch:
         self, beam: Beam, token: str | None, word: int = 0, summary: Summary | None = None
     ) -> Beam:
         """After a word of the last run."""
-        items, ends = _copied(self._items_after(word)), self._work.beams.trail_ends
-        marks = _copied(self._work.tracks.trail[0, ends[word - 1] if word else 0 : ends[word]])
-        links, logprobs = items["trail"].astype(np.int32), items["logprob"].copy()
+        items, ends = _copied(self._items_after(word)), self._work.beams.backpointer_ends
+        pointers = _copied(
+            self._work.tracks.backpointers[0, ends[word - 1] if word else 0 : ends[word]]
+        )
+        links, logprobs = items["backpointer"].astype(np.int32), items["logprob"].copy()
         before_word = float(np.logaddexp.reduce(items["before_word"]))
-        history = History(beam.history, token, marks, links, logprobs, before_word)
+        history = History(beam.history, token, pointers, links, logprobs, before_word)
         return Beam(items, history, summary)
 
 

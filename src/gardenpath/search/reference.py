@@ -31,7 +31,7 @@ class Derivation:
     before: Derivation | None = None  # the one that it extends, since the last word
 
     @property
-    def sort(self) -> tuple[int, int | None]:
+    def step_type(self) -> tuple[int, int | None]:
         """Its last decision and, if that is a join, the label that it leaves on top."""
         if self.step and self.decision < JOINS:
             return self.decision, self.step.below.symbol
@@ -120,9 +120,9 @@ class ReferenceSearch:
         precedents = Precedents(settings)
         while frontier and -frontier[0][0] > arrivals.floor:  # scores only fall
             derivation = heapq.heappop(frontier)[2]
-            if precedents.is_hopeless(derivation.sort, derivation.logprob, arrivals):
+            if precedents.is_hopeless(derivation.step_type, derivation.logprob, arrivals):
                 continue
-            precedents.note_step(derivation.sort, derivation.logprob)
+            precedents.note_step(derivation.step_type, derivation.logprob)
             step, shifting = self.step(derivation, position), {}
             for logprob, decision in self._options(derivation, step, shifts, settings):
                 longer = Derivation(logprob, step, decision)
@@ -144,7 +144,7 @@ class ReferenceSearch:
                 if self.model.config.network.predicts_words:
                     arrivals.note_word(shift_logprob, word_logprob)
                     for earlier in derivation.since_last_word():
-                        precedents.note_gain(earlier.sort, longer.logprob - earlier.logprob)
+                        precedents.note_gain(earlier.step_type, longer.logprob - earlier.logprob)
                 if longer.logprob > arrivals.entry_score:
                     arrivals.add(longer.logprob, longer)
         return arrivals.beam()

@@ -35,7 +35,7 @@ class Arrivals(Generic[T]):
         return max(worst, self._kept[0][0] - self._settings.margin)
 
     def note_word(self, shift_logprob: float, word_logprob: float) -> None:
-        cost_of_tag = min(-shift_logprob, self._settings.dearest_tag)
+        cost_of_tag = min(-shift_logprob, self._settings.max_tag_cost)
         self._likeliest = max(self._likeliest, word_logprob - cost_of_tag)
 
     def add(self, logprob: float, derivation: T) -> None:
@@ -58,20 +58,20 @@ class Precedents:
         self._first: dict[Hashable, float] = {}
         self._gains: dict[Hashable, float] = {}
 
-    def note_step(self, sort: Hashable, logprob: float) -> None:
-        self._first.setdefault(sort, logprob)
+    def note_step(self, step_type: Hashable, logprob: float) -> None:
+        self._first.setdefault(step_type, logprob)
 
-    def note_gain(self, sort: Hashable, gain: float) -> None:
+    def note_gain(self, step_type: Hashable, gain: float) -> None:
         """What a derivation added from such a step until it had the word."""
-        self._gains[sort] = max(self._gains.get(sort, -math.inf), gain)
+        self._gains[step_type] = max(self._gains.get(step_type, -math.inf), gain)
 
-    def is_hopeless(self, sort: Hashable, logprob: float, arrivals: Arrivals[Any]) -> bool:
+    def is_hopeless(self, step_type: Hashable, logprob: float, arrivals: Arrivals[Any]) -> bool:
         """For the best derivation in the queue."""
         if not (self._settings.prunes_by_precedent and arrivals.has_seen_word):
             return False
-        if sort not in self._first:
+        if step_type not in self._first:
             return False
         hoped = logprob + self._settings.slack
-        lost = self._first[sort] - logprob  # at least, by what is still to come from the first
-        gain = self._gains.get(sort, -math.inf)
+        lost = self._first[step_type] - logprob  # at least, by what is still to come from the first
+        gain = self._gains.get(step_type, -math.inf)
         return hoped + gain <= arrivals.entry_score and hoped - lost <= arrivals.floor

@@ -45,7 +45,7 @@ class Settings:
         return cls(**{name: value or _OFF[name] for name, value in chosen.items()}, k_best=k_best)
 
     @property
-    def dearest_tag(self) -> float:
+    def max_tag_cost(self) -> float:
         """A slack counts on later derivations paying for a word's tag as the best did, up to this.
 
         A wider beam has seen more of them by the time that it is full, and can bet more.

@@ -25,8 +25,8 @@ _BATCH = 256  # phrases
 _FEWEST_BATCHES = 30  # in an epoch, so that a small treebank still gets enough updates
 _LEARNING_RATE, _WEIGHT_DECAY = 0.004, 0.1
 _DROPOUT, _WORD_DROPOUT = 0.2, 0.25
-_MIN_COUNT, _MAX_WORDS, _MAX_ENDINGS = 4, 10_000, 500
-_RAREST_ENDING = 1 / 5000  # of a label's phrases; rarer ones are mostly slips
+_MIN_COUNT, _MAX_WORDS, _MAX_FUNCTIONS = 4, 10_000, 500
+_RAREST_FUNCTION = 1 / 5000  # of a label's phrases; rarer ones are mostly slips
 _EASY_LOSS, _EASY_SHARE = 0.1, 0.1
 
 _log = logging.getLogger("gardenpath")
@@ -50,21 +50,21 @@ def learn_labeller(
     network = Network(labeller, stem_vectors)
     _fit(network, labeller, train, np.random.default_rng(seed))
     labeller = replace(labeller, weights=network.export())
-    tagged = len(train.endings) - train.endings.count("")
+    tagged = len(train.functions) - train.functions.count("")
     about = {"files": train.files, "tagged_phrases": tagged}
-    if any(dev.endings):
+    if any(dev.functions):
         about["dev_f1"] = round(f1_on_gold_trees(labeller, dev), 2)
         _log.info(f"function tags: F1 {about['dev_f1']:.2f} on the dev trees")
     return replace(labeller, about=about)
 
 
 def _untrained(train: TaggedTrees, rules: HeadRules) -> Labeller:
-    frequent = Counter(filter(None, train.endings)).most_common(_MAX_ENDINGS)
-    endings = ("", *(ending for ending, _ in frequent))
-    counts = np.zeros((1 + len(train.labels), len(endings)))
-    np.add.at(counts, (1 + train.spans[:, 0], _numbered(train, endings)), 1)
-    allowed = counts > _RAREST_ENDING * counts.sum(1, keepdims=True)
-    used = allowed.any(0) | (np.arange(len(endings)) == 0)
+    frequent = Counter(filter(None, train.functions)).most_common(_MAX_FUNCTIONS)
+    functions = ("", *(function for function, _ in frequent))
+    counts = np.zeros((1 + len(train.labels), len(functions)))
+    np.add.at(counts, (1 + train.spans[:, 0], _numbered(train, functions)), 1)
+    allowed = counts > _RAREST_FUNCTION * counts.sum(1, keepdims=True)
+    used = allowed.any(0) | (np.arange(len(functions)) == 0)
     keys: Counter[str] = Counter()
     for word, count in Counter(train.words).items():
         keys[key_of(word, fold_case=True)] += count
@@ -74,7 +74,7 @@ def _untrained(train: TaggedTrees, rules: HeadRules) -> Labeller:
     return Labeller(
         tuple(train.labels),
         tuple(train.tags),
-        tuple(ending for ending, is_used in zip(endings, used, strict=True) if is_used),
+        tuple(function for function, is_used in zip(functions, used, strict=True) if is_used),
         replace(features, words=features.words[: features.embedded]),
         np.ascontiguousarray(allowed[:, used]),
         np.array(costs, np.int32),
@@ -82,13 +82,13 @@ def _untrained(train: TaggedTrees, rules: HeadRules) -> Labeller:
     )
 
 
-def _numbered(trees: TaggedTrees, endings: tuple[str, ...]) -> np.ndarray:
-    numbers = {ending: number for number, ending in enumerate(endings)}
-    return np.array([numbers.get(ending, 0) for ending in trees.endings])
+def _numbered(trees: TaggedTrees, functions: tuple[str, ...]) -> np.ndarray:
+    numbers = {function: number for number, function in enumerate(functions)}
+    return np.array([numbers.get(function, 0) for function in trees.functions])
 
 
 class Network(torch.nn.Module):
-    """The plain twin of `kernels.functions.choose_endings`."""
+    """The plain twin of `kernels.functions.choose_tags`."""
 
     def __init__(self, labeller: Labeller, stem_vectors: np.ndarray | None = None) -> None:
         super().__init__()
@@ -103,7 +103,7 @@ class Network(torch.nn.Module):
         self._offsets = torch.arange(len(SYMBOL_PATHS)) * symbols
 
     def forward(self, symbols: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
-        """From symbols [phrase, path] and features [phrase, path, feature] to [phrase, ending]."""
+        """From symbols [phrase, path] and features [phrase, path, feature] to [phrase, function]."""
         weights = self.weights
         tables = (weights[f"embed_{name}"] for name in FEATURES)
         columns = rows.flatten(0, 1).T.contiguous()
@@ -127,7 +127,7 @@ def _fit(
     symbols = 1 + np.append(len(train.labels) + train.word_tags, train.spans[:, 0])
     found = contexts(labeller, train.spans, symbols)
     rows = Lexicon(labeller.features).encode([train.words])[:, : len(FEATURES)]
-    targets = torch.from_numpy(_numbered(train, labeller.endings)[found.phrases])
+    targets = torch.from_numpy(_numbered(train, labeller.functions)[found.phrases])
     learned = [weight for weight in network.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(learned, weight_decay=_WEIGHT_DECAY, fused=True)
     chances = np.ones(len(targets), np.float32)
@@ -157,9 +157,9 @@ def _fit(
 
 def f1_on_gold_trees(labeller: Labeller, trees: TaggedTrees) -> float:
     tagger = FunctionTagger(labeller, trees.labels, trees.tags)
-    chosen = tagger.endings(trees.words, trees.word_tags, trees.spans).tolist()
+    chosen = tagger.functions(trees.words, trees.word_tags, trees.spans).tolist()
     matched = total = 0
-    for (ending, number), count in Counter(zip(trees.endings, chosen, strict=True)).items():
-        gold, test = function_tags(f"X{ending}"), function_tags(f"X{labeller.endings[number]}")
+    for (function, number), count in Counter(zip(trees.functions, chosen, strict=True)).items():
+        gold, test = function_tags(f"X{function}"), function_tags(f"X{labeller.functions[number]}")
         matched, total = matched + count * len(gold & test), total + count * (len(gold) + len(test))
     return percent(2 * matched, total)

@@ -18,12 +18,12 @@ from gardenpath.trees.treebank import read_trees
 
 class TaggedTrees(NamedTuple):
     files: list[str]
-    labels: list[str]  # without their endings
+    labels: list[str]  # without their functions
     tags: list[str]
     words: list[str]  # of all the trees
     word_tags: np.ndarray
     spans: np.ndarray  # label, first word, last word + 1; parents first
-    endings: list[str]  # of each span
+    functions: list[str]  # of each span
 
 
 def read_tagged(paths: Sequence[StrPath], encoding: str = "utf-8") -> TaggedTrees:
@@ -48,15 +48,15 @@ def read_tagged(paths: Sequence[StrPath], encoding: str = "utf-8") -> TaggedTree
         words,
         np.array(word_tags, np.int64),
         np.array(spans, np.int64).reshape(-1, 3),
-        _endings(written),
+        _functions(written),
     )
 
 
-def _endings(labels: list[str]) -> list[str]:
+def _functions(labels: list[str]) -> list[str]:
     """The same tags in another order get the commoner spelling."""
     spellings: dict[frozenset[str], str] = {}
-    endings = {}
+    functions = {}
     for label, _ in Counter(labels).most_common():
-        ending = label.removeprefix(category(label))
-        endings[label] = spellings.setdefault(frozenset(ending.split("-")), ending)
-    return [endings[label] for label in labels]
+        function = label.removeprefix(category(label))
+        functions[label] = spellings.setdefault(frozenset(function.split("-")), function)
+    return [functions[label] for label in labels]

@@ -11,9 +11,9 @@ from gardenpath.kernels.memory.allocation import allocate, free_dead_ends
 from gardenpath.kernels.memory.records import ANY_WORD, EVERY_TAG, FREE_TAG, Sentences
 from gardenpath.kernels.memory.workspace import (
     DONE,
+    FULL_BACKPOINTERS,
     FULL_ITEMS,
     FULL_STATES,
-    FULL_TRAIL,
     Track,
     Workspace,
 )
@@ -30,7 +30,7 @@ from gardenpath.kernels.scoring.words import (
 from gardenpath.kernels.simd.vectors import copy_row
 from gardenpath.model.features import CASING, END_OF_SENTENCE
 
-_UNMARKED = -(2**62)  # an item that is not on the trail
+_UNRECORDED = -(2**62)  # an item that is not on the backpointers
 
 
 @kernel
@@ -109,7 +109,7 @@ def _extend(track: Track, index: int, logprob: float, decision: int, trie: np.nd
     item = track.items[now.items]
     item.logprob = item.before_word = logprob
     item.parent, item.decision, item.word = before.state, decision, now.context
-    item.before, item.length, item.trail = index, before.length + 1, _UNMARKED
+    item.before, item.length, item.backpointer = index, before.length + 1, _UNRECORDED
     item.node, item.state = child_of(trie, before.node, decision), NONE
     now.items += 1
     return now.items - 1
@@ -190,19 +190,20 @@ def _try_every_tag(work: Workspace, track: Track) -> None:
 
 @kernel
 def finish_word(work: Workspace, track: Track) -> int:
-    """Sort the arrivals into the beam, and add their decisions at this word to the trail."""
+    """Sort the arrivals into the beam, and add their decisions at this word to the backpointers."""
     now = track.now
-    if now.trail + now.items > len(track.trail):
-        return FULL_TRAIL
+    if now.backpointers + now.items > len(track.backpointers):
+        return FULL_BACKPOINTERS
     pruning.apply_margin(work.limits, track)
     for place in range(now.arrived):
         item = track.items[track.arrived[place].item]
-        while item.trail == _UNMARKED:  # derivations that begin alike share those marks
-            mark, item.trail = track.trail[now.trail], now.trail
-            now.trail += 1
-            mark.decision, item = item.decision, track.items[item.before]
+        while item.backpointer == _UNRECORDED:  # derivations that begin alike share those marks
+            pointer, item.backpointer = track.backpointers[now.backpointers], now.backpointers
+            now.backpointers += 1
+            pointer.decision, item = item.decision, track.items[item.before]
             item.state = NONE  # it is no dead end
-            mark.previous = now.trail if item.trail == _UNMARKED else item.trail
+            is_next = item.backpointer == _UNRECORDED
+            pointer.previous = now.backpointers if is_next else item.backpointer
     if work.limits.by_word:  # whose beams are wide
         free_dead_ends(work.states, track)
     now.beam, now.begun, now.position = now.arrived, 0, now.position + 1

@@ -1,4 +1,4 @@
-"""Reading back the decisions that the search left on one word's trail."""
+"""Reading back the decisions that the search left on one word's backpointers."""
 
 import numpy as np
 
@@ -7,11 +7,13 @@ from gardenpath.kernels.jit.compiling import entry
 
 
 @entry
-def count_moves(trail: np.ndarray, links: np.ndarray, steps: np.ndarray, joins: np.ndarray) -> None:
-    """Follow each of `links`, in place, until it leaves the trail, and count what it passes."""
+def count_moves(
+    backpointers: np.ndarray, links: np.ndarray, steps: np.ndarray, joins: np.ndarray
+) -> None:
+    """Follow each of `links`, in place, until it leaves the backpointers, and count what it passes."""
     for place in range(len(links)):
         while links[place] >= 0:
-            mark = trail[links[place]]
+            pointer = backpointers[links[place]]
             steps[place] += 1
-            joins[place] += mark.decision < JOINS
-            links[place] = mark.previous
+            joins[place] += pointer.decision < JOINS
+            links[place] = pointer.previous

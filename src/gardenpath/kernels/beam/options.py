@@ -28,8 +28,7 @@ def best_options(net: Net, work: Workspace, track: Track, slot: int, trie: np.nd
     now.options, now.cutoff = 0, now.floor
 
     if now.candidates and base + scores[SHIFT] > now.cutoff:
-        tags = work.batch.scores[TAG_SCORES, slot]
-        _shifts(net, work, track, tags, base + scores[SHIFT], trie, item.node)
+        _shifts(net, work, track, slot, trie)
     if not (now.greedy and now.options):
         for join in range(JOINS):
             logprob = base + scores[join]
@@ -38,8 +37,7 @@ def best_options(net: Net, work: Workspace, track: Track, slot: int, trie: np.nd
                 if closes if now.closing else state.below_phase != ROOT:
                     _consider(work, now, logprob, join)
     if not (now.greedy and now.options) and base + scores[PROJECT] > now.cutoff:
-        labels = work.batch.scores[LABEL_SCORES, slot]
-        _projections(net, work, now, state, labels, base + scores[PROJECT], trie, item.node)
+        _projections(net, work, track, slot, trie)
 
     lowest = options[0].logprob - work.limits.margin
     while now.options and options[now.options - 1].logprob < lowest:
@@ -48,15 +46,9 @@ def best_options(net: Net, work: Workspace, track: Track, slot: int, trie: np.nd
 
 
 @kernel
-def _shifts(
-    net: Net,
-    work: Workspace,
-    track: Track,
-    scores: np.ndarray,
-    base: float,
-    trie: np.ndarray,
-    node: int,
-) -> None:
+def _shifts(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray) -> None:
+    scores, node = work.batch.scores[TAG_SCORES, slot], track.items[work.batch.items[slot]].node
+    base = work.batch.bases[slot] + work.batch.moves[slot, SHIFT]
     now, tags, first = track.now, net.moves.tags, JOINS + net.moves.labels
     if now.given == ANY_WORD:
         _consider(work, now, base, first)
@@ -74,17 +66,10 @@ def _shifts(
 
 
 @kernel
-def _projections(
-    net: Net,
-    work: Workspace,
-    now: Any,
-    state: Any,
-    scores: np.ndarray,
-    base: float,
-    trie: np.ndarray,
-    node: int,
-) -> None:
-    moves = net.moves
+def _projections(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray) -> None:
+    moves, now, item = net.moves, track.now, track.items[work.batch.items[slot]]
+    scores, state = work.batch.scores[LABEL_SCORES, slot], work.states.records[item.state]
+    base, node = work.batch.bases[slot] + work.batch.moves[slot, PROJECT], item.node
     if state.below_phase != ROOT:
         scores[WRAPPER_SYMBOL] = NEVER
     base -= log_normalizer(scores, as_int(0), moves.labels)

@@ -66,7 +66,7 @@ def arrive(limits: Any, track: Track, item: int) -> None:
     now.best = max(now.best, logprob)
     hope = now.word_bound
     if now.likeliest_word > -np.inf:  # bet that no later derivation likes the word much more
-        likeliest = max(now.likeliest_shift, now.likeliest_word - limits.dearest_tag)
+        likeliest = max(now.likeliest_shift, now.likeliest_word - limits.max_tag_cost)
         hope = min(hope, likeliest + limits.slack)
     now.floor = entry_score(limits, track) - hope
 

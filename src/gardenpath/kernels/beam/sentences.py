@@ -31,8 +31,8 @@ _READY = -1  # a track has derivations to expand
 def search(whole_net: Net, workspace: Workspace, batch: Sentences) -> int:
     """Go on until every track is done. A track's own steps do not depend on the others'."""
     net, work, sentences = by_reference(whole_net), by_reference(workspace), by_reference(batch)
-    pause, tracks = work.tally.evaluated + STATES_BETWEEN_PAUSES, len(work.tracks.now)
-    while work.tally.evaluated <= pause:
+    pause, tracks = work.counters.evaluated + STATES_BETWEEN_PAUSES, len(work.tracks.now)
+    while work.counters.evaluated <= pause:
         count, stop = as_int(0), as_int(DONE)
         for number in range(tracks):
             track = by_reference(track_of(work.tracks, number))
@@ -41,7 +41,7 @@ def search(whole_net: Net, workspace: Workspace, batch: Sentences) -> int:
                 continue
             status = _move_on(net, work, track, sentences)
             stop = take_batch(net, work, track, count) if status == _READY else status
-            count, work.tally.blocked = track.now.end_slot, track.now.position
+            count, work.counters.blocked = track.now.end_slot, track.now.position
         evaluate(net, work, count)
         score_choices(net, work)
         for number in range(tracks):
@@ -68,7 +68,7 @@ def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> i
             if work.limits.by_word:
                 _keep_beam(work.beams, track)
         elif now.sentence == NONE:
-            if work.tally.started == len(sentences.order):
+            if work.counters.started == len(sentences.order):
                 return DONE
             _begin_sentence(work, track, sentences)
         elif now.position < sentences.starts[now.sentence + 1]:
@@ -84,44 +84,45 @@ def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> i
 @kernel
 def _begin_sentence(work: Workspace, track: Track, sentences: Sentences) -> None:
     now, start = track.now, track.beam[0]
-    now.sentence = sentences.order[work.tally.started]
-    now.position, now.trail = sentences.starts[now.sentence], 0
-    work.tally.started += 1
+    now.sentence = sentences.order[work.counters.started]
+    now.position, now.backpointers = sentences.starts[now.sentence], 0
+    work.counters.started += 1
     if not work.limits.by_word:  # or else the caller has put a beam there
         now.taken, now.beam = 0, 1
         start.logprob, start.length, start.node = 0.0, 0, now.sentence
-        start.parent = start.word = start.trail = NONE
+        start.parent = start.word = start.backpointer = NONE
 
 
 @kernel
 def _keep_beam(beams: Beams, track: Track) -> None:
-    """The next word's trail will lead back to a place in this beam, and not to its marks."""
+    """The next word's backpointers will lead back to a place in this beam, and not to its marks."""
     now, word = track.now, track.now.position - 1
-    start = beams.trail_ends[word - 1] if word else 0
-    beams.sizes[word], beams.trail_ends[word] = now.beam, now.trail
-    for mark in track.trail[start : now.trail]:
-        if mark.previous >= 0:
-            mark.previous -= start
+    start = beams.backpointer_ends[word - 1] if word else 0
+    beams.sizes[word], beams.backpointer_ends[word] = now.beam, now.backpointers
+    for pointer in track.backpointers[start : now.backpointers]:
+        if pointer.previous >= 0:
+            pointer.previous -= start
     for place in range(now.beam):
-        track.beam[place].trail -= start
+        track.beam[place].backpointer -= start
         beams.items[word, place] = track.beam[place]
-        track.beam[place].trail = ~place
+        track.beam[place].backpointer = ~place
 
 
 @kernel
 def _write_out(work: Workspace, track: Track) -> bool:
     """The finished derivations, best first, if there is room."""
-    tally, output, end = work.tally, work.output, work.tally.decisions
+    counters, output, end = work.counters, work.output, work.counters.decisions
     for place in range(track.now.beam):
         end += track.beam[place].length
-    if end > len(output.decisions) or tally.finished + track.now.beam > len(output.finished):
+    if end > len(output.decisions) or counters.finished + track.now.beam > len(output.finished):
         return False
     for place in range(track.now.beam):
-        item, finished = track.beam[place], output.finished[tally.finished]
+        item, finished = track.beam[place], output.finished[counters.finished]
         finished.logprob, finished.sentence = item.logprob, track.now.sentence
-        finished.start, finished.end = tally.decisions, tally.decisions + item.length
-        finished.node, mark = item.node, item.trail
+        finished.start, finished.end = counters.decisions, counters.decisions + item.length
+        finished.node, pointer = item.node, item.backpointer
         for step in range(finished.end - 1, finished.start - 1, -1):
-            output.decisions[step], mark = track.trail[mark].decision, track.trail[mark].previous
-        tally.finished, tally.decisions = tally.finished + 1, finished.end
+            output.decisions[step] = track.backpointers[pointer].decision
+            pointer = track.backpointers[pointer].previous
+        counters.finished, counters.decisions = counters.finished + 1, finished.end
     return True

@@ -25,7 +25,7 @@ class Attention(NamedTuple):
     keys: np.ndarray  # [panel of subwords, column, lane]
     values: np.ndarray  # [panel of columns, subword, lane]
     queries: np.ndarray  # [row of a tile, column]
-    shares: np.ndarray  # [row of a tile, subword]
+    weights: np.ndarray  # [row of a tile, subword]
     sums: np.ndarray
 
 
@@ -48,10 +48,10 @@ def attend(scratch: Attention, heads: int, inputs: np.ndarray, outputs: np.ndarr
         _lay_out(scratch, inputs, width + offset, 2 * width + offset, size)
         for first in range(0, count, TILE_ROWS):
             rows = min(TILE_ROWS, count - first)
-            _share_out(scratch, inputs[first : first + rows], offset, size, count)
+            _weigh(scratch, inputs[first : first + rows], offset, size, count)
             for column in range(0, size, panels * LANES):
                 values = scratch.values[column * span :]
-                float_tile(values, scratch.shares, span, rows, panels, scratch.sums)
+                float_tile(values, scratch.weights, span, rows, panels, scratch.sums)
                 for i in range(rows):
                     for lane in range(0, panels * LANES, LANES):
                         mixed = load(scratch.sums, i * TILE_PANELS * LANES + lane)
@@ -60,7 +60,7 @@ def attend(scratch: Attention, heads: int, inputs: np.ndarray, outputs: np.ndarr
 
 @kernel
 def _lay_out(scratch: Attention, inputs: np.ndarray, key: int, value: int, size: int) -> None:
-    """The last panel is filled up with the last subword, which gets no share there."""
+    """The last panel is filled up with the last subword, which gets no weight there."""
     span, keys = -(-len(inputs) // LANES) * LANES, scratch.keys
     for subword in range(span):
         row = inputs[min(subword, len(inputs) - 1)]
@@ -72,9 +72,9 @@ def _lay_out(scratch: Attention, inputs: np.ndarray, key: int, value: int, size:
 
 
 @kernel
-def _share_out(scratch: Attention, rows: np.ndarray, query: int, size: int, count: int) -> None:
+def _weigh(scratch: Attention, rows: np.ndarray, query: int, size: int, count: int) -> None:
     """The softmax of each row's query times the keys."""
-    span, shares, sums = -(-count // LANES) * LANES, scratch.shares, scratch.sums
+    span, weights, sums = -(-count // LANES) * LANES, scratch.weights, scratch.sums
     for i in range(len(rows)):
         for column in range(0, size, LANES):
             store(scratch.queries, i * size + column, load(rows[i], query + column))
@@ -82,10 +82,10 @@ def _share_out(scratch: Attention, rows: np.ndarray, query: int, size: int, coun
         keys = scratch.keys[subword * size :]
         float_tile(keys, scratch.queries, size, len(rows), as_int(1), sums)
         for i in range(len(rows)):
-            store(shares, i * span + subword, load(sums, i * TILE_PANELS * LANES))
+            store(weights, i * span + subword, load(sums, i * TILE_PANELS * LANES))
     for start in range(0, len(rows) * span, span):
         for subword in range(start + count, start + span):
-            shares[subword] = NEVER
-        normalizer = log_normalizer(shares, start, count)
+            weights[subword] = NEVER
+        normalizer = log_normalizer(weights, start, count)
         for subword in range(start, start + span, LANES):
-            store(shares, subword, exp(load(shares, subword) - normalizer))
+            store(weights, subword, exp(load(weights, subword) - normalizer))

@@ -5,52 +5,99 @@ from typing import NamedTuple
 import numpy as np
 
 
-def _record(floats: str, integers: str) -> np.dtype:
-    fields = [(name, np.float64) for name in floats.split()]
-    return np.dtype(fields + [(name, np.int64) for name in integers.split()])
+def _record(**fields: type) -> np.dtype:
+    return np.dtype(list(fields.items()))
 
 
-# A derivation: its `parent` state and one more decision. Its own `state` is made only when needed.
-# `before` is the item that it extends; one that led into a beam has its place on the `trail`.
-ITEM = _record("logprob before_word", "parent decision word state before trail length node")
-HEAP = _record("key", "item")
-# A tag for the next word: its entry and the place of its vector, and how many slots shift it.
-CANDIDATE = _record("logprob", "tag entry word waiting")
-# Of one sort of step at this word: the first one's score, and the most that any went on to add.
-PRECEDENT = _record("first gain", "")
-OPTION = _record("logprob", "decision")
-TRAIL = np.dtype([("decision", np.int32), ("previous", np.int32)])
+_Float, _Int = np.float64, np.int64
+
+# A derivation: a state and one more decision. Its own state is made only if it is expanded.
+ITEM = _record(
+    logprob=_Float,
+    before_word=_Float,  # its log-probability without that of the word just shifted
+    parent=_Int,  # the state that took the decision
+    decision=_Int,
+    word=_Int,  # the place of the shifted word's vector
+    state=_Int,
+    before=_Int,  # the item that it extends
+    backpointer=_Int,  # recorded only if it leads into a beam
+    length=_Int,  # in decisions
+    node=_Int,  # in the trie, when given derivations are scored
+)
+HEAP = _record(key=_Float, item=_Int)
+OPTION = _record(logprob=_Float, decision=_Int)
+BACKPOINTER = _record(decision=np.int32, previous=np.int32)
+# A tag for the next word: its entry, the place of its vector, and how many slots wait to shift it.
+CANDIDATE = _record(logprob=_Float, tag=_Int, entry=_Int, word=_Int, waiting=_Int)
+# For one type of step at this word: the first one's score, and the most that any went on to add.
+PRECEDENT = _record(first=_Float, gain=_Float)
 # A finished derivation, with the range of its decisions.
-FINISHED = _record("logprob", "sentence start end node")
-# Of a trie of derivations. The first nodes are the sentences' roots.
-NODE = np.dtype([(name, np.int32) for name in ("decision", "child", "sibling")])
+FINISHED = _record(logprob=_Float, sentence=_Int, start=_Int, end=_Int, node=_Int)
+# A node in a trie of derivations. The first nodes are the sentences' roots.
+NODE = _record(decision=np.int32, child=np.int32, sibling=np.int32)
 
-# The settings of a search, which `pruning.py` applies. No derivation may fall to `lowest`.
+# The settings of a search, as in `search/settings.py`.
 LIMITS = _record(
-    "margin slack dearest_tag lowest",
-    "beam k_best branching batch_width by_word by_precedent",
+    margin=_Float,
+    slack=_Float,
+    max_tag_cost=_Float,
+    lowest=_Float,  # every derivation must score above this
+    beam=_Int,
+    k_best=_Int,
+    branching=_Int,
+    batch_width=_Int,  # the most states that one track adds to a batch
+    by_word=_Int,  # whether the beam after each word is kept for the caller
+    by_precedent=_Int,
 )
 
-# What all tracks count together. `blocked` is the position that last ran out of states.
-TALLY = _record("", "started finished decisions products evaluated blocked")
+# What all the tracks count together.
+COUNTERS = _record(
+    started=_Int,  # sentences
+    finished=_Int,  # derivations in the output
+    decisions=_Int,  # in the output
+    products=_Int,  # of a vector and a role's matrix
+    evaluated=_Int,  # states
+    blocked=_Int,  # the position that last ran out of states
+)
 
-# How far one track has come.
+# Where one track is now.
 NOW = _record(
-    # What `pruning.py` knows at this word.
-    "floor best word_bound likeliest_word likeliest_shift cutoff",
-    "width states_left greedy "
-    # The word: its sentence, its row, what is given of its tag, and the place of its context.
-    "sentence position begun given closing context "
-    # How much of each of the track's arrays is in use, and the places taken before this word.
-    "beam items frontier arrived candidates taken trail taken_before "
-    # Its slots in the batch, and how many options above `cutoff` the state in hand has.
-    "first_slot end_slot options",
+    # What pruning knows at this word.
+    floor=_Float,  # a derivation at or below this score is dropped
+    best=_Float,  # the best score that has shifted the word
+    word_bound=_Float,  # no state can give the word a higher log-probability
+    likeliest_word=_Float,  # the highest that a state has given it so far
+    likeliest_shift=_Float,  # the same, with the log-probability of shifting its tag
+    cutoff=_Float,  # what an option of the state in hand must beat
+    width=_Int,  # of the beam that is being filled
+    states_left=_Int,  # before the search turns greedy
+    greedy=_Int,
+    # The word.
+    sentence=_Int,
+    position=_Int,  # its row in `Sentences`
+    begun=_Int,
+    given=_Int,  # its tag, or one of the codes below
+    closing=_Int,  # whether this is the end of the sentence, and not a word
+    context=_Int,  # the place of its vector from an encoder or a summary
+    # How much is in use of the track's array with the same name.
+    beam=_Int,
+    items=_Int,
+    frontier=_Int,
+    arrived=_Int,
+    candidates=_Int,
+    backpointers=_Int,
+    taken=_Int,  # how many of its places for states are in use
+    taken_before=_Int,  # and how many were when the word began
+    # Its part of the batch.
+    first_slot=_Int,
+    end_slot=_Int,
+    options=_Int,  # how many the state in hand has above the cutoff
 )
 
 # In place of a given tag:
 FREE_TAG = -1  # the search tries the word's usual tags
 ANY_WORD = -2  # the search stops at `shift`, before the choice of a tag
-EVERY_TAG = -3
+EVERY_TAG = -3  # the search tries the unusual tags too
 
 
 class Sentences(NamedTuple):

@@ -13,24 +13,13 @@ import numpy as np
 
 from gardenpath.derivation.moves import JOINS
 from gardenpath.kernels.jit.compiling import inlined
-from gardenpath.kernels.memory.records import (
-    CANDIDATE,
-    FINISHED,
-    HEAP,
-    ITEM,
-    LIMITS,
-    NOW,
-    OPTION,
-    PRECEDENT,
-    TALLY,
-    TRAIL,
-)
+from gardenpath.kernels.memory import records
 from gardenpath.kernels.network.packing import TAG_SCORES, Net
 from gardenpath.kernels.network.states import ROLE_COUNT, STATE
 from gardenpath.kernels.simd.matrices import Stage, new_stage
 from gardenpath.kernels.simd.vectors import LANES, NEVER, aligned, padded
 
-DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_TRAIL, FULL_OUTPUT = range(6)
+DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_BACKPOINTERS, FULL_OUTPUT = range(6)
 
 USUAL_STATES = 30  # for each place in the beam; few words take more
 # The search pushes Python out of the cache, so taking turns at each word costs a fifth of the time.
@@ -97,7 +86,7 @@ class Track(NamedTuple):
     arrived: np.ndarray  # a heap of the items that shifted this word, worst first
     candidates: np.ndarray
     precedents: np.ndarray  # [symbol on top, the join that left it there or else JOINS]
-    trail: np.ndarray  # the decisions of the derivations that made it into a beam
+    backpointers: np.ndarray  # the decisions of the derivations that made it into a beam
     free: np.ndarray  # its places for states; the first `now.taken` are in use
 
 
@@ -111,12 +100,12 @@ class Beams(NamedTuple):
 
     items: np.ndarray
     sizes: np.ndarray
-    trail_ends: np.ndarray  # a word's links count from the end of the word before
+    backpointer_ends: np.ndarray  # a word's links count from the end of the word before
 
 
 class Workspace(NamedTuple):
     limits: Any
-    tally: Any
+    counters: Any
     states: States
     terms: Terms
     batch: Batch
@@ -136,7 +125,7 @@ def track_of(tracks: Track, n: int) -> Track:
         tracks.arrived[n],
         tracks.candidates[n],
         tracks.precedents[n],
-        tracks.trail[n],
+        tracks.backpointers[n],
         tracks.free[n],
     )
 
@@ -161,8 +150,8 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
     rows = aligned((len(net.symbols) + ring, term))
     rows[: len(net.symbols)] = net.symbols
     return Workspace(
-        np.zeros(1, LIMITS)[0],
-        np.zeros(1, TALLY)[0],
+        np.zeros(1, records.LIMITS)[0],
+        np.zeros(1, records.COUNTERS)[0],
         States(
             records=np.zeros(tracks * places, STATE),
             vectors=aligned((tracks * places, max(net.hidden, embedding))),
@@ -186,7 +175,7 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             moves=np.full((slots, LANES), NEVER, np.float32),
             bases=np.zeros(slots),
             gates=aligned((4 * net.hidden,)),
-            options=np.zeros(len(net.chain_names) + LANES, OPTION),
+            options=np.zeros(len(net.chain_names) + LANES, records.OPTION),
         ),
         WordScores(
             waiting=_integers(tags, slots),
@@ -198,18 +187,20 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             logprobs=np.zeros(slots),
         ),
         Track(
-            now=np.zeros(tracks, NOW),
-            beam=np.zeros((tracks, width), ITEM),
-            items=np.zeros((tracks, items), ITEM),
-            frontier=np.zeros((tracks, items), HEAP),
-            arrived=np.zeros((tracks, width + 1), HEAP),
-            candidates=np.zeros((tracks, tags), CANDIDATE),
-            precedents=np.zeros((tracks, net.moves.labels + tags + 1, JOINS + 1), PRECEDENT),
-            trail=np.zeros((tracks, 1024 * width), TRAIL),
+            now=np.zeros(tracks, records.NOW),
+            beam=np.zeros((tracks, width), records.ITEM),
+            items=np.zeros((tracks, items), records.ITEM),
+            frontier=np.zeros((tracks, items), records.HEAP),
+            arrived=np.zeros((tracks, width + 1), records.HEAP),
+            candidates=np.zeros((tracks, tags), records.CANDIDATE),
+            precedents=np.zeros(
+                (tracks, net.moves.labels + tags + 1, JOINS + 1), records.PRECEDENT
+            ),
+            backpointers=np.zeros((tracks, 1024 * width), records.BACKPOINTER),
             free=np.arange(tracks * places).reshape(tracks, places),
         ),
-        Output(np.zeros(256, FINISHED), np.zeros(16384, np.int32)),
-        Beams(np.zeros((WORDS_AT_ONCE, width), ITEM), *_integers(2, WORDS_AT_ONCE)),
+        Output(np.zeros(256, records.FINISHED), np.zeros(16384, np.int32)),
+        Beams(np.zeros((WORDS_AT_ONCE, width), records.ITEM), *_integers(2, WORDS_AT_ONCE)),
     )
 
 
@@ -221,7 +212,7 @@ def _integers(*shape: int) -> np.ndarray:
 GROWING = {
     FULL_STATES: ("states", States._fields),
     FULL_ITEMS: ("tracks", ("items", "frontier")),
-    FULL_TRAIL: ("tracks", ("trail",)),
+    FULL_BACKPOINTERS: ("tracks", ("backpointers",)),
     FULL_OUTPUT: ("output", Output._fields),
 }
 

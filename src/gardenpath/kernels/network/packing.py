@@ -98,13 +98,11 @@ def pack_net(model: Model, quantized: bool) -> Net:
     numbers: dict[str, int] = {}
     role_matrix = np.full((len(wiring.KINDS), ROLE_COUNT), NONE)
     for kind in range(len(wiring.KINDS)):
-        for role, name in wiring.node_wiring(config.network, kind) + wiring.word_wiring(
-            config.network
-        ):
+        roles = wiring.node_wiring(config.network, kind) + wiring.word_wiring(config.network)
+        for role, name in roles:
             if name not in numbers:
-                numbers[name] = add_role(
-                    _gate_columns(weights[name], gates, name.endswith("_shift"))
-                )
+                columns = _gate_columns(weights[name], gates, name.endswith("_shift"))
+                numbers[name] = add_role(columns)
             role_matrix[kind, role] = numbers[name]
 
     tables = [weights.get(f"symbol_{name}") for name in ("decision", "top", *NODE_ROLES)]

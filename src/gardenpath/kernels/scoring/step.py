@@ -18,11 +18,8 @@ def evaluate(net: Net, work: Workspace, count: int) -> None:
     _list_terms(net, work, count)
     for matrix in range(net.scores):
         if terms.job_counts[matrix]:
-            sources, targets = (
-                terms.jobs[matrix, 0][: terms.job_counts[matrix]],
-                terms.jobs[matrix, 1],
-            )
-            multiply_states(net, work, matrix, sources, terms.rows, targets)
+            sources = terms.jobs[matrix, 0][: terms.job_counts[matrix]]
+            multiply_states(net, work, matrix, sources, terms.rows, terms.jobs[matrix, 1])
             terms.job_counts[matrix] = 0
     for slot in range(count):
         listed = terms.of_slot[slot][1 : terms.of_slot[slot, 0]]
@@ -35,10 +32,9 @@ def evaluate(net: Net, work: Workspace, count: int) -> None:
         else:
             _sum_gates(terms.rows, listed, batch.gates, width)
         _gated_cell(work.states, batch.states[slot], batch.gates)
-    multiply_states(
-        net, work, net.scores, batch.states[:count], batch.scores[MOVE_SCORES], batch.slots
-    )
-    work.tally.evaluated += count
+    moves = batch.scores[MOVE_SCORES]
+    multiply_states(net, work, net.scores, batch.states[:count], moves, batch.slots)
+    work.counters.evaluated += count
 
 
 @kernel
@@ -71,15 +67,11 @@ def multiply_states(
 @kernel
 def _list_terms(net: Net, work: Workspace, count: int) -> None:
     """A vector is final before any state reads it, so its products serve later states too."""
-    terms, records, serials, tally = (
-        work.terms,
-        work.states.records,
-        work.states.serials,
-        work.tally,
-    )
+    terms, counters = work.terms, work.counters
+    records, serials = work.states.records, work.states.serials
     first, ring = len(net.symbols), len(terms.rows) - len(net.symbols)
-    oldest = tally.products + count * net.most_roles - ring  # that this batch cannot push out
-    lap = tally.products - tally.products % ring
+    oldest = counters.products + count * net.most_roles - ring  # that this batch cannot push out
+    lap = counters.products - counters.products % ring
     for slot in range(count):
         state, listed, end = records[work.batch.states[slot]], terms.of_slot[slot], 3
         listed[1], listed[2] = state.decision, net.top_symbols + state.symbol
@@ -93,7 +85,8 @@ def _list_terms(net: Net, work: Workspace, count: int) -> None:
                 continue
             is_new = serials[source, matrix] < oldest
             if is_new:
-                serials[source, matrix], tally.products = tally.products, tally.products + 1
+                serials[source, matrix] = counters.products
+                counters.products += 1
             place = serials[source, matrix] - lap  # within a lap of the ring, either way
             listed[end] = first + place + ring * ((place < 0) - (place >= ring))
             if is_new:

@@ -75,7 +75,7 @@ def amx_tile(
     depth: Any,
     rows: Any,
     panels: Any,
-    ending: Any,
+    epilogue: Any,
     in_shorts: Any,
     cells: Any,
 ) -> Any:
@@ -84,7 +84,7 @@ def amx_tile(
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         if not _is_built_for(context):
             return
-        depth, rows, panels, ending_arrays, in_shorts, cells = arguments[2:]
+        depth, rows, panels, epilogue_arrays, in_shorts, cells = arguments[2:]
         weights_start = pointer_to(context, builder, weights, arguments[0], INTEGERS)
         inputs_start = pointer_to(context, builder, inputs, arguments[1], INT32)
         sums = cgutils.alloca_once(builder, INTEGERS, AMX_ROWS * TILE_PANELS)
@@ -112,7 +112,7 @@ def amx_tile(
                         (row.index, panel): builder.load(builder.gep(start, [INT32(panel)]))
                         for panel in range(count)
                     }
-                    write_sums(context, builder, totals, ending, ending_arrays, in_shorts)
+                    write_sums(context, builder, totals, epilogue, epilogue_arrays, in_shorts)
 
     sizes = (types.intp,) * 3
-    return types.void(weights, inputs, *sizes, ending, types.boolean, types.intp), build
+    return types.void(weights, inputs, *sizes, epilogue, types.boolean, types.intp), build

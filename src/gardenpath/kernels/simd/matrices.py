@@ -13,6 +13,7 @@ from gardenpath.kernels.simd.vectors import (
     LANES,
     NEVER,
     aligned,
+    copy_row,
     largest_lane,
     load,
     maximum,
@@ -158,14 +159,17 @@ def multiply(
     """outputs[targets[i]] = inputs[sources[i]] @ matrix + bias, for each of the sources."""
     matrix, count = matrices.layout[number], len(sources)
     stage.work_done[0] += count * matrix.inputs * matrix.panels * LANES
-    if not matrices.quantized:
-        _multiply_floats(matrices, matrix, stage, inputs, sources, outputs, targets)
-        return
     for i in range(count):
-        row, start = inputs[sources[i]], i * (matrix.inputs // 4)
-        stage.scale[i] = quantize(row, matrix.inputs, stage.cells, start)
-        stage.places[i] = targets[i] * outputs.shape[1]
-    multiply_staged(matrices, matrix, stage, count, outputs[0], as_int(0))
+        row, start = inputs[sources[i]], i * matrix.inputs
+        if matrices.quantized:
+            stage.places[i] = targets[i] * outputs.shape[1]
+            stage.scale[i] = quantize(row, matrix.inputs, stage.cells, start // 4)
+        else:
+            copy_row(stage.cells[start:], row[: matrix.inputs])
+    if matrices.quantized:
+        multiply_staged(matrices, matrix, stage, count, outputs[0], as_int(0))
+    else:
+        _multiply_floats(matrices, matrix, stage, targets[:count], outputs)
 
 
 @kernel
@@ -201,18 +205,9 @@ def multiply_staged(
 
 @kernel
 def _multiply_floats(
-    matrices: Matrices,
-    matrix: Any,
-    stage: Stage,
-    inputs: np.ndarray,
-    sources: np.ndarray,
-    outputs: np.ndarray,
-    targets: np.ndarray,
+    matrices: Matrices, matrix: Any, stage: Stage, targets: np.ndarray, outputs: np.ndarray
 ) -> None:
-    panel, depth, count = 0, matrix.inputs, len(sources)
-    for i in range(count):
-        for column in range(0, depth, LANES):
-            store(stage.cells, i * depth + column, load(inputs[sources[i]], column))
+    panel, depth, count = 0, matrix.inputs, len(targets)
     while panel < matrix.panels:
         panels = TILE_PANELS if panel + TILE_PANELS <= matrix.panels else 1
         weights = tail(matrices.cells, matrix.cell + panel * depth * LANES)
@@ -221,10 +216,8 @@ def _multiply_floats(
             float_tile(weights, tail(stage.cells, first * depth), depth, rows, panels, stage.sums)
             for i in range(rows):
                 for j in range(panels):
-                    column, total = (
-                        (panel + j) * LANES,
-                        load(stage.sums, (i * TILE_PANELS + j) * LANES),
-                    )
+                    column = (panel + j) * LANES
+                    total = load(stage.sums, (i * TILE_PANELS + j) * LANES)
                     total = total + load(matrices.bias, matrix.column + column)
                     store(outputs[targets[first + i]], column, total)
         panel += panels

@@ -95,30 +95,30 @@ def byte_tile(
     depth: Any,
     rows: Any,
     panels: Any,
-    ending: Any,
+    epilogue: Any,
     in_shorts: Any,
 ) -> Any:
     """The same product in 8 bits, turned into floats or shorts while it is still in the registers.
 
-    `ending` has each column's zero, scale and bias, each row's scale and place in the outputs,
+    `epilogue` has each column's zero, scale and bias, each row's scale and place in the outputs,
     and those outputs. Shorts get no bias. All start at this tile's first row or column.
     """
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         for sums in _tile(context, builder, signature, arguments, quantized=True):
-            write_sums(context, builder, sums, ending, arguments[5], arguments[6])
+            write_sums(context, builder, sums, epilogue, arguments[5], arguments[6])
 
     sizes = (types.intp,) * 3
-    return types.void(weights, inputs, *sizes, ending, types.boolean), build
+    return types.void(weights, inputs, *sizes, epilogue, types.boolean), build
 
 
 def write_sums(
-    context: Any, builder: Any, sums: Sums, ending: Any, arrays: Any, in_shorts: Any
+    context: Any, builder: Any, sums: Sums, epilogue: Any, arrays: Any, in_shorts: Any
 ) -> None:
-    """`ending` is the type of `arrays`, which `byte_tile` describes."""
+    """`epilogue` is the type of `arrays`, which `byte_tile` describes."""
     zero, scale, bias, row_scale, place, outputs = (
         _reader(builder, data_pointer(context, builder, kind, array))
-        for kind, array in zip(ending, cgutils.unpack_tuple(builder, arrays), strict=True)
+        for kind, array in zip(epilogue, cgutils.unpack_tuple(builder, arrays), strict=True)
     )
     centred = form_for(*context.codegen().magic_tuple(), True).centres
     factors = {row: splat(builder, builder.load(row_scale(row))) for row, _ in sums}

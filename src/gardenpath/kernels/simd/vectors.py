@@ -122,10 +122,8 @@ def tail(typing: Any, row: Any, start: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         view = context.make_array(row)(context, builder, arguments[0])
-        view.data, view.nitems = (
-            builder.gep(view.data, arguments[1:]),
-            builder.sub(view.nitems, arguments[1]),
-        )
+        view.data = builder.gep(view.data, arguments[1:])
+        view.nitems = builder.sub(view.nitems, arguments[1])
         view.shape = cgutils.pack_array(builder, [view.nitems])
         return view._getvalue()
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gardenpath.kernels.jit.compiling import entry
-from gardenpath.kernels.simd.vectors import LANES, load, store
+from gardenpath.kernels.simd.vectors import LANES, add_row, load, store
 
 
 @entry
@@ -20,6 +20,4 @@ def gather(tables: tuple[np.ndarray, ...], rows: np.ndarray, sums: np.ndarray) -
 def scatter(to_tables: tuple[np.ndarray, ...], rows: np.ndarray, to_sums: np.ndarray) -> None:
     for place in range(len(rows)):
         for feature in range(len(to_tables)):
-            target = to_tables[feature][rows[place, feature]]
-            for column in range(0, len(target), LANES):
-                store(target, column, load(target, column) + load(to_sums[place], column))
+            add_row(to_tables[feature][rows[place, feature]], to_sums[place])

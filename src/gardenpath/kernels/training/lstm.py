@@ -30,36 +30,46 @@ class Running(NamedTuple):
 @entry
 def forward(whole: Layer, memory: Running, recurrent: np.ndarray, outputs: np.ndarray) -> None:
     layer, now = by_reference(whole), by_reference(memory)
-    for way in range(len(layer.order)):
+    for direction in range(len(layer.order)):
         first = 0
         for count in layer.counts:
             if first:
-                product(now.outputs[way][:count], recurrent[way], now.gates[way], now.sums)
+                product(
+                    now.outputs[direction][:count],
+                    recurrent[direction],
+                    now.gates[direction],
+                    now.sums,
+                )
             for slot in range(count):
-                token = layer.order[way, first + slot]
-                output, cell = now.outputs[way, slot], now.cells[way, slot]
-                copy_row(layer.last_outputs[way, token], output)
-                copy_row(layer.last_cells[way, token], cell)
-                lstm_cell(layer.gates[token, way], now.gates[way, slot], cell, output)
-                copy_row(outputs[token, way], output)
+                token = layer.order[direction, first + slot]
+                output, cell = now.outputs[direction, slot], now.cells[direction, slot]
+                copy_row(layer.last_outputs[direction, token], output)
+                copy_row(layer.last_cells[direction, token], cell)
+                lstm_cell(layer.gates[token, direction], now.gates[direction, slot], cell, output)
+                copy_row(outputs[token, direction], output)
             first += count
 
 
 @entry
 def backward(whole: Layer, memory: Running, transposed: np.ndarray, to_outputs: np.ndarray) -> None:
     layer, now = by_reference(whole), by_reference(memory)
-    for way in range(len(layer.order)):
+    for direction in range(len(layer.order)):
         first = layer.order.shape[1]
         for count in layer.counts[::-1]:
             first -= count
             for slot in range(count):
-                token = layer.order[way, first + slot]
-                gates, last_cell = layer.gates[token, way], layer.last_cells[way, token]
-                own, later = to_outputs[token, way], now.outputs[way, slot]
-                _back_through_cell(gates, last_cell, own, later, now.cells[way, slot])
-                copy_row(now.gates[way, slot], gates)
+                token = layer.order[direction, first + slot]
+                gates, last_cell = layer.gates[token, direction], layer.last_cells[direction, token]
+                own, later = to_outputs[token, direction], now.outputs[direction, slot]
+                _back_through_cell(gates, last_cell, own, later, now.cells[direction, slot])
+                copy_row(now.gates[direction, slot], gates)
             if first:
-                product(now.gates[way][:count], transposed[way], now.outputs[way], now.sums)
+                product(
+                    now.gates[direction][:count],
+                    transposed[direction],
+                    now.outputs[direction],
+                    now.sums,
+                )
 
 
 @kernel

@@ -17,7 +17,7 @@ from gardenpath.atomic import atomic_write
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.model.storage import grammar_from_json, grammar_to_json
 from gardenpath.text.conventions import Conventions
-from gardenpath.training.data.shards import Derivations, read_blocks
+from gardenpath.training.data.shards import Examples, read_blocks
 
 _INDEX = "index.npz"
 _ARRAYS = ("gold", "extra", "pairs", "token_counts")
@@ -38,15 +38,15 @@ class Corpus:
     pairs: np.ndarray  # [pair, token / tag / count], without the copies in other styles
     token_counts: np.ndarray  # [token], with them
 
-    def derivations(self, blocks: np.ndarray) -> Derivations:
+    def derivations(self, blocks: np.ndarray) -> Examples:
         return read_blocks(self.folder, blocks)
 
-    def in_order(self) -> Iterator[Derivations]:
+    def in_order(self) -> Iterator[Examples]:
         blocks = np.append(self.gold, self.extra)
         for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
             yield self.derivations(blocks[first : first + _BLOCKS_AT_ONCE])
 
-    def sentences(self, derivations: Derivations) -> list[list[str]]:
+    def sentences(self, derivations: Examples) -> list[list[str]]:
         words = [self.types[token] for token in derivations.tokens.tolist()]
         ends = np.cumsum(derivations.lengths + 1).tolist()
         return [words[start : end - 1] for start, end in zip([0, *ends], ends, strict=False)]

@@ -24,7 +24,7 @@ from gardenpath.model.config import Config
 from gardenpath.model.validation import MAX_SYMBOLS
 from gardenpath.text.conventions import Conventions
 from gardenpath.training.data.corpus import Corpus, remove_corpus
-from gardenpath.training.data.shards import BLOCK, BLOCK_SENTENCES, Derivations, ShardWriter
+from gardenpath.training.data.shards import BLOCK, BLOCK_SENTENCES, Examples, ShardWriter
 from gardenpath.training.data.sources import Sources, UsableTrees
 from gardenpath.training.data.styles import occasional_copy
 from gardenpath.trees.heads import HeadRules, rules_at
@@ -172,4 +172,4 @@ class _Numbering:
 
 
 def _new_block() -> list[list[int]]:
-    return [[] for _ in Derivations._fields]
+    return [[] for _ in Examples._fields]

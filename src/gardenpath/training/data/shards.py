@@ -21,21 +21,21 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
 
 
-class Derivations(NamedTuple):
+class Examples(NamedTuple):
     lengths: np.ndarray  # [sentence] -> its words
     steps: np.ndarray  # [sentence] -> its decisions
     tokens: np.ndarray  # each sentence's, and then a 0 for its end
     tags: np.ndarray  # likewise
     decisions: np.ndarray
 
-    def take(self, sentences: np.ndarray) -> Derivations:
+    def take(self, sentences: np.ndarray) -> Examples:
         def places(sizes: np.ndarray) -> np.ndarray:
             return ranges((np.cumsum(sizes) - sizes)[sentences], sizes[sentences])
 
         words = places(self.lengths + 1)
         sizes = self.lengths[sentences], self.steps[sentences]
         decisions = self.decisions[places(self.steps)]
-        return Derivations(*sizes, self.tokens[words], self.tags[words], decisions)
+        return Examples(*sizes, self.tokens[words], self.tags[words], decisions)
 
 
 def _shard_path(folder: Path, shard: int) -> Path:
@@ -48,7 +48,7 @@ class ShardWriter:
         self._held: list[np.ndarray] = []
 
     def add(self, block: Sequence[Sequence[int]]) -> tuple[int, ...]:
-        """`block` has the fields of `Derivations`. Returns those of BLOCK."""
+        """`block` has the fields of `Examples`. Returns those of BLOCK."""
         if self._size >= _SHARD_NUMBERS:
             self.flush()
         self._held.append(np.concatenate(block, dtype=np.int32))
@@ -60,7 +60,7 @@ class ShardWriter:
         self._shard, self._size, self._held = self._shard + 1, 0, []
 
 
-def read_blocks(folder: Path, blocks: np.ndarray) -> Derivations:
+def read_blocks(folder: Path, blocks: np.ndarray) -> Examples:
     """In the order in which they were written. One shard is mapped at a time."""
     parts: list[Iterable[np.ndarray]] = []
     for shard in np.unique(blocks["shard"]):
@@ -75,4 +75,4 @@ def read_blocks(folder: Path, blocks: np.ndarray) -> Derivations:
             sizes = [sentences, sentences, words + sentences, words + sentences]
             parts.append(np.split(mapped[start:end].copy(), np.cumsum(sizes)))
     fields = zip(*parts, strict=True)
-    return Derivations._make(np.concatenate(field, dtype=np.int64) for field in fields)
+    return Examples._make(np.concatenate(field, dtype=np.int64) for field in fields)

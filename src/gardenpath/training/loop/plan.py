@@ -14,7 +14,7 @@ import numpy as np
 from gardenpath.errors import warn
 from gardenpath.model.config import TrainingConfig
 from gardenpath.training.data.corpus import Corpus
-from gardenpath.training.data.shards import Derivations
+from gardenpath.training.data.shards import Examples
 from gardenpath.training.loop.checkpoint import Position
 
 _FEWEST_BATCHES = 50  # in an epoch, so that a small treebank still gets enough updates
@@ -24,7 +24,7 @@ _ROUND_WORDS = 250_000
 class Step(NamedTuple):
     rounds: int  # that come before it
     batches: int  # of its round, itself included
-    sentences: Derivations
+    sentences: Examples
     rng: np.random.Generator
 
 

@@ -62,7 +62,7 @@ def run(
 
 def _tagged_trees(sources: Sources) -> tuple[TaggedTrees, TaggedTrees]:
     train = read_tagged(sources.gold, sources.encoding)
-    if not any(train.endings):
+    if not any(train.functions):
         raise GardenpathError(
             f"no phrase in {', '.join(map(str, sources.gold))} has a function tag, such as NP-SBJ: "
             "give the treebank as it is distributed, or leave out --function-tags"

@@ -19,7 +19,7 @@ from gardenpath.model.config import Config
 from gardenpath.model.features import CASING, COLUMNS, END_OF_SENTENCE, END_ROW, LISTED, WORD
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.training.data.corpus import Corpus
-from gardenpath.training.data.shards import Derivations, ranges
+from gardenpath.training.data.shards import Examples, ranges
 from gardenpath.training.data.vectors import StoredVectors
 from gardenpath.training.network.lstm import lstm_orders
 from gardenpath.training.network.recurrence import Schedule
@@ -45,7 +45,7 @@ class Batcher:
         self.word_counts = np.bincount(self.type_rows[:, WORD], corpus.token_counts)
         self._word_targets = WordTargets(lexicon, len(self.grammar.tags))
 
-    def pack(self, sentences: Derivations, rng: np.random.Generator | None = None) -> Batch:
+    def pack(self, sentences: Examples, rng: np.random.Generator | None = None) -> Batch:
         """With an `rng`, some rare words are made unknown."""
         sizes, rows, tags = sentences.lengths + 1, self.type_rows[sentences.tokens], sentences.tags
         if rng is not None and (rate := self.config.training.word_dropout):
@@ -74,7 +74,7 @@ class Batcher:
         tensor = tensor.pin_memory() if self.device.startswith("cuda") else tensor
         return tensor.to(self.device, non_blocking=True)
 
-    def _steps(self, sentences: Derivations) -> tuple[dict[str, np.ndarray], Schedule]:
+    def _steps(self, sentences: Examples) -> tuple[dict[str, np.ndarray], Schedule]:
         tables, sizes, decisions = self.grammar.tables, sentences.steps, sentences.decisions
         states: Any = np.zeros(len(decisions), STATE)
         replay(tables, decisions, np.append(0, np.cumsum(sizes)), states)

@@ -42,10 +42,10 @@ def run_lstms(lstms: Sequence[Any], vectors: Tensor, tensors: Tensors) -> Tensor
 
 def by_pytorch(lstms: Sequence[Any], vectors: Tensor, tensors: Tensors) -> Tensor:
     counts, outputs = tensors["lstm_counts"].cpu(), []
-    for way, lstm in enumerate(lstms):
-        rows = vectors.index_select(0, tensors["lstm_order"][way])
+    for direction, lstm in enumerate(lstms):
+        rows = vectors.index_select(0, tensors["lstm_order"][direction])
         output = lstm(nn.utils.rnn.PackedSequence(rows, counts))[0].data
-        outputs.append(output.index_select(0, tensors["lstm_places"][way]))
+        outputs.append(output.index_select(0, tensors["lstm_places"][direction]))
     return torch.cat(outputs, 1)
 
 
@@ -68,15 +68,15 @@ class _Steps(torch.autograd.Function):
     def forward(
         ctx: Any, totals: Tensor, recurrent: Tensor, order: Tensor, counts: Tensor
     ) -> Tensor:
-        tokens, (ways, gates, units) = len(totals), recurrent.shape
+        tokens, (directions, gates, units) = len(totals), recurrent.shape
         ctx.layer = layer = kernels.Layer(
             array(order),
             array(counts),
-            array(totals).reshape(tokens, ways, gates),
-            *array(totals.new_empty(2, ways, tokens, units)),
+            array(totals).reshape(tokens, directions, gates),
+            *array(totals.new_empty(2, directions, tokens, units)),
         )
         ctx.save_for_backward(recurrent)
-        outputs = totals.new_empty(tokens, ways, units)
+        outputs = totals.new_empty(tokens, directions, units)
         kernels.forward(layer, _running(layer), panels(recurrent.mT), array(outputs))
         return outputs
 
@@ -91,6 +91,6 @@ class _Steps(torch.autograd.Function):
 
 
 def _running(layer: kernels.Layer) -> kernels.Running:
-    ways, _, units = layer.last_cells.shape
-    outputs, cells, gates = (aligned((ways, layer.counts[0], n * units)) for n in (1, 1, 4))
+    directions, _, units = layer.last_cells.shape
+    outputs, cells, gates = (aligned((directions, layer.counts[0], n * units)) for n in (1, 1, 4))
     return kernels.Running(outputs, cells, gates, new_sums())

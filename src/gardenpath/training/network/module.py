@@ -187,18 +187,11 @@ class TrainedNetwork(nn.Module):
         zeros = tables[0].new_zeros(1, tables[0].shape[1])
         table = torch.cat([part for table in tables for part in (zeros, table)])
         starts = np.cumsum([1, *(len(table) + 1 for table in tables[:-1])])
-        rows = batch.tensors["inputs"] + torch.from_numpy(starts).to(
-            table.device, non_blocking=True
-        )
-        matrices = [
-            torch.cat(
-                [
-                    zeros[:0],
-                    *(weights[name] for _, name in wiring.node_wiring(config.network, kind)),
-                ]
-            )
-            for kind in range(len(wiring.KINDS))
-        ]
+        offsets = torch.from_numpy(starts).to(table.device, non_blocking=True)
+        rows, matrices = batch.tensors["inputs"] + offsets, []
+        for kind in range(len(wiring.KINDS)):
+            roles = (weights[name] for _, name in wiring.node_wiring(config.network, kind))
+            matrices.append(torch.cat([zeros[:0], *roles]))
         ones = table.new_ones(len(rows), config.network.hidden)
         mask = dropout(ones, config.training.dropout, batch.rng)
         return histories(batch.schedule, table, rows, mask, matrices)
