@@ -43,7 +43,7 @@ def transform(tree: Tree, chains: Container[Chain]) -> Phrase | Tree:
 
 
 def _collapsed(node: Phrase | Tree, chains: Container[Chain]) -> Phrase | Tree:
-    """Called once a node has its parent, since until then it may still gain a modifier."""
+    """Collapse a chain. This waits until the node has its parent, as it may yet gain a modifier."""
     if isinstance(node, Phrase) and (child := _only_child(node)):
         chain = node.chain + child.chain
         if chain in chains:

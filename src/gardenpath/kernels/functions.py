@@ -1,4 +1,4 @@
-"""Function tags: linking the nodes of finished trees, and choosing each phrase's function."""
+"""Function tags: linking the nodes of finished trees, and choosing each phrase's tags."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _GROUP = 48  # phrases that go through the network together
 
 
 class Links(NamedTuple):
-    """Each gives a node another. The nodes are the words, then the phrases, then NO_NODE."""
+    """Each array maps a node to a relative. The nodes are the words, the phrases, and NO_NODE."""
 
     parent: np.ndarray
     left: np.ndarray  # sisters
@@ -112,7 +112,7 @@ def _find_heads(links: Links, phrase: int, symbols: np.ndarray, costs: np.ndarra
 
 @kernel
 def _find_complement(links: Links, phrase: int, child: int, symbols: np.ndarray) -> None:
-    """One with the phrase's own label wins, so that an auxiliary's is the verb, not an adverb."""
+    """Prefer a child with the phrase's label, so an auxiliary gets its verb, and not an adverb."""
     while child != NO_NODE:
         is_wanted = links.complement[phrase] == NO_NODE or symbols[child] == symbols[phrase]
         if is_wanted and links.first[child] != NO_NODE:

@@ -105,7 +105,7 @@ class Config:
         return vars(self.network) | vars(self.training) | vars(self.search)
 
     def updated(self, changes: Mapping[str, Any]) -> Config:
-        """A checked copy."""
+        """A copy with these changes, which are checked."""
         parts = dict(vars(self))
         homes = {f.name: (part, f) for part in parts for f in dataclasses.fields(parts[part])}
         for typed_name, value in changes.items():

@@ -62,7 +62,7 @@ def shape(key: str) -> str:
 
 
 def _suffixes(key: str, letters: int) -> list[str]:
-    """Longest first. A suffix is made of letters, and is never the whole word."""
+    """A word's suffixes, longest first. Each is made of letters, and is never the whole word."""
     return [key[-n:] for n in range(min(letters, len(key) - 1), 0, -1) if key[-n:].isalpha()]
 
 
@@ -133,7 +133,7 @@ class Features:
         return _numbered(self.words, 0), *(_numbered(names, 1) for names in others)
 
     def row(self, token: str) -> tuple[int, ...]:
-        """The columns above. LISTED is the word's place in `words`, or -1."""
+        """A token's value in each column. LISTED is the word's place in `words`, or -1."""
         words, forms, suffixes, stems = self._ids
         token = plain(token)
         key = token.lower() if self.fold_case else token

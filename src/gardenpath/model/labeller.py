@@ -35,7 +35,7 @@ class Labeller:
     about: dict[str, Any] = field(default_factory=dict)  # its data and dev scores
 
     def weight_shapes(self, width: int, first: int, second: int) -> dict[str, tuple[int, ...]]:
-        """Given the width of a word's vector, and those of the two hidden layers."""
+        """Each weight's shape, from the widths of a word's vector and of the two hidden layers."""
         symbols = 1 + len(self.labels) + len(self.tags)
         return {
             **{f"embed_{name}": (rows, width) for name, rows in self.features.sizes.items()},

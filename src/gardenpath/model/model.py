@@ -28,6 +28,6 @@ class Model:
 
     @property
     def frozen_width(self) -> int:
-        """Of the vectors that a frozen encoder gives."""
+        """The width of the vectors that a frozen encoder gives, or 0 without one."""
         frozen = self.config.network.encoder == "frozen"
         return len(self.pretrained["layers"]) * self.pretrained["width"] if frozen else 0

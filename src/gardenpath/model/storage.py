@@ -96,7 +96,7 @@ def grammar_from_json(stored: Header) -> Grammar:
 
 
 def save_labeller(labeller: Labeller, path: StrPath) -> None:
-    """As a model file that has no other part."""
+    """Write a labeller as a model file that has no other part."""
     _write({}, {}, labeller, path)
 
 
@@ -212,7 +212,7 @@ def _assemble(header: Header, tensors: Tensors) -> Model:
 
 
 def _assemble_labeller(header: Header, tensors: Tensors) -> Labeller:
-    """It takes its own tensors out."""
+    """Build the labeller, and remove its tensors from `tensors`."""
     stored, names = header["labeller"], [name for name in tensors if name.startswith(_LABELLER)]
     own = {name.removeprefix(_LABELLER): tensors.pop(name) for name in names}
     labeller = Labeller(

@@ -26,7 +26,7 @@ class Derivations(NamedTuple):
         return Derivations(self.finished[chosen], self.decisions)
 
     def scored(self, logprobs: np.ndarray) -> Derivations:
-        """Best first by these scores, and without the impossible ones."""
+        """Give the derivations these scores, sort them best first, and drop the impossible ones."""
         finished = self.finished.copy()
         finished["logprob"] = logprobs
         finished = finished[logprobs > -np.inf]
@@ -38,5 +38,5 @@ class Derivations(NamedTuple):
         return np.searchsorted(self.finished["sentence"], self.finished["sentence"])
 
     def best(self, count: int) -> Derivations:
-        """The first so many of each sentence."""
+        """The first `count` derivations of each sentence."""
         return self.take(np.arange(len(self.finished)) - self.firsts() < count)

@@ -93,7 +93,7 @@ class Engine:
         tags: Sequence[Sequence[int] | None] | None = None,
         abandoned: Callable[[], bool] = bool,
     ) -> Derivations:
-        """Each sentence's `k_best`."""
+        """Find the `settings.k_best` best derivations of each sentence."""
         batch, keep = self.prepare(sentences, tags), settings.k_best
         if self.model.config.network.span_hidden:
             settings = replace(settings, k_best=max(keep, settings.beam))
@@ -111,7 +111,7 @@ class Engine:
         return self.results(sentences, self.derive(sentences, settings, tags))
 
     def decisions_of(self, tree: Tree) -> list[int]:
-        """Of a cleaned tree. There are none if the grammar cannot derive it."""
+        """The decisions of a cleaned tree. There are none if the grammar cannot derive it."""
         try:
             return self.model.grammar.derive(tree) if tree.leaves() else []
         except Underivable:
@@ -130,7 +130,7 @@ class Engine:
         batch, (trie, leaves) = self.prepare(sentences), build_trie(len(sentences), *given)
         batch = batch._replace(given=np.full_like(batch.given, EVERY_TAG), trie=trie)
         most = int(np.bincount(given.finished["sentence"], minlength=1).max())
-        width = 1 << max(most - 1, 0).bit_length()  # so that a workspace serves again
+        width = 1 << max(most - 1, 0).bit_length()  # a power of two, so workspaces are reused
         found = self._with_spans(
             batch, self.search(batch, Settings(width, k_best=width), abandoned)
         )
@@ -204,6 +204,6 @@ class Engine:
                 blocked.add(counters["blocked"])
             elif status != workspace.PAUSED:
                 work = workspace.grown(work, status)
-            if abandoned():  # not only at a pause, which never comes if arrays fill up sooner
+            if abandoned():  # checked at every return, since arrays may fill before any pause
                 break
         return work

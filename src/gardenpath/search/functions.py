@@ -55,7 +55,7 @@ def tagger_for(model: Model) -> FunctionTagger | None:
 
 
 class Contexts(NamedTuple):
-    """What the network reads, for the phrases whose labels can take an function."""
+    """What the network reads, for the phrases whose labels can take function tags."""
 
     phrases: np.ndarray  # their places among the spans
     symbols: np.ndarray  # [phrase, path]
@@ -124,7 +124,7 @@ class FunctionTagger:
         return results.relabelled(self._names, names)
 
     def functions(self, words: Sequence[str], tags: np.ndarray, spans: np.ndarray) -> np.ndarray:
-        """The number of each span's function."""
+        """For each span, the number of its function tags in `Labeller.functions`."""
         symbols = np.append(self._tags[tags], self._labels[spans[:, 0]])
         found, layers = contexts(self.labeller, spans, symbols), self._layers
         rows = self._lexicon.encode([words])  # the row for the end serves NO_NODE

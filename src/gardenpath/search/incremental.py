@@ -182,7 +182,7 @@ class IncrementalSearch:
         return beams[1:]
 
     def _next_word(self, beam: Beam, token: str | None, tag: int = FREE_TAG) -> Sentences:
-        """None is the end of the sentence."""
+        """A batch of one token, where None is the end of the sentence."""
         rows = self.engine.model.lexicon.encode([[] if token is None else [token]])
         return _batch(rows[:1], [beam.summary], tag)
 
@@ -207,7 +207,7 @@ class IncrementalSearch:
             raise
 
     def _needed_items(self) -> list[np.ndarray]:
-        """Of the live beams, and of those that the run in hand has made so far."""
+        """The items of the live beams, and of the beams that the present run has made so far."""
         made = map(self._items_after, range(self._work.tracks.now[0]["position"]))
         return [*(beam.items for beam in self._live), *made]
 
@@ -217,7 +217,7 @@ class IncrementalSearch:
     def _extended(
         self, beam: Beam, token: str | None, word: int = 0, summary: Summary | None = None
     ) -> Beam:
-        """After a word of the last run."""
+        """The beam after the word with this number in the last run."""
         items, ends = _copied(self._items_after(word)), self._work.beams.backpointer_ends
         pointers = _copied(
             self._work.tracks.backpointers[0, ends[word - 1] if word else 0 : ends[word]]
@@ -229,7 +229,7 @@ class IncrementalSearch:
 
 
 def _batch(rows: np.ndarray, summaries: Sequence[Summary | None], tag: int) -> Sentences:
-    """`summaries` are of the words before each row."""
+    """Rows as the kernel reads them. Each of the `summaries` covers the words before its row."""
     vectors = [summary.vector for summary in summaries if summary]
     contexts = np.concatenate(vectors) if vectors else NO_CONTEXTS
     starts, given = np.array([0, len(rows)]), np.array([tag] * len(rows))

@@ -136,7 +136,7 @@ class ReferenceSearch:
                 else:
                     longer.before = derivation
                     heapq.heappush(frontier, (-logprob, next(order), longer))
-            if shifting and not arrivals.has_seen_word:  # the first tries every tag, if in vain
+            if shifting and not arrivals.has_seen_word:  # the first to shift tries every tag
                 shifting = {d: shifting.get(d) or Derivation(-math.inf, step, d) for d in shifts}
             for decision, longer in sorted(shifting.items()):
                 shift_logprob = longer.logprob - derivation.logprob
@@ -152,7 +152,7 @@ class ReferenceSearch:
     def _options(
         self, derivation: Derivation, step: Step, shifts: Collection[int], settings: Settings
     ) -> list[tuple[float, int]]:
-        """Best first. A shift is ranked before its word's probability."""
+        """The decisions to try, best first. A shift is ranked without its word's probability."""
         logprobs = derivation.logprob + self.network.decision_logprobs(step)
         decisions = [*self._other_moves(step, not shifts), *shifts]
         ranked = sorted(((logprobs[d], d) for d in decisions), key=lambda option: -option[0])
@@ -177,7 +177,7 @@ class ReferenceSearch:
     def _shift_word(
         self, derivation: Derivation, position: Position, candidate: Candidate
     ) -> float:
-        """Returns the word's log-probability, which it has added."""
+        """Add the word's log-probability to the derivation's, and return it."""
         assert derivation.step
         if not self.model.config.network.predicts_words:
             derivation.word = position.context

@@ -41,7 +41,7 @@ class Arrivals(Generic[T]):
     def add(self, logprob: float, derivation: T) -> None:
         self._kept = sorted([*self._kept, (logprob, derivation)], key=lambda pair: -pair[0])
         del self._kept[self._width :]
-        # A slack bets that no later derivation likes the word much more than those so far did.
+        # A slack assumes that no later derivation makes the word much likelier than these did.
         bet = self._likeliest + self._settings.slack if self.has_seen_word else math.inf
         self.floor = self.entry_score - min(self._word_bound, bet)
 
@@ -51,7 +51,7 @@ class Arrivals(Generic[T]):
 
 
 class Precedents:
-    """How each sort of step has done at this word. A slack bets that the next does no better."""
+    """How each type of step has done at this word. A slack assumes that the next does no better."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -66,12 +66,12 @@ class Precedents:
         self._gains[step_type] = max(self._gains.get(step_type, -math.inf), gain)
 
     def is_hopeless(self, step_type: Hashable, logprob: float, arrivals: Arrivals[Any]) -> bool:
-        """For the best derivation in the queue."""
+        """Whether to drop the best derivation in the queue."""
         if not (self._settings.prunes_by_precedent and arrivals.has_seen_word):
             return False
         if step_type not in self._first:
             return False
         hoped = logprob + self._settings.slack
-        lost = self._first[step_type] - logprob  # at least, by what is still to come from the first
+        lost = self._first[step_type] - logprob  # the least that the first's successors have lost
         gain = self._gains.get(step_type, -math.inf)
         return hoped + gain <= arrivals.entry_score and hoped - lost <= arrivals.floor

@@ -62,7 +62,7 @@ class Results:
 
     @property
     def as_parsed(self) -> "Results":
-        """With the labels that the search gave."""
+        """The same trees, with the labels that the search gave them."""
         return self._before or self
 
     def of_sentence(self, sentence: int) -> range:

@@ -46,9 +46,9 @@ class Settings:
 
     @property
     def max_tag_cost(self) -> float:
-        """A slack counts on later derivations paying for a word's tag as the best did, up to this.
+        """The most nats that a slack expects later derivations to pay for the word's tag.
 
-        A wider beam has seen more of them by the time that it is full, and can bet more.
+        A wider beam has seen more derivations by the time that it is full, so its cap is higher.
         """
         return math.log10(self.beam)
 

@@ -1,4 +1,4 @@
-"""What the model's own span scorer makes of the search's trees."""
+"""Scoring the search's trees with the model's span scorer."""
 
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ from gardenpath.model.spans import WIDEST, span_numbers
 def span_logprobs(
     scorer: SpanScorer, batch: Sentences, sentences: np.ndarray, trees: FlatTrees
 ) -> np.ndarray:
-    """For each tree, whose sentence is in `sentences`."""
+    """The log-probability of each tree's spans. `sentences` has the number of its sentence."""
     word_starts, span_starts = np.pad(trees.ends, ((1, 0), (0, 0))).T
     owners, spans = np.repeat(np.arange(len(sentences)), np.diff(span_starts)), trees.spans
     phrases = np.stack([owners, spans[:, 0] - 1, *(spans[:, 1:].T - word_starts[owners])], 1)

@@ -15,7 +15,7 @@ _MOST_WARNINGS = 20
 
 
 def require_tags(sentence: Sentence) -> None:
-    """For a model that reads only tags."""
+    """Refuse a sentence without tags, which a model that reads only tags cannot parse."""
     if sentence.tokens and not any(sentence.tags or ()):
         raise GardenpathError(
             f"{sentence.where}: this model reads only tags, and the sentence has none: "

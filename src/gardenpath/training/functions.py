@@ -103,7 +103,7 @@ class Network(torch.nn.Module):
         self._offsets = torch.arange(len(SYMBOL_PATHS)) * symbols
 
     def forward(self, symbols: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
-        """From symbols [phrase, path] and features [phrase, path, feature] to [phrase, function]."""
+        """Scores [phrase, function] from symbols [phrase, path] and their words' features."""
         weights = self.weights
         tables = (weights[f"embed_{name}"] for name in FEATURES)
         columns = rows.flatten(0, 1).T.contiguous()

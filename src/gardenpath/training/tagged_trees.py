@@ -18,12 +18,12 @@ from gardenpath.trees.treebank import read_trees
 
 class TaggedTrees(NamedTuple):
     files: list[str]
-    labels: list[str]  # without their functions
+    labels: list[str]  # without their function tags
     tags: list[str]
     words: list[str]  # of all the trees
     word_tags: np.ndarray
     spans: np.ndarray  # label, first word, last word + 1; parents first
-    functions: list[str]  # of each span
+    functions: list[str]  # the function tags of each span, such as -LOC-PRD
 
 
 def read_tagged(paths: Sequence[StrPath], encoding: str = "utf-8") -> TaggedTrees:
@@ -53,7 +53,7 @@ def read_tagged(paths: Sequence[StrPath], encoding: str = "utf-8") -> TaggedTree
 
 
 def _functions(labels: list[str]) -> list[str]:
-    """The same tags in another order get the commoner spelling."""
+    """Each label's function tags. The same tags in another order get the commoner spelling."""
     spellings: dict[frozenset[str], str] = {}
     functions = {}
     for label, _ in Counter(labels).most_common():

@@ -30,7 +30,7 @@ from gardenpath.kernels.scoring.words import (
 from gardenpath.kernels.simd.vectors import copy_row
 from gardenpath.model.features import CASING, END_OF_SENTENCE
 
-_UNRECORDED = -(2**62)  # an item that is not on the backpointers
+_UNRECORDED = -(2**62)  # the backpointer of an item that has none yet
 
 
 @kernel
@@ -47,7 +47,7 @@ def begin_word(net: Net, work: Workspace, track: Track, sentences: Sentences) ->
         copy_row(work.states.vectors[now.context], sentences.contexts[now.position])
     if not now.closing:
         _list_candidates(net.words, net, track, row)
-    for index in range(now.beam):  # sorted, and so a heap
+    for index in range(now.beam):  # the beam is sorted, so it is already a heap
         track.items[index] = track.beam[index]
         track.items[index].state = NONE
         track.frontier[index].key, track.frontier[index].item = track.beam[index].logprob, index
@@ -56,7 +56,7 @@ def begin_word(net: Net, work: Workspace, track: Track, sentences: Sentences) ->
 
 @kernel
 def _list_candidates(words: WordTables | None, net: Net, track: Track, row: np.ndarray) -> None:
-    """Numba drops the branch that the type of `words` rules out, here and below."""
+    """When `words` is None, Numba leaves the word model's branch out of the compiled code."""
     given = track.now.given
     first, end = (0, net.moves.tags) if given in (FREE_TAG, EVERY_TAG) else (given, given + 1)
     track.now.word_bound = -np.inf
@@ -70,7 +70,7 @@ def _list_candidates(words: WordTables | None, net: Net, track: Track, row: np.n
 
 @kernel
 def take_batch(net: Net, work: Workspace, track: Track, slot: int) -> int:
-    """Give the track's best derivations their states, in the slots from this one."""
+    """Make states for the track's best derivations, and put them in the batch from `slot` on."""
     now, batch, width = track.now, work.batch, work.limits.batch_width
     if now.taken + width + now.candidates > len(track.free):
         return FULL_STATES
@@ -175,7 +175,7 @@ def _shift_words(
 
 @kernel
 def _try_every_tag(work: Workspace, track: Track) -> None:
-    """Let the first state that shifts score the word under each of its tags, in vain if need be.
+    """Make the first state that shifts score the word under all its tags, even the unwanted ones.
 
     A garden path's word is likely under a tag that none of the leading derivations wants.
     """
@@ -190,21 +190,21 @@ def _try_every_tag(work: Workspace, track: Track) -> None:
 
 @kernel
 def finish_word(work: Workspace, track: Track) -> int:
-    """Sort the arrivals into the beam, and add their decisions at this word to the backpointers."""
+    """Make the next beam from the derivations that shifted the word, and record their decisions."""
     now = track.now
     if now.backpointers + now.items > len(track.backpointers):
         return FULL_BACKPOINTERS
     pruning.apply_margin(work.limits, track)
     for place in range(now.arrived):
         item = track.items[track.arrived[place].item]
-        while item.backpointer == _UNRECORDED:  # derivations that begin alike share those marks
+        while item.backpointer == _UNRECORDED:  # a shared prefix is recorded only once
             pointer, item.backpointer = track.backpointers[now.backpointers], now.backpointers
             now.backpointers += 1
             pointer.decision, item = item.decision, track.items[item.before]
-            item.state = NONE  # it is no dead end
+            item.state = NONE  # so `free_dead_ends` keeps its state
             is_next = item.backpointer == _UNRECORDED
             pointer.previous = now.backpointers if is_next else item.backpointer
-    if work.limits.by_word:  # whose beams are wide
+    if work.limits.by_word:  # such beams are wide, and leave many dead ends
         free_dead_ends(work.states, track)
     now.beam, now.begun, now.position = now.arrived, 0, now.position + 1
     for place in range(now.beam - 1, -1, -1):

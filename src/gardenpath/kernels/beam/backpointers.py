@@ -1,4 +1,4 @@
-"""Reading back the decisions that the search left on one word's backpointers."""
+"""Reading the backpointers that the search recorded at one word."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from gardenpath.kernels.jit.compiling import entry
 def count_moves(
     backpointers: np.ndarray, links: np.ndarray, steps: np.ndarray, joins: np.ndarray
 ) -> None:
-    """Follow each of `links`, in place, until it leaves the backpointers, and count what it passes."""
+    """Follow each link back to the previous beam, in place, and count the moves that it passes."""
     for place in range(len(links)):
         while links[place] >= 0:
             pointer = backpointers[links[place]]

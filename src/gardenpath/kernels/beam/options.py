@@ -15,7 +15,7 @@ from gardenpath.kernels.network.packing import LABEL_SCORES, TAG_SCORES, Net
 from gardenpath.kernels.network.states import NONE
 from gardenpath.kernels.simd.vectors import LANES, NEVER, lanes_above, largest, load, log_normalizer
 
-_ROUNDING = 1e-3  # a first look in 32 bits must not miss what 64 would keep
+_ROUNDING = 1e-3  # so that a first test in 32 bits keeps all that the test in 64 would
 
 
 @kernel
@@ -55,7 +55,7 @@ def _shifts(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray
         return
     base -= log_normalizer(scores, as_int(0), tags)
     lowest = -np.inf
-    if now.candidates == tags and not len(trie):  # so the best is among them
+    if now.candidates == tags and not len(trie):  # then the best tag of all is a candidate
         lowest = largest(scores, as_int(0), tags) - work.limits.margin - _ROUNDING
     for index in range(now.candidates):
         tag = track.candidates[index].tag
@@ -74,7 +74,7 @@ def _projections(net: Net, work: Workspace, track: Track, slot: int, trie: np.nd
         scores[WRAPPER_SYMBOL] = NEVER
     base -= log_normalizer(scores, as_int(0), moves.labels)
     lowest = NEVER / 2
-    if not (now.closing or len(trie)):  # so the best is allowed
+    if not (now.closing or len(trie)):  # then the best label of all is allowed
         lowest = max(lowest, largest(scores, as_int(0), moves.labels) - work.limits.margin)
     for block in range(0, moves.labels, LANES):
         threshold = max(lowest, now.cutoff - base) - _ROUNDING
@@ -89,7 +89,7 @@ def _projections(net: Net, work: Workspace, track: Track, slot: int, trie: np.nd
 
 @kernel
 def _consider(work: Workspace, now: Any, logprob: float, decision: int) -> None:
-    """Insert into the sorted options, and set what the next has to beat."""
+    """Insert a decision into the sorted options, and set the score that the next must beat."""
     options, branching = work.batch.options, work.limits.branching
     hole = min(now.options, branching - 1)
     now.options = hole + 1

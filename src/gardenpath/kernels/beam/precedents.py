@@ -1,6 +1,6 @@
-"""A slack's second bet: a step does about as well as it did on other stacks, at the same word.
+"""Pruning by precedent: assume that a step does no better than it did on other stacks at this word.
 
-A step's sort is its decision and the label that it leaves on top. `search/reference_pruning.py`
+A step's type is its decision and the label that it leaves on top. `search/reference_pruning.py`
 has the plain twin.
 """
 
@@ -41,7 +41,7 @@ def note_step(work: Workspace, track: Track, item: Any) -> None:
 
 @kernel
 def note_shift(work: Workspace, track: Track, index: int, logprob: float) -> None:
-    """An item gave the word this score. It counts for each step that led there from the beam."""
+    """Credit the score with which an item shifted the word to each step since the last beam."""
     while True:
         item = track.items[index]
         precedent = _precedent(work, track, item)
@@ -53,7 +53,7 @@ def note_shift(work: Workspace, track: Track, index: int, logprob: float) -> Non
 
 @kernel
 def drop_hopeless(work: Workspace, track: Track, waiting: float) -> None:
-    """From the top of the queue. `waiting` is the best score among those taken but not expanded."""
+    """Drop them from the top of the queue. `waiting` is the best score that is not yet expanded."""
     now = track.now
     while now.frontier and now.likeliest_word > -np.inf:
         item = track.items[track.frontier[0].item]
@@ -62,7 +62,7 @@ def drop_hopeless(work: Workspace, track: Track, waiting: float) -> None:
             return
         if hoped + precedent.gain > pruning.entry_score(work.limits, track):
             return
-        # What is still to come from the first step of this sort has lost at least so much.
+        # What the first step of this type has yet to lead to has already lost at least this much.
         if hoped - (precedent.first - max(waiting, item.logprob)) > now.floor:
             return
         heap.pop(track.frontier, now.frontier)

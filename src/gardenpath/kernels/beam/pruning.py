@@ -1,7 +1,7 @@
 """Which derivations the search gives up. `search/reference_pruning.py` is its plain twin.
 
 Scores only fall, so a derivation at or below `now.floor` can no longer enter the beam. That is
-exact, for a margin too. A slack raises the floor further, on a bet.
+exact, for a margin too. A slack raises the floor further, and so may lose a derivation.
 """
 
 from typing import Any
@@ -49,7 +49,7 @@ def entry_score(limits: Any, track: Track) -> float:
 
 @kernel
 def note_word(now: Any, shift_logprob: float, word_logprob: float) -> None:
-    """How much one state liked the word, without and with the shift of its tag."""
+    """Keep the word's best log-probability so far, without and with the shift of its tag."""
     now.likeliest_word = max(now.likeliest_word, word_logprob)
     now.likeliest_shift = max(now.likeliest_shift, shift_logprob + word_logprob)
 
@@ -65,7 +65,7 @@ def arrive(limits: Any, track: Track, item: int) -> None:
         now.arrived += 1
     now.best = max(now.best, logprob)
     hope = now.word_bound
-    if now.likeliest_word > -np.inf:  # bet that no later derivation likes the word much more
+    if now.likeliest_word > -np.inf:  # assume that no later state makes the word much likelier
         likeliest = max(now.likeliest_shift, now.likeliest_word - limits.max_tag_cost)
         hope = min(hope, likeliest + limits.slack)
     now.floor = entry_score(limits, track) - hope
@@ -73,7 +73,7 @@ def arrive(limits: Any, track: Track, item: int) -> None:
 
 @kernel
 def apply_margin(limits: Any, track: Track) -> None:
-    """To those that arrived before the best did."""
+    """Drop the derivations that shifted the word before a far better one did."""
     now = track.now
     while now.arrived and -track.arrived[0].key < now.best - limits.margin:
         heap.pop(track.arrived, now.arrived)

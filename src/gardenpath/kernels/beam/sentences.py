@@ -22,7 +22,7 @@ from gardenpath.kernels.network.states import NONE
 from gardenpath.kernels.scoring.scores import score_choices
 from gardenpath.kernels.scoring.step import evaluate
 
-STATES_BETWEEN_PAUSES = 100_000  # so that Python sees Ctrl-C
+STATES_BETWEEN_PAUSES = 100_000  # the kernel returns this often, so that Python sees Ctrl-C
 
 _READY = -1  # a track has derivations to expand
 
@@ -73,7 +73,7 @@ def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> i
             _begin_sentence(work, track, sentences)
         elif now.position < sentences.starts[now.sentence + 1]:
             if now.taken + USUAL_STATES * len(track.beam) > len(track.free):
-                return FULL_STATES  # now, since running out midway wastes the word's work
+                return FULL_STATES  # running out in the middle of a word would waste its work
             begin_word(net, work, track, sentences)
         elif work.limits.by_word or _write_out(work, track):
             now.sentence = NONE
@@ -87,7 +87,7 @@ def _begin_sentence(work: Workspace, track: Track, sentences: Sentences) -> None
     now.sentence = sentences.order[work.counters.started]
     now.position, now.backpointers = sentences.starts[now.sentence], 0
     work.counters.started += 1
-    if not work.limits.by_word:  # or else the caller has put a beam there
+    if not work.limits.by_word:  # word by word, the caller has put a beam there
         now.taken, now.beam = 0, 1
         start.logprob, start.length, start.node = 0.0, 0, now.sentence
         start.parent = start.word = start.backpointer = NONE
@@ -95,7 +95,7 @@ def _begin_sentence(work: Workspace, track: Track, sentences: Sentences) -> None
 
 @kernel
 def _keep_beam(beams: Beams, track: Track) -> None:
-    """The next word's backpointers will lead back to a place in this beam, and not to its marks."""
+    """Copy the beam out. The next word's backpointers will end at a place in this copy."""
     now, word = track.now, track.now.position - 1
     start = beams.backpointer_ends[word - 1] if word else 0
     beams.sizes[word], beams.backpointer_ends[word] = now.beam, now.backpointers
@@ -110,7 +110,7 @@ def _keep_beam(beams: Beams, track: Track) -> None:
 
 @kernel
 def _write_out(work: Workspace, track: Track) -> bool:
-    """The finished derivations, best first, if there is room."""
+    """Write out the finished derivations, best first. Returns False if there is no room."""
     counters, output, end = work.counters, work.output, work.counters.decisions
     for place in range(track.now.beam):
         end += track.beam[place].length

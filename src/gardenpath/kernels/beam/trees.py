@@ -40,7 +40,7 @@ def _write(
     stack: np.ndarray,
     trees: FlatTrees,
 ) -> tuple[int, int]:
-    """Undo the transforms. The stack has each node's symbol and first word."""
+    """Write the spans, with the transforms undone. The stack has each node's symbol and start."""
     spans, words, n = trees.spans, 0, 0
     for number, derivation in enumerate(finished):
         first_word, top = words, -1

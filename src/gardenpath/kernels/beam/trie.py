@@ -35,7 +35,7 @@ def _add_all(
 
 @kernel
 def child_of(trie: np.ndarray, node: int, decision: int) -> int:
-    """NONE if the decision leaves the trie. An empty trie allows everything."""
+    """The next node, or NONE if the decision leaves the trie. An empty trie allows everything."""
     if not len(trie):
         return node
     child = as_int(trie[node].child)

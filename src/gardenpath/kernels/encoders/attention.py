@@ -40,7 +40,7 @@ def attend(scratch: Attention, heads: int, inputs: np.ndarray, outputs: np.ndarr
     """A row of `inputs` has a subword's queries, already scaled, then its keys and its values."""
     count, width = outputs.shape
     size, span = width // heads, -(-count // LANES) * LANES
-    for subword in range(count):  # a head reads a little of each row, which no cache foresees
+    for subword in range(count):  # a head's reads are too scattered for the hardware to prefetch
         for column in range(0, 3 * width, LANES):
             prefetch(inputs[subword], column)
     panels = TILE_PANELS if size % (TILE_PANELS * LANES) == 0 else 1
@@ -60,7 +60,7 @@ def attend(scratch: Attention, heads: int, inputs: np.ndarray, outputs: np.ndarr
 
 @kernel
 def _lay_out(scratch: Attention, inputs: np.ndarray, key: int, value: int, size: int) -> None:
-    """The last panel is filled up with the last subword, which gets no weight there."""
+    """Copy one head's keys and values into panels, and pad the last with the last subword."""
     span, keys = -(-len(inputs) // LANES) * LANES, scratch.keys
     for subword in range(span):
         row = inputs[min(subword, len(inputs) - 1)]

@@ -30,7 +30,7 @@ class _Scratch(NamedTuple):
     layers: np.ndarray  # [2, token]: a layer reads one, and writes the other
     sources: np.ndarray
     slots: np.ndarray
-    from_input: np.ndarray  # these are by slot
+    from_input: np.ndarray  # this and the rest have a row for each slot
     from_history: np.ndarray
     history: np.ndarray
     cells: np.ndarray

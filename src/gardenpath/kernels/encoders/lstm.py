@@ -10,9 +10,9 @@ from gardenpath.kernels.simd.vectors import LANES, exp, load, reciprocals, store
 def lstm_cell(
     gates: np.ndarray, recurrent: np.ndarray, cell: np.ndarray, output: np.ndarray
 ) -> None:
-    """`gates` has the input's share of their sums, and gets their values."""
+    """`gates` comes with the input's part of each gate's sum, and ends with the gates' values."""
     units = len(cell)
-    for at in range(0, 4 * units, LANES):  # short loops overlap their chains of instructions best
+    for at in range(0, 4 * units, LANES):  # short loops let the processor overlap iterations
         steepness = -2.0 if 2 * units <= at < 3 * units else -1.0  # a tanh is a steeper sigmoid
         store(gates, at, 1.0 + exp(steepness * (load(gates, at) + load(recurrent, at))))
     for at in range(0, units, LANES):

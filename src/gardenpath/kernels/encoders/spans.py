@@ -13,7 +13,7 @@ from gardenpath.model.spans import WIDTH_CLASSES, all_spans
 
 _EDGES, _LABELS = range(2)
 _TOGETHER = 32  # rows in a product
-_SUREST = 40.0  # log-odds, within the range of `exp`
+_SUREST = 40.0  # the cap on log-odds, which keeps them within the range of `exp`
 
 
 class SpanScorer(NamedTuple):
@@ -41,7 +41,7 @@ def pack_span_scorer(model: Model) -> SpanScorer:
 
 
 def log_odds(scorer: SpanScorer, vectors: np.ndarray) -> tuple[np.ndarray, float]:
-    """[span, label], and the log-probability that no span has any label.
+    """The log-odds by [span, label], and the log-probability that no span has any label.
 
     `vectors` are the encoder's for one sentence, and the last is that of its end.
     """
@@ -84,7 +84,7 @@ def _log_odds(
             for column in range(0, len(row), LANES):
                 store(row, column, 0.0 - maximum(0.0 - load(row, column), -_SUREST))
                 store(powers, 0, exp(load(row, column)))
-                product = 1.0  # of eight terms of at most 2^60, for one logarithm
+                product = 1.0  # eight terms of at most 2^60 share one logarithm
                 for lane in range(LANES):
                     product *= 1.0 + powers[lane]
                     if lane % 8 == 7:

@@ -18,7 +18,7 @@ _INPUT, _RECURRENT, _OUTPUT = range(3)
 
 
 class Summary(NamedTuple):
-    """After some word. It never changes."""
+    """The summary after some word. It never changes."""
 
     vector: np.ndarray  # [1, width]
     memory: np.ndarray  # the LSTM's output and its cell
@@ -34,7 +34,7 @@ class _Parts(NamedTuple):
 
 
 class Summarizer:
-    """Threads may share it."""
+    """Runs the summary's LSTM. Threads may share it."""
 
     def __init__(self, model: Model, embeddings: Embeddings, quantized: bool) -> None:
         weights, packer = model.weights, Packer(quantized)
@@ -48,7 +48,7 @@ class Summarizer:
         self._kernel = SameTypes(_read)
 
     def before_each(self, rows: np.ndarray) -> np.ndarray:
-        """For the rows of whole sentences. The end of a sentence starts the LSTM afresh."""
+        """The summary before each row. The end of a sentence starts the LSTM afresh."""
         return self._read(np.roll(rows, 1, 0), np.zeros((2, self._units), np.float32))
 
     def start(self) -> Summary:

@@ -43,7 +43,7 @@ def new_scratch(transformer: Transformer, subwords: int) -> Scratch:
         new_attention(subwords, width // transformer.heads),
         aligned((subwords, width)),
         aligned((subwords, width)),
-        aligned((subwords, widest + LANES)),  # or all rows would fall on the same cache sets
+        aligned((subwords, widest + LANES)),  # padded, so rows use different cache sets
         aligned((widest,)),
     )
 

@@ -45,7 +45,7 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A kernel whose text is put in its callers, since Numba cannot return what it makes."""
+    """Compile a kernel into its callers. That is the only way for it to return a tuple of views."""
     return cast(F, numba.njit(function, inline="always", **_OPTIONS))
 
 

@@ -13,14 +13,14 @@ from gardenpath.model.wiring import ANCESTOR, CORNER, FIRST_WORD, HEAD, HEAD_WOR
 NOT_COMPUTED = -(2**62)
 
 _VECTOR_NEEDED, _ON_A_STACK = 1, 2
-_DEAD_END = -1  # in the place of a kind of step
+_DEAD_END = -1  # marks a state, in its field `kind`
 
 
 @kernel
 def allocate(states: States, track: Track) -> int:
     place = track.free[track.now.taken]
     track.now.taken += 1
-    states.records[place].kind = 0  # a word's vector must not pass for a dead end
+    states.records[place].kind = 0  # clears any old mark of a dead end
     states.scales[place], serials = 0.0, states.serials[place]
     for matrix in range(len(serials)):
         serials[matrix] = NOT_COMPUTED
@@ -29,7 +29,7 @@ def allocate(states: States, track: Track) -> int:
 
 @kernel
 def free_dead_ends(states: States, track: Track) -> None:
-    """Take back the states that this word's items still name, while they are in the cache."""
+    """Free this word's states that led to no beam, so they are reused while still in the cache."""
     now = track.now
     for item in track.items[: now.items]:
         if item.state != NONE:

@@ -21,8 +21,8 @@ from gardenpath.kernels.simd.vectors import LANES, NEVER, aligned, padded
 
 DONE, PAUSED, FULL_STATES, FULL_ITEMS, FULL_BACKPOINTERS, FULL_OUTPUT = range(6)
 
-USUAL_STATES = 30  # for each place in the beam; few words take more
-# The search pushes Python out of the cache, so taking turns at each word costs a fifth of the time.
+USUAL_STATES = 30  # at one word, for each derivation in the beam; few words need more
+# Returning to Python after each word costs a fifth of the time, as each evicts the other's cache.
 WORDS_AT_ONCE = 16
 _LARGEST_BATCH = 64
 _LARGEST_RING = 4096
@@ -31,27 +31,27 @@ _TRACKS, _WIDEST_ON_TRACKS = 8, 6
 
 
 class States(NamedTuple):
-    """By place. Words take places too, but use only their vector and its products."""
+    """A state's *place* is its row in these. A word has one too, for its vector and products."""
 
     records: np.ndarray
     vectors: np.ndarray  # history vectors
-    rounded: np.ndarray  # those vectors in 8 bits
-    scales: np.ndarray  # the value of 1 there, or 0 until a product first needs it
+    rounded: np.ndarray  # the same vectors in 8 bits
+    scales: np.ndarray  # what 1 is worth in `rounded`, or 0 while it is not yet rounded
     cells: np.ndarray
-    serials: np.ndarray  # [place, role matrix] -> when that product was computed
+    serials: np.ndarray  # [place, role matrix] -> that product's serial number, for the ring
 
 
 class Terms(NamedTuple):
-    """What is summed to give a state's gates."""
+    """The rows that are summed to give a state's gates."""
 
-    rows: np.ndarray  # the net's symbols, then a ring of products, where newer push out older
+    rows: np.ndarray  # the symbols' embeddings, and then a ring buffer of products
     of_slot: np.ndarray  # [slot] -> how many rows it sums, and then their numbers
     jobs: np.ndarray  # [matrix of a role or of scores, source or target, job]: products to compute
     job_counts: np.ndarray
 
 
 class Batch(NamedTuple):
-    """The states that are evaluated together, by slot."""
+    """The states that are evaluated together. A state's *slot* is its row in these arrays."""
 
     stage: Stage
     slots: np.ndarray  # 0, 1, 2...
@@ -65,7 +65,7 @@ class Batch(NamedTuple):
 
 
 class WordScores(NamedTuple):
-    """For the slots of one track that shift its word."""
+    """Scratch space to score one track's word, for the slots that shift it."""
 
     waiting: np.ndarray  # [candidate] -> the slots that shift it
     shifted: np.ndarray  # [candidate, slot] -> log-probability before the word
@@ -81,7 +81,7 @@ class Track(NamedTuple):
 
     now: Any  # of NOW
     beam: np.ndarray  # the items that shifted the last word, best first
-    items: np.ndarray  # all those made since
+    items: np.ndarray  # all the items made at this word
     frontier: np.ndarray  # a heap of the items to expand, best first
     arrived: np.ndarray  # a heap of the items that shifted this word, worst first
     candidates: np.ndarray
@@ -96,7 +96,7 @@ class Output(NamedTuple):
 
 
 class Beams(NamedTuple):
-    """What a search by word leaves after each word."""
+    """The beam after each word, which a word-by-word search keeps for its caller."""
 
     items: np.ndarray
     sizes: np.ndarray
@@ -140,7 +140,7 @@ def track_count(width: int) -> int:
 
 
 def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
-    """For a beam, and a k-best list, of up to `width`."""
+    """A workspace for a beam, and a k-best list, of up to `width` derivations."""
     slots = min(tracks * batch_width(width), _LARGEST_BATCH)
     places, items, tags = 1024 + 2 * USUAL_STATES * width, 1024 + 100 * width, net.moves.tags
     embedding, term = net.embeddings.rows.shape[1], net.symbols.shape[1]
@@ -208,7 +208,7 @@ def _integers(*shape: int) -> np.ndarray:
     return np.zeros(shape, np.int64)
 
 
-# What is full -> a group, and those of its arrays that grow.
+# For each code of a full array: the group, and those of its arrays that grow.
 GROWING = {
     FULL_STATES: ("states", States._fields),
     FULL_ITEMS: ("tracks", ("items", "frontier")),

@@ -34,16 +34,16 @@ class Net(NamedTuple):
     moves: MoveTables
     matrices: Matrices
     embeddings: Embeddings
-    words: WordTables | None  # a model with none is compiled without their code
+    words: WordTables | None  # None in a model that predicts no words
     role_matrix: np.ndarray  # [kind of step, role] -> matrix or NONE; these are numbered first
     symbols: np.ndarray  # the tables for decisions, the top's symbol and the roles' symbols
     role_symbols: np.ndarray  # [node role] -> its first row in `symbols`, or NONE
     chain_names: np.ndarray  # [label] -> its places in `label_names`, innermost first, then NONE
     top_symbols: int
-    scores: int  # the first of those matrices; also how many role matrices there are
+    scores: int  # the number of the first matrix of scores, which follows the roles' last
     hidden: int
     gated: bool  # if so, with 8-bit products, `symbols` and the roles' products are shorts
-    most_roles: int  # with a matrix, in any kind of step
+    most_roles: int  # the most roles that have a matrix, in any kind of step
 
 
 def label_names(grammar: Grammar) -> list[str]:
@@ -59,7 +59,7 @@ def pad_gates(array: np.ndarray, gates: int) -> np.ndarray:
 
 
 def _gate_columns(array: np.ndarray, gates: int, after_shift: bool = False) -> np.ndarray:
-    """Recency goes last. After a shift it has one cell to choose from, and is left out."""
+    """Put the recency gate last. A step after a shift has only one cell, and so does without it."""
     columns = pad_gates(array, gates)
     if gates == 1:
         return columns

@@ -15,7 +15,7 @@ from gardenpath.kernels.simd.vectors import log_normalizer
 
 @kernel
 def score_choices(net: Net, work: Workspace) -> None:
-    """For the batch's states, whose moves have been scored."""
+    """Score the labels and tags of the batch's states, whose moves have been scored."""
     batch, jobs, counts = work.batch, work.terms.jobs, work.terms.job_counts
     for number in range(len(work.tracks.now)):
         now = work.tracks.now[number]

@@ -46,7 +46,7 @@ def multiply_states(
     outputs: np.ndarray,
     targets: np.ndarray,
 ) -> None:
-    """`multiply`, for vectors that meet several matrices, and so are rounded only once."""
+    """Like `multiply`, but it keeps each vector's 8-bit form for the next matrix that needs it."""
     matrix, states, stage = net.matrices.layout[number], work.states, work.batch.stage
     if not net.matrices.quantized:
         multiply(net.matrices, number, stage, states.vectors, places, outputs, targets)
@@ -66,11 +66,11 @@ def multiply_states(
 
 @kernel
 def _list_terms(net: Net, work: Workspace, count: int) -> None:
-    """A vector is final before any state reads it, so its products serve later states too."""
+    """List the rows that each state sums, and the products that no earlier state has computed."""
     terms, counters = work.terms, work.counters
     records, serials = work.states.records, work.states.serials
     first, ring = len(net.symbols), len(terms.rows) - len(net.symbols)
-    oldest = counters.products + count * net.most_roles - ring  # that this batch cannot push out
+    oldest = counters.products + count * net.most_roles - ring  # safe from this batch
     lap = counters.products - counters.products % ring
     for slot in range(count):
         state, listed, end = records[work.batch.states[slot]], terms.of_slot[slot], 3
@@ -108,7 +108,7 @@ def _tanh_cell(rows: np.ndarray, listed: np.ndarray, history: np.ndarray) -> Non
 
 @kernel
 def _sum_gates(rows: np.ndarray, listed: np.ndarray, gates: np.ndarray, width: int) -> None:
-    """Each gate gets one over its sigmoid. Four vectors at a time stay in registers."""
+    """Write 1 / sigmoid of each gate's sum. Four vectors at a time stay in registers."""
     for at in range(0, width, 4 * LANES):
         a = b = c = d = load(gates, 0) * 0.0
         for term in listed:
@@ -148,7 +148,7 @@ def _gated_cell(states: States, place: int, gates: np.ndarray) -> None:
     for at in range(0, hidden, LANES):
         candidate, update = reciprocals(load(gates, at), load(gates, hidden + at))
         kept, output = load(structural, at), load(gates, 2 * hidden + at)
-        if state.kind == AFTER_SHIFT:  # the two cells are one
+        if state.kind == AFTER_SHIFT:  # the recent cell is also the structural one
             output = 1.0 / output
         else:
             recency, output = reciprocals(load(gates, 3 * hidden + at), output)

@@ -32,7 +32,7 @@ def add_candidate(track: Track, tag: int, entry: int, logprob: float) -> None:
 
 @kernel
 def find_candidates(words: WordTables, track: Track, row: np.ndarray, first: int, end: int) -> None:
-    """Among the tags from `first` to `end`."""
+    """Add the word's candidates among the tags from `first` up to `end`."""
     emissions, listed, form = words.emissions, row[LISTED], row[FORM]
     pair, pairs_end, unsettled, word_logprob = 0, 0, True, NEW_WORD_LOGPROB
     if listed != NONE:

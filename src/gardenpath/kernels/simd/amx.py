@@ -37,14 +37,14 @@ def may_use_amx() -> bool:
 
 
 def _emit(builder: Any, name: str, *operands: Any) -> None:
-    """An integer names a register."""
+    """Emit one instruction. An operand that is an integer is the number of a register."""
     values = (_BYTE(operand) if isinstance(operand, int) else operand for operand in operands)
     call(builder, f"llvm.x86.{name}", ir.VoidType(), *values)
 
 
 @intrinsic
 def shape_registers(typing: Any, rows: Any, cells: Any) -> Any:
-    """For tiles of so many rows, which take so many cells of the depth at a step."""
+    """Set the registers up for tiles of `rows` rows, which multiply `cells` cells at a step."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         if not _is_built_for(context):

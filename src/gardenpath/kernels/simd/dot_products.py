@@ -32,10 +32,10 @@ define i32 @probe(<16 x i8> %a, <16 x i8> %b) {
 
 class Form(NamedTuple):
     emit: Callable[..., Any]  # given a builder, sums, and then inputs and weights for each cell
-    cells: int  # that it takes at once
-    registers: int  # how many vectors of sums fit in them
+    cells: int  # how many cells it takes at once
+    registers: int  # how many vectors of sums fit in the registers
     centres: bool = False  # whether it takes 128 off each input itself
-    row_by_row: bool = False  # if weights kept for the next row would spill out of the registers
+    row_by_row: bool = False  # true if keeping weights for the next row would spill registers
 
 
 def _floats(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
@@ -44,7 +44,7 @@ def _floats(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
 
 
 def _in_parts(lanes: int, emit: Callable[..., Any]) -> Callable[..., Any]:
-    """From a form for registers of so many lanes."""
+    """Make a product of 16 lanes from one for registers that have only `lanes`."""
 
     def whole(builder: Any, *vectors: Any) -> Any:
         parts = [
@@ -87,7 +87,7 @@ def _pair_sums(builder: Any, sums: Any, *cells: Any) -> Any:
 
 
 def _anywhere(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
-    """From 16-bit products, which every processor has."""
+    """The 8-bit product, made from the 16-bit ones that every processor has."""
     inputs, weights = _as_integers(builder, inputs, 16), _as_integers(builder, weights, 16)
     eight, sixteen = inputs.type([8] * 2 * LANES), INTEGERS([16] * LANES)
     high = builder.mul(builder.lshr(inputs, eight), builder.ashr(weights, eight))

@@ -24,10 +24,10 @@ from gardenpath.kernels.simd.vectors import (
     tail,
 )
 
-_LARGEST_RUN = 127  # of the weights of one sign that share a 16-bit sum
+_LARGEST_RUN = 127  # the largest total of the weights of one sign that share a 16-bit sum
 _LARGEST_INPUT = 127
 _INPUT_ZERO = 128  # inputs are unsigned bytes
-_FEWEST_ON_AMX = 6  # rows: the units cost more to start, and less for each
+_FEWEST_ON_AMX = 6  # rows; AMX costs more to start, and less for each row
 
 MATRIX = np.dtype([(name, np.int64) for name in ("cell", "column", "inputs", "panels", "shorts")])
 
@@ -66,7 +66,7 @@ def new_stage(rows: int, inputs: int) -> Stage:
 
 
 def _scale_for_runs(vectors: np.ndarray) -> np.ndarray:
-    """Each half of a cell has its own sum. Rounding adds at most a half to each of its weights."""
+    """A scale for each vector, so that no 16-bit sum overflows, even after weights are rounded."""
     whole = np.pad(vectors, ((0, 0), (0, -vectors.shape[1] % LANES)))
     runs = np.ascontiguousarray(whole.T).reshape(-1, RUN_CELLS, 2, 2, len(vectors))
     larger_sign = (np.abs(runs).sum((1, 3)) + np.abs(runs.sum((1, 3)))) / 2
@@ -134,7 +134,7 @@ class Packer:
 
 @kernel
 def quantize(row: np.ndarray, inputs: int, cells: np.ndarray, start: int) -> float:
-    """Write a row as bytes, and return the value of 1."""
+    """Write a row as bytes, and return its scale: what a difference of 1 is worth."""
     peaks = maximum(0.0, 1e-12)
     for column in range(0, inputs, LANES):
         values = load(row, column)
@@ -176,11 +176,11 @@ def multiply(
 def multiply_staged(
     matrices: Matrices, matrix: Any, stage: Stage, count: int, outputs: np.ndarray, fetched: int
 ) -> None:
-    """In 8 bits. With each tile it asks for `fetched` cache lines of the next weights."""
+    """Multiply the stage's 8-bit rows. Each tile prefetches `fetched` lines of the next weights."""
     panel, depth, in_shorts = 0, matrix.inputs // 4, matrix.shorts != 0
     on_amx, most_rows, cells = matrices.on_amx and count >= _FEWEST_ON_AMX, TILE_ROWS, LANES
     if on_amx:
-        most_rows = -(-count // -(-count // AMX_ROWS))  # all of one size, so the last may overlap
+        most_rows = -(-count // -(-count // AMX_ROWS))  # equal tiles; the last may overlap
         while depth % cells:
             cells -= 1
         shape_registers(most_rows, cells)

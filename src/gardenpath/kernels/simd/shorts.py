@@ -1,6 +1,6 @@
 """Numbers from -44 to 44 in 16 bits, two in the place of one float.
 
-Summing a state's terms is bound by the cache. After 8-bit products, this is precision enough.
+The cache limits how fast a state's terms are summed, and 8-bit products need no more precision.
 """
 
 import math
@@ -37,13 +37,13 @@ def as_shorts(values: np.ndarray) -> np.ndarray:
 
 
 def narrowed(builder: Any, units: Any) -> Any:
-    """A vector of floats that count units, as SHORTS."""
+    """Convert a vector of floats, which are in multiples of UNIT, to SHORTS."""
     return saturated(builder, units, SHORTS, -(2**15))
 
 
 @intrinsic
 def add_shorts(typing: Any, left: Any, right: Any) -> Any:
-    """A sum that is out of range stops at its end."""
+    """A saturating sum of two vectors of 32 shorts."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         operands = (builder.bitcast(argument, _TWICE) for argument in arguments)
@@ -78,7 +78,7 @@ def exp_of_minus(typing: Any, value: Any) -> Any:
 
 
 def _high_half(builder: Any, left: Any, right: Any) -> Any:
-    """Of an unsigned product."""
+    """The upper 16 bits of each unsigned product."""
     wide = ir.VectorType(INT32, 2 * LANES)
     product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
     return builder.trunc(builder.lshr(product, wide([16] * 2 * LANES)), _TWICE)

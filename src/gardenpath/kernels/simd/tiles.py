@@ -49,7 +49,7 @@ def _sums(
 def _tile(
     context: Any, builder: Any, signature: Any, arguments: Any, quantized: bool
 ) -> Iterator[Sums]:
-    """For each size that a tile may have, its sums, while the builder stands in that size's branch.
+    """Yield the sums for each possible size of tile, while the builder is in that size's branch.
 
     The arguments begin with the weights, the inputs, the depth, the rows and the panels.
     """

@@ -70,7 +70,7 @@ def data_pointer(context: Any, builder: Any, array_type: Any, array: Any) -> Any
 def _address(
     context: Any, builder: Any, signature: Any, arguments: Any, lanes: Any, span: int = LANES
 ) -> Any:
-    """Of `row[start : start + span]`, where those are the first two arguments."""
+    """The address of `row[start : start + span]`. The row and the start are the first arguments."""
     row = context.make_array(signature.args[0])(context, builder, arguments[0])
     start = context.cast(builder, arguments[1], signature.args[1], types.intp)
     if numba.config.BOUNDSCHECK:
@@ -97,7 +97,7 @@ def store(typing: Any, row: Any, start: Any, value: Any) -> Any:
 
 
 def saturated(builder: Any, floats: Any, kind: Any, lowest: int) -> Any:
-    """As narrower integers, from `lowest` up. Written so, it is one saturating pack."""
+    """Clamp to narrower integers, from `lowest` up. LLVM makes one instruction of this pattern."""
     whole, highest = builder.fptosi(floats, INTEGERS), lowest + 2**kind.element.width - 1
     for name, bound in (("smin", highest), ("smax", lowest)):
         whole = call(builder, f"llvm.{name}.v16i32", INTEGERS, whole, INTEGERS([bound] * LANES))
@@ -118,7 +118,7 @@ def store_bytes(typing: Any, cells: Any, start: Any, value: Any) -> Any:
 
 @intrinsic
 def tail(typing: Any, row: Any, start: Any) -> Any:
-    """`row[start:]` of a contiguous row, without the arithmetic that mends a slice's bounds."""
+    """`row[start:]` of a contiguous row, without the arithmetic that clips a slice's bounds."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         view = context.make_array(row)(context, builder, arguments[0])
@@ -166,7 +166,7 @@ def _maximum(builder: Any, left: Any, right: Any) -> Any:
 
 
 def clamped(builder: Any, value: Any, bound: float) -> Any:
-    """Between minus and plus the bound, even if it is not a number."""
+    """Clamp a value to plus or minus the bound. NaN is clamped too."""
     value, highest = _maximum(builder, value, FLOATS([-bound] * LANES)), FLOATS([bound] * LANES)
     return builder.select(builder.fcmp_ordered("<", value, highest), value, highest)
 
@@ -188,7 +188,7 @@ maximum = _lanewise(_maximum)
 
 @intrinsic
 def lanes_above(typing: Any, value: Any, threshold: Any) -> Any:
-    """A bit for each lane."""
+    """A mask with a bit set for each lane that is above the threshold."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         above = builder.fcmp_ordered(">", arguments[0], splat(builder, arguments[1]))
@@ -256,7 +256,7 @@ def tanh(x: Vector) -> Vector:
 
 @kernel
 def reciprocals(left: Vector, right: Vector) -> tuple[Vector, Vector]:
-    """By one division, which is slow. The product of the two must be finite."""
+    """Two reciprocals from one division, which is slow. The product of the two must be finite."""
     both = 1.0 / (left * right)
     return both * right, both * left
 
@@ -275,7 +275,7 @@ def add_row(target: np.ndarray, source: np.ndarray) -> None:
 
 @kernel
 def largest(scores: np.ndarray, start: int, count: int) -> float:
-    """The last vector is padded with NEVER."""
+    """The largest of `count` scores. They must be padded to a whole vector with NEVER."""
     peaks = load(scores, start)
     for column in range(start + LANES, start + count, LANES):
         peaks = maximum(peaks, load(scores, column))

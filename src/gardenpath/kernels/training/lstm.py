@@ -19,7 +19,7 @@ class Layer(NamedTuple):
 
 
 class Running(NamedTuple):
-    """By direction and sentence: values on the way forward, and gradients on the way back."""
+    """Arrays by [direction, sentence]. They hold values going forward, and gradients going back."""
 
     outputs: np.ndarray
     cells: np.ndarray

@@ -120,7 +120,7 @@ def _classes(entry_tag: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, ...
 
 
 def no_emissions() -> Emissions:
-    """For a model that predicts no words. The arrays are empty, but of the usual types."""
+    """Empty tables of the usual types, for a model that predicts no words."""
     integers, floats, flags = (np.zeros(0, kind) for kind in (np.int32, np.float32, bool))
     return Emissions(
         *(integers, integers, integers, integers, floats, flags, flags, floats),

@@ -74,7 +74,7 @@ class WordModel:
     def logprob(
         self, history: np.ndarray, summary: Summary, row: np.ndarray, candidate: Candidate
     ) -> float:
-        """Of the word's class, its entry, the word within that, and its casing."""
+        """The log-probability of the word's class, its entry, the word in that, and its casing."""
         emissions, entry = self._emissions, candidate.entry
         classes, entries = (
             slice(*np.searchsorted(groups, [group, group + 1]))
@@ -103,7 +103,7 @@ class WordModel:
         return self._speller.logprob(token, row), row[LISTED] < 0
 
     def log_frequency(self, token: str) -> float:
-        """Base 2, of its share of the training tokens. One is added to every word's count."""
+        """The base-2 log of a word's share of the training tokens, with add-one smoothing."""
         word, starts = self._features.row(token)[LISTED], self._emissions.pair_start
         count = self._emissions.pair_count[starts[word] : starts[word + 1]].sum() * (word >= 0)
         return math.log2((count + 1) / (self._training_tokens + len(self._features.words) + 1))

@@ -43,7 +43,7 @@ class Speller:
         self._contexts: dict[Gram, _Context] = {}
 
     def logprob(self, token: str, row: tuple[int, ...]) -> float:
-        """Of the letters of a word that is not listed, and of the capitals in one like `iPhone`."""
+        """The log-probability of an unlisted word's letters, and of capitals as in `iPhone`."""
         logprob = 0.0
         if row[LISTED] < 0:
             logprob += self.letters_logprob(key_of(token, self._features.fold_case), row[FORM])
@@ -65,7 +65,7 @@ class Speller:
         return [*[f"<{kinds}>"] * self._context, *reversed(key), _START_OF_WORD]
 
     def _probability(self, gram: Gram) -> float:
-        """Of a gram's last symbol after the others, by interpolated Kneser-Ney."""
+        """The probability of a gram's last symbol after the others, by interpolated Kneser-Ney."""
         probability = 1 / (sys.maxunicode + 2)
         for start in range(self._context, -1, -1):
             if not (context := self._seen(gram[start:-1])):

@@ -23,7 +23,7 @@ def word_tensors(lexicon: Lexicon) -> dict[str, np.ndarray]:
 
 
 def stored_lexicon(features: Features, tensors: dict[str, np.ndarray]) -> Lexicon:
-    """It takes its own tensors out."""
+    """Build the lexicon, and remove its tables from `tensors`."""
     tables = (
         tensors.pop(_PREFIX + name).astype(empty.dtype, casting="safe")
         for name, empty in no_emissions()._asdict().items()

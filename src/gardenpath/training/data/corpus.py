@@ -62,7 +62,7 @@ class Corpus:
 
     @classmethod
     def load(cls, folder: Path, key: str) -> Corpus | None:
-        """It is only a saving of time, so one that is absent, other or damaged is made anew."""
+        """The saved corpus, or None if it is missing, damaged or made from something else."""
         try:
             with (folder / _INDEX).open("rb") as file, np.load(file) as stored:
                 facts = json.loads(stored["facts"].tobytes())
@@ -77,7 +77,7 @@ class Corpus:
 
 
 def remove_corpus(folder: Path) -> None:
-    """Whatever else is in the folder stays."""
+    """Delete the corpus's files, and the folder too if nothing else is in it."""
     for path in sorted(folder.glob("*"), reverse=True):  # the index first
         if _OURS.fullmatch(path.name):
             path.unlink()

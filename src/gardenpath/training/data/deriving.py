@@ -57,7 +57,7 @@ def _head_rules(config: Config, sources: Sources) -> HeadRules | None:
 
 
 def _key(config: Config, sources: Sources, rules: HeadRules | None) -> str:
-    """Of all that decides the corpus. It is empty if an input can be read only once."""
+    """A digest of all that decides the corpus. It is empty if an input can be read only once."""
     training, base = config.training, sources.base and sources.base.grammar
     facts: list[object] = [sources.encoding, rules and rules.text, training.chain_count]
     facts += [training.keep_function_tags, training.restyled, training.seed]
@@ -161,7 +161,7 @@ class _Numbering:
         return True
 
     def counts(self) -> tuple[np.ndarray, np.ndarray]:
-        """As `Corpus.pairs` and `Corpus.token_counts`."""
+        """The arrays for `Corpus.pairs` and `Corpus.token_counts`."""
         pairs, counts = (
             np.fromiter(part, np.int64) for part in (self._pairs, self._pairs.values())
         )

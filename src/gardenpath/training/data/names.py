@@ -1,4 +1,4 @@
-"""What a model records of a path. It is shared, and its maker's folders are nobody's business."""
+"""What a model records of a path: only the last part, since models get shared."""
 
 import os
 from pathlib import Path
@@ -12,5 +12,5 @@ def printable_name(path: StrPath) -> str:
 
 
 def public_name(name: str) -> str:
-    """Of something that is either a path, or a name on a hub."""
+    """The last part of a path, or the whole of a name on a hub."""
     return printable_name(name) if name and Path(name).exists() else name

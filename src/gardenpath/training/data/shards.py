@@ -10,7 +10,7 @@ import numpy as np
 
 from gardenpath.errors import GardenpathError
 
-BLOCK_SENTENCES = 32  # stay together until a round shuffles them
+BLOCK_SENTENCES = 32  # they are read from disk together, and shuffled in memory
 BLOCK = np.dtype([(name, np.int64) for name in ("shard", "start", "end", "sentences", "words")])
 
 _SHARD_NUMBERS = 1 << 21
@@ -61,7 +61,7 @@ class ShardWriter:
 
 
 def read_blocks(folder: Path, blocks: np.ndarray) -> Examples:
-    """In the order in which they were written. One shard is mapped at a time."""
+    """Read blocks in the order in which they were written, with one shard mapped at a time."""
     parts: list[Iterable[np.ndarray]] = []
     for shard in np.unique(blocks["shard"]):
         path = _shard_path(folder, shard)

@@ -61,7 +61,7 @@ def _counted_lexicon(config: Config, features: Features, pairs: Pairs, tags: int
 
 
 def _pairs_of(base: Model, tag_ids: Mapping[str, int]) -> Pairs:
-    """What it counted, with its tags numbered anew."""
+    """The base model's counts of pairs, with its tags numbered by `tag_ids`."""
     emissions, words = base.lexicon.emissions, base.lexicon.features.words
     tags = [tag_ids[tag] for tag in base.grammar.tags]
     sizes = np.diff(emissions.pair_start)

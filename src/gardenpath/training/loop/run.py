@@ -71,7 +71,7 @@ def _tagged_trees(sources: Sources) -> tuple[TaggedTrees, TaggedTrees]:
 
 
 def _head_rules(config: Config, sources: Sources, model: Model) -> HeadRules | None:
-    """An adapted model's settings hold only the name that its rules once had."""
+    """The labeller's head rules. An adapted model's settings have only a name, and no path."""
     if model.grammar.head_rules:
         return model.grammar.head_rules
     path = None if sources.base else config.training.head_rules or None

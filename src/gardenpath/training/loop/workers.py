@@ -72,7 +72,7 @@ def working(
     threads, precision = torch.get_num_threads(), torch.get_float32_matmul_precision()
 
     def set_up() -> None:
-        torch.get_num_threads()  # or its first use in this thread would undo the next line
+        torch.get_num_threads()  # this thread's first call resets the count, so make it now
         torch.set_num_threads(max(1, threads // parts))
         torch.set_flush_denormal(True)  # tiny gradients are otherwise very slow to multiply
 

@@ -81,7 +81,7 @@ class Batcher:
 
         group = ranges(np.zeros_like(sizes), sizes) * len(wiring.KINDS) + states["kind"]
         order = np.argsort(group, kind="stable")
-        index = np.zeros(len(order) + 1, np.int64)  # of each step; the last answers to NONE
+        index = np.zeros(len(order) + 1, np.int64)  # by step; the last entry serves NONE
         index[order] = np.arange(1, len(order) + 1)
         source_symbols = np.append(states["symbol"], NONE)
         is_shift = decisions >= JOINS + tables.labels

@@ -38,7 +38,7 @@ def by_pytorch(queries: Tensor, vectors: Tensor, bias: Tensor, choices: Tensor) 
 
 
 class _Compiled(torch.autograd.Function):
-    """It goes back only once."""
+    """The kernel as an autograd function. Its backward pass can be run only once."""
 
     @staticmethod
     def forward(

@@ -23,7 +23,7 @@ from gardenpath.training.network.recurrence import Recurrence, Schedule
 def histories(
     schedule: Schedule, table: Tensor, rows: Tensor, mask: Tensor, matrices: Sequence[Tensor]
 ) -> Tensor:
-    """As `Recurrence`, where a step's other inputs are the sum of its `rows` of the `table`."""
+    """Run `Recurrence`. A step's other inputs are the sum of its `rows` of the `table`."""
     if not suits_kernels(table):
         inputs = functional.embedding_bag(rows, table, mode="sum")
         return Recurrence.apply(schedule, inputs, mask, *matrices)
@@ -34,7 +34,7 @@ def histories(
 
 
 class _Compiled(torch.autograd.Function):
-    """It goes back only once."""
+    """The kernel as an autograd function. Its backward pass can be run only once."""
 
     @staticmethod
     def forward(

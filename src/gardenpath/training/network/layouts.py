@@ -13,7 +13,7 @@ def suits_kernels(weight: Tensor) -> bool:
 
 
 def widened(tensor: Tensor, size: int) -> Tensor:
-    """With each run of `size` columns padded to whole vectors."""
+    """Pad each run of `size` columns to whole vectors."""
     if size % LANES == 0:
         return tensor
     runs = tensor.unflatten(-1, (tensor.shape[-1] // size, size))
@@ -29,5 +29,5 @@ def array(tensor: Tensor) -> np.ndarray:
 
 
 def panels(matrix: Tensor) -> np.ndarray:
-    """[panel, input, lane] from [input, output]."""
+    """Lay an [input, output] matrix out as [panel, input, lane]."""
     return array(matrix.unflatten(-1, (matrix.shape[-1] // LANES, LANES)).transpose(-3, -2))

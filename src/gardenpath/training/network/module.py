@@ -166,7 +166,7 @@ class TrainedNetwork(nn.Module):
         return vectors @ weights["encoder_output"] + weights["encoder_output_bias"]
 
     def _summaries(self, batch: Batch, embedded: Tensor) -> Tensor:
-        """Of the words before each row. The end of the last sentence starts the next."""
+        """The summary of the words before each row. One sentence's end row starts the next."""
         vectors = self._drop(embedded.roll(1, 0), batch)
         outputs = self._drop(run_lstms([self.lstms["lstm_summary"]], vectors, batch.tensors), batch)
         if batch.rng is not None and (share := self.config.training.summary_dropout):
