@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -79,7 +80,8 @@ def test_an_edit_to_any_file_that_is_compiled_renames_the_cache(tmp_path, monkey
     package, copy = Path(gardenpath.__file__).parent, tmp_path / "gardenpath"
     shutil.copytree(package, copy, ignore=shutil.ignore_patterns("models", "__pycache__"))
     monkeypatch.setattr(compiling, "__file__", copy / Path(compiling.__file__).relative_to(package))
-    compiled = [path for path in copy.rglob("*.py") if b"kernels.jit" in path.read_bytes()]
+    decorated = re.compile(rb"@(entry|kernel|inlined|intrinsic)\b")
+    compiled = [path for path in copy.rglob("*.py") if decorated.search(path.read_bytes())]
     assert len(compiled) > 30
     seen = {_source_digest.__wrapped__()}
     for path in (*compiled, copy / "model/wiring.py", copy / "derivation/moves.py"):
