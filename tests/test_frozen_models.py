@@ -75,7 +75,7 @@ def test_it_learns_and_its_file_holds_only_the_head(trained):
 def test_a_file_of_format_2_still_gives_its_trees():
     parser = load(MODEL)
     for case in json.loads((FIXTURES / "format-2.json").read_text("utf-8"))[MODEL.name]:
-        parse = parser.parse(case["tokens"], beam=10, precision="float32")
+        parse = parser.parse(case["tokens"], beam=10, margin=0, precision="float32")
         assert str(parse) == case["tree"]
         assert parse.logprob == pytest.approx(case["logprob"], abs=0.05)
 

@@ -159,7 +159,7 @@ def test_the_workspace_grows_only_for_states_that_are_kept(parser):
     assert len(start._reader._work.states.records) == size
     kept = [fed(start, tokens) for tokens in SENTENCES * 8]
     assert len(start._reader._work.states.records) > size
-    assert kept[0].finish() == parser.parse(SENTENCES[0], beam=10)
+    assert kept[0].finish() == parser.parse(SENTENCES[0], beam=10, margin=0)
     vectors = weakref.ref(start._reader._work.states.vectors)
     del start, kept
     gc.collect()

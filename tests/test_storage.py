@@ -22,7 +22,7 @@ def test_a_file_of_format_1_still_gives_its_trees(name):
     """These files are never written again: see docs/model-file.md."""
     parser = load(FIXTURES / name)
     for case in EXPECTED[name]:
-        parse = parser.parse(case["tokens"], beam=10, precision="float32")
+        parse = parser.parse(case["tokens"], beam=10, margin=0, precision="float32")
         assert (str(parse), parse.logprob) == (
             case["tree"],
             pytest.approx(case["logprob"], abs=2e-3),
@@ -32,7 +32,9 @@ def test_a_file_of_format_1_still_gives_its_trees(name):
 def test_a_file_of_format_2_with_a_summary_and_its_own_language_still_gives_its_figures():
     parser = load(FIXTURES / "format-2-summary.gp")
     for case in WITH_RECORD:
-        assert str(parser.parse(case["text"], beam=10, precision="float32")) == case["tree"]
+        assert (
+            str(parser.parse(case["text"], beam=10, margin=0, precision="float32")) == case["tree"]
+        )
         rows = parser.surprisal(case["text"], unit="token", precision="float32")
         assert [row["surprisal"] for row in rows] == pytest.approx(case["surprisal"], abs=5e-3)
 
