@@ -6,6 +6,7 @@ Sentences are taken at even steps through each treebank, and read at `surprisal`
 """
 
 import argparse
+import warnings
 
 import numpy as np
 
@@ -33,6 +34,7 @@ def main() -> None:
     options.add_argument("-m", "--model", default="english-incremental")
     options.add_argument("--tokens", type=int, default=10_000, help="about so many from each")
     arguments = options.parse_args()
+    warnings.filterwarnings("ignore", ".*is scored as one token")  # a treebank's own tokens
     parser = gardenpath.load(arguments.model)
     sentences = [words for path in arguments.trees for words in sample(path, arguments.tokens)]
 
