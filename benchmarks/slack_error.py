@@ -6,7 +6,6 @@ Sentences are taken at even steps through each treebank, and read at `surprisal`
 """
 
 import argparse
-import warnings
 
 import numpy as np
 
@@ -22,9 +21,10 @@ COMPARED = {
 }
 
 
-def sample(path: str, tokens: int) -> list[list[str]]:
-    sentences = [words for tree in gardenpath.read_trees(path) if (words := tree.leaves())]
-    count = min(len(sentences), round(tokens * len(sentences) / sum(map(len, sentences))))
+def sample(path: str, tokens: int) -> list[gardenpath.Tree]:
+    sentences = [tree for tree in gardenpath.read_trees(path) if tree.leaves()]
+    total = sum(len(tree.leaves()) for tree in sentences)
+    count = min(len(sentences), round(tokens * len(sentences) / total))
     return [sentences[place * len(sentences) // count] for place in range(count)]
 
 
@@ -34,12 +34,11 @@ def main() -> None:
     options.add_argument("-m", "--model", default="english-incremental")
     options.add_argument("--tokens", type=int, default=10_000, help="about so many from each")
     arguments = options.parse_args()
-    warnings.filterwarnings("ignore", ".*is scored as one token")  # a treebank's own tokens
     parser = gardenpath.load(arguments.model)
-    sentences = [words for path in arguments.trees for words in sample(path, arguments.tokens)]
+    sentences = [tree for path in arguments.trees for tree in sample(path, arguments.tokens)]
 
     def surprisals(**search: object) -> np.ndarray:
-        rows = (parser.surprisal(words, unit="token", **search) for words in sentences)
+        rows = (parser.surprisal(tree, unit="token", **search) for tree in sentences)
         return np.array([row["surprisal"] for sentence in rows for row in sentence])
 
     exact = surprisals(slack=0)
