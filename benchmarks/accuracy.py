@@ -13,8 +13,8 @@ from pathlib import Path
 
 import gardenpath
 from gardenpath import Tree, read_trees
+from gardenpath.evaluation.scoring import score_trees
 from gardenpath.training.data.styles import in_style
-from gardenpath.trees.scoring import score_trees
 from recipes.masc import mend
 
 STYLES: dict[str, tuple[Callable[[str], str], bool]] = {

@@ -16,8 +16,8 @@ import tempfile
 from pathlib import Path
 
 import gardenpath
+from gardenpath.nodes.node import fold
 from gardenpath.queries.complexity import DEPTHS, RATIOS
-from gardenpath.trees.node import fold
 from gardenpath.trees.tree import Tree
 
 TRANSCRIBERS_TAGS = ("CODE", "SU")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import gardenpath
 from gardenpath import Tree
-from gardenpath.files import read_lines
+from gardenpath.files.reading import read_lines
 from gardenpath.text.spelling import plain
 
 EVERY = 100  # of the paragraphs with a bracket, so that a sample spans many articles

@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 import gardenpath
 from gardenpath import Parse, Parser, State, Tree
+from gardenpath.incremental.syntaxgym.scoring import region_tokens
+from gardenpath.incremental.syntaxgym.suites import Regions, read_suites
+from gardenpath.nodes.node import fold
 from gardenpath.parser import model_of
-from gardenpath.reading.suites import Regions, read_suites
-from gardenpath.reading.syntaxgym import region_tokens
-from gardenpath.trees.node import fold
 
 # The ambiguous condition, its control, and the regions at which the subject and the verb begin.
 DESIGNS = {

@@ -17,7 +17,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 import gardenpath
-from gardenpath.files import read_lines
+from gardenpath.files.reading import read_lines
 from gardenpath.languages import Language, load_language
 from gardenpath.languages.identifying import apparent_language
 from gardenpath.text.conventions import Conventions

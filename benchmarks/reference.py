@@ -8,9 +8,9 @@ import time
 from itertools import islice
 
 import gardenpath
+from gardenpath.decoding.reference.search import ReferenceSearch
+from gardenpath.decoding.settings import Settings
 from gardenpath.parser import model_of
-from gardenpath.search.reference import ReferenceSearch
-from gardenpath.search.settings import Settings
 
 
 def main() -> None:

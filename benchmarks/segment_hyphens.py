@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pyphen
 
-from gardenpath.files import read_lines
+from gardenpath.files.reading import read_lines
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import typed_sentence
 

@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.sentences import split_sentences
-from gardenpath.text.tokens import Span
+from gardenpath.text.tokens.tokenizer import Span
 
 # The genres that went through an editor or a publisher.
 EDITED_PROSE = ("essays", "fiction", "journal", "technical")

@@ -26,12 +26,12 @@ from pathlib import Path
 import psutil  # which Dask brings
 
 from gardenpath.corpus.outputs import STALE
-from gardenpath.files import read_blocks, read_lines
+from gardenpath.decoding.settings import MAX_TOKENS
+from gardenpath.files.reading import read_blocks, read_lines
 from gardenpath.io.journal import NAME
-from gardenpath.search.settings import MAX_TOKENS
+from gardenpath.nodes.node import escape
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import running_text
-from gardenpath.trees.node import escape
 
 DIFFERENT_SENTENCES = 50_000
 GROWTH = 1.15  # the most that memory may grow after the first quarter of a run

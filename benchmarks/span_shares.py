@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 from gardenpath import Tree, read_trees
-from gardenpath.trees.matching import matched_labels, scored_brackets
-from gardenpath.trees.params import COLLINS
+from gardenpath.evaluation.matching import matched_labels, scored_brackets
+from gardenpath.evaluation.params import COLLINS
 
 EDGES = (0, 0.5, 0.7, 0.9, 0.99, 1)
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from gardenpath.reading.formulas import Region
-from gardenpath.reading.suites import Item, Suite, read_suites
-from gardenpath.reading.syntaxgym import Reading, evaluate, scored_suites
+from gardenpath.incremental.syntaxgym.formulas import Region
+from gardenpath.incremental.syntaxgym.scoring import Reading, evaluate, scored_suites
+from gardenpath.incremental.syntaxgym.suites import Item, Suite, read_suites
 
 PUBLISHED, TOLERANCE, PUBLISHED_SUITES = 0.78, 0.02, 31
 BATCH = 256  # tokens

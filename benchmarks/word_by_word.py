@@ -14,9 +14,9 @@ from statistics import fmean, median
 
 import gardenpath
 from gardenpath import Parser, State
+from gardenpath.incremental.syntaxgym.scoring import run_suites
+from gardenpath.incremental.syntaxgym.suites import read_suites
 from gardenpath.parser import model_of, open_reader
-from gardenpath.reading.suites import read_suites
-from gardenpath.reading.syntaxgym import run_suites
 
 Sentences = list[list[str]]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from experiments.study import BASELINE, Trial
-from gardenpath.trees.bootstrap import Comparison
+from gardenpath.evaluation.bootstrap import Comparison
 
 HELD, FAILED, NOISE = "held", "did not hold", "within noise"
 

@@ -16,7 +16,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from experiments.study import BASELINE, Study, Trial, kept_json, write_text
 from experiments.tables import BEAMS, BRANCHINGS, by_search
 from gardenpath import GardenpathWarning, Parser
-from gardenpath.atomic import atomic_write
+from gardenpath.files.atomic import atomic_write
 
 _SAMPLE = 100  # sentences, evenly spaced through dev
 _REPEATS = 3

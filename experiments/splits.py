@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import read_lines
+from gardenpath.files.reading import read_lines
 from gardenpath.trees.treebank import treebank_files
 
 # The paper prints 2-22 for training, but the 39,832 sentences that it counts are those of 2-21.

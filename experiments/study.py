@@ -11,9 +11,9 @@ from typing import Any
 import gardenpath
 from experiments.splits import Split
 from gardenpath import GardenpathError, GardenpathWarning, Parser, Tree
-from gardenpath.atomic import atomic_write
+from gardenpath.evaluation.scoring import BracketCounts, Scores, score_trees
+from gardenpath.files.atomic import atomic_write
 from gardenpath.model.presets import PRESETS, preset_config
-from gardenpath.trees.scoring import BracketCounts, Scores, score_trees
 
 BASELINE = "paper-freq200"
 TAGGER = "paper-freq20"

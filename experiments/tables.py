@@ -5,8 +5,8 @@ from functools import cache
 
 from experiments.claims import CLAIMS, seed_noise
 from experiments.study import BASELINE, LONGEST, PAPER_PRESETS, SEEDS, Study, Trial
-from gardenpath.trees.bootstrap import Comparison, compare_scores
-from gardenpath.trees.scoring import Scores
+from gardenpath.evaluation.bootstrap import Comparison, compare_scores
+from gardenpath.evaluation.scoring import Scores
 
 VOCABULARIES = ("paper-tags", BASELINE, "paper-freq20")
 VARIANTS = [name for name in PAPER_PRESETS if name not in VOCABULARIES]

@@ -12,7 +12,7 @@ from collections import Counter
 from itertools import islice
 from statistics import median
 
-from gardenpath.files import read_lines
+from gardenpath.files.reading import read_lines
 
 _WORDS = 6_000
 _LINES = 30_000  # of each file

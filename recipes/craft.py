@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_trees
 from recipes.mending import clauses, pairs, punctuation

@@ -10,10 +10,10 @@ from itertools import accumulate, cycle
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
+from gardenpath.nodes.labels import category
+from gardenpath.nodes.node import flatten
 from gardenpath.text.spelling import plain
 from gardenpath.trees.clean import clean_tree
-from gardenpath.trees.labels import category
-from gardenpath.trees.node import flatten
 from gardenpath.trees.tree import Tree, unflatten
 from gardenpath.trees.treebank import read_trees
 from recipes import craft, masc

@@ -16,9 +16,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from gardenpath.atomic import atomic_write
 from gardenpath.errors import GardenpathError
-from gardenpath.files import read_lines
+from gardenpath.files.atomic import atomic_write
+from gardenpath.files.reading import read_lines
 from gardenpath.languages import english
 from gardenpath.text.broken_words import UNKNOWN, Compounds
 

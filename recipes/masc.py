@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
+from gardenpath.nodes.node import UNKNOWN_TAG, fold
 from gardenpath.trees.clean import clean_tree
-from gardenpath.trees.node import UNKNOWN_TAG, fold
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_trees
 from recipes.mending import (

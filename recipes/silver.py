@@ -9,7 +9,7 @@ from pathlib import Path
 from gardenpath import read_trees
 from gardenpath.distilling.pieces import usable_lines
 from gardenpath.distilling.teacher import Teacher
-from gardenpath.files import read_lines
+from gardenpath.files.reading import read_lines
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, running_text
 from recipes import wordless

@@ -11,9 +11,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gardenpath import GardenpathError, Tree
-from gardenpath.atomic import atomic_write
-from gardenpath.files import read_lines
-from gardenpath.trees.node import escape, walk
+from gardenpath.files.atomic import atomic_write
+from gardenpath.files.reading import read_lines
+from gardenpath.nodes.node import escape, walk
 
 _WORD = re.compile(r"\s*(\S+)")
 _PART = re.compile(r"(\(\S+)|(\))|([^\s)/]+)(?:/(\d+))?")

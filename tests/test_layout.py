@@ -1,6 +1,8 @@
 """Imports run one way."""
 
 import ast
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -20,3 +22,17 @@ def test_no_modules_import_one_another_in_a_ring():
     names = [".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in paths]
     imports = {name: set(imported(path)) for name, path in zip(names, paths, strict=True)}
     assert set(names) <= set(TopologicalSorter(imports).static_order())
+
+
+def test_no_package_imports_one_above_it():
+    """The layers are listed in pyproject.toml."""
+    script = "from importlinter.cli import lint_imports_command as lint; lint(['--no-cache'])"
+    root = Path(__file__).parents[1]
+    done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
+    assert done.returncode == 0 and "1 kept" in done.stdout, done.stdout + done.stderr
+
+
+def test_each_folder_can_be_taken_in_at_a_glance():
+    for folder in {path.parent for path in PACKAGE.rglob("*.py")}:
+        assert len(list(folder.glob("[!_]*.py"))) <= 15, folder
+        assert ast.get_docstring(ast.parse((folder / "__init__.py").read_text("utf-8"))), folder

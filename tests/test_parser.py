@@ -12,7 +12,7 @@ from toy_treebank import toy_trees
 
 from gardenpath import GardenpathError, GardenpathWarning, Tree, load
 from gardenpath.cli.main import main
-from gardenpath.search.reranking import CANDIDATES, GENERATIVE_WEIGHT
+from gardenpath.decoding.reranking import CANDIDATES, GENERATIVE_WEIGHT
 
 SENTENCES = [tree.leaves() for tree in toy_trees(40, seed=12)]
 WORDS = ["Mary", "saw", "the", "dog", "."]

@@ -13,15 +13,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from gardenpath.atomic import atomic_write
 from gardenpath.errors import GardenpathError
-from gardenpath.files import read_lines
+from gardenpath.files.atomic import atomic_write
+from gardenpath.files.reading import read_lines
 from gardenpath.languages import english
-from gardenpath.text import clues
-from gardenpath.text.candidates import candidates
+from gardenpath.text.boundaries import features
+from gardenpath.text.boundaries.candidates import candidates
+from gardenpath.text.boundaries.features import Usage
+from gardenpath.text.boundaries.plain_cases import is_everyday, plain_verdict
 from gardenpath.text.characters import simplify
-from gardenpath.text.clues import Usage
-from gardenpath.text.plain_cases import is_everyday, plain_verdict
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_trees
 from recipes.boundaries.inventions import Inventions
@@ -37,12 +37,12 @@ TREEBANK_PASSES = 3
 LAYOUTS = 2  # of each sentence
 PLAIN_SHARE = 0.2  # of the places that need no network, so that it knows those that are like them
 WORD_LISTS = {
-    clues.OPENER: english().sentence_openers,
-    clues.SPEECH_VERB: english().speech_verbs,
-    clues.BEFORE_NUMBER: english().number_abbreviations,
-    clues.BEFORE_NAME: english().name_abbreviations,
-    clues.ABBREVIATION: english().abbreviations,
-    clues.LEADING: english().leading_abbreviations,
+    features.OPENER: english().sentence_openers,
+    features.SPEECH_VERB: english().speech_verbs,
+    features.BEFORE_NUMBER: english().number_abbreviations,
+    features.BEFORE_NAME: english().name_abbreviations,
+    features.ABBREVIATION: english().abbreviations,
+    features.LEADING: english().leading_abbreviations,
 }
 
 
@@ -81,7 +81,7 @@ def examples_of(page: Page, usages: Mapping[str, Usage], draw: random.Random) ->
             if candidate.end > end:
                 break
             if plain_verdict(candidate, usages) is None or draw.random() < PLAIN_SHARE:
-                yield clues.clues(candidate, usages), candidate.end == end
+                yield features.features_of(candidate, usages), candidate.end == end
 
 
 def gather(
@@ -92,7 +92,7 @@ def gather(
     some = {
         w: u
         for w, u in usages.items()
-        if is_everyday(u) or len(w) == 1 or u.listed == clues.LEADING
+        if is_everyday(u) or len(w) == 1 or u.listed == features.LEADING
     }
     examples: list[Example] = []
     inventions, first = Inventions(usages, draw), 0

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from string import ascii_uppercase
 
-from gardenpath.text import clues
-from gardenpath.text.clues import Usage
+from gardenpath.text.boundaries import features
+from gardenpath.text.boundaries.features import Usage
 
 _TITLES = "Mr. Mrs. Dr. Miss Captain Colonel General Professor Inspector Uncle Lady President Old"
 _SPEAKERS = "He She Father Mum Dad Grandma Teacher"
@@ -28,16 +28,18 @@ class Inventions:
             found = [w for w, u in usages.items() if len(w) > 2 and w.isalpha() and is_wanted(u)]
             return found or ["thing"]
 
-        self._nouns = words(lambda u: u.word_class == clues.NOUN and u.frequency and not u.inner)
-        self._labels = words(lambda u: u.word_class == clues.NOUN and u.lettered)
+        self._nouns = words(lambda u: u.word_class == features.NOUN and u.frequency and not u.inner)
+        self._labels = words(lambda u: u.word_class == features.NOUN and u.lettered)
         self._code_words = words(
-            lambda u: u.dotted > 1 and u.word_class in (clues.NOUN, clues.VERB, clues.UNTAGGED)
+            lambda u: (
+                u.dotted > 1 and u.word_class in (features.NOUN, features.VERB, features.UNTAGGED)
+            )
         )
-        self._plurals = words(lambda u: u.word_class == clues.PLURAL)
-        self._verbs = words(lambda u: u.word_class == clues.VERB and u.frequency > 1)
-        self._adjectives = words(lambda u: u.word_class == clues.ADJECTIVE and u.frequency > 1)
+        self._plurals = words(lambda u: u.word_class == features.PLURAL)
+        self._verbs = words(lambda u: u.word_class == features.VERB and u.frequency > 1)
+        self._adjectives = words(lambda u: u.word_class == features.ADJECTIVE and u.frequency > 1)
         self._names = words(lambda u: u.capital >= 3 and not u.listed and not u.inner)
-        self._speech_verbs = words(lambda u: u.listed == clues.SPEECH_VERB)
+        self._speech_verbs = words(lambda u: u.listed == features.SPEECH_VERB)
         pasts = words(lambda u: u.frequency < 2 and not u.listed)
         self._rare_pasts = [word for word in pasts if word.endswith("ed")] or pasts
         self._shares = (
@@ -80,7 +82,7 @@ class Inventions:
         found = [
             phrase
             for phrase in _NOUN_PHRASE.finditer(sentence)
-            if (usage := self._usages.get(phrase[2])) and usage.word_class == clues.NOUN
+            if (usage := self._usages.get(phrase[2])) and usage.word_class == features.NOUN
         ]
         return self._draw.choice(found) if found else None
 

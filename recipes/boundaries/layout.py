@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Callable, Sequence
 
-from gardenpath.text.tokens import Span
+from gardenpath.text.tokens.tokenizer import Span
 from recipes.boundaries import habits
 from recipes.boundaries.inventions import Inventions
 

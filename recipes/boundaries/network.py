@@ -1,4 +1,4 @@
-"""Fit the network to labelled clues, and round its weights."""
+"""Fit the network to labelled features, and round its weights."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,15 +8,15 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from gardenpath.text.boundaries import BIAS
-from gardenpath.text.clues import NO_MARKS
+from gardenpath.text.boundaries.features import NO_MARKS
+from gardenpath.text.boundaries.learned import BIAS
 
 Example = tuple[list[str], bool]
 
 HIDDEN = 48
 EPOCHS = 8
 BATCH = 512
-FEWEST_EXAMPLES = 25  # of a clue
+FEWEST_EXAMPLES = 25  # of a feature
 SCALE = 64
 # To cut a wrapped sentence is worse than to leave a heading on the sentence after it.
 WRAP_WEIGHT = 6.0
@@ -24,12 +24,15 @@ WRAP_WEIGHT = 6.0
 
 def fit(examples: Sequence[Example], seed: int) -> dict[str, Any]:
     torch.manual_seed(seed)
-    counts = Counter(clue for found, _ in examples for clue in found)
-    names = [BIAS, *sorted(clue for clue, count in counts.items() if count >= FEWEST_EXAMPLES)]
+    counts = Counter(feature for found, _ in examples for feature in found)
+    names = [
+        BIAS,
+        *sorted(feature for feature, count in counts.items() if count >= FEWEST_EXAMPLES),
+    ]
     columns = {name: column for column, name in enumerate(names)}
     table = np.zeros((len(examples), len(names)), np.uint8)
     for row, (found, _) in zip(table, examples, strict=True):
-        row[[columns[clue] for clue in found if clue in columns]] = 1
+        row[[columns[feature] for feature in found if feature in columns]] = 1
     table[:, 0] = 1
     inputs = torch.from_numpy(table)
     labels = torch.tensor([float(ends) for _, ends in examples])

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from gardenpath.text import clues
-from gardenpath.text.candidates import Candidate, candidates
+from gardenpath.text.boundaries import features
+from gardenpath.text.boundaries.candidates import Candidate, candidates
+from gardenpath.text.boundaries.features import Usage, first_word, last_word
+from gardenpath.text.boundaries.plain_cases import (
+    OFTEN_CAPITAL,
+    is_capitalised_to_open,
+    is_everyday,
+)
 from gardenpath.text.characters import simplify
-from gardenpath.text.clues import Usage, first_word, last_word
-from gardenpath.text.plain_cases import OFTEN_CAPITAL, is_capitalised_to_open, is_everyday
 from gardenpath.text.spelling import plain
 from recipes.boundaries.usages import is_abbreviation
 
@@ -55,7 +59,7 @@ def clear_sentences(paragraph: str, usages: Mapping[str, Usage], edited: bool) -
 def _clear_verdict(place: Candidate, usages: Mapping[str, Usage], edited: bool) -> bool | None:
     ahead = [first_word(run)[1] for run in place.after.split(None, 3)[:3]] or [""]
     following, next_usage = ahead[0], usages.get(ahead[0].lower())
-    opens = bool(following.istitle() and next_usage and next_usage.listed == clues.OPENER)
+    opens = bool(following.istitle() and next_usage and next_usage.listed == features.OPENER)
     if not place.gap:
         if following.islower() or place.before.endswith(" "):
             return None
@@ -72,7 +76,7 @@ def _clear_verdict(place: Candidate, usages: Mapping[str, Usage], edited: bool) 
         return following[:1].isupper() and following != "I"
     if following.islower():
         return not edited and not place.closers
-    speaks = any((u := usages.get(word)) and u.listed == clues.SPEECH_VERB for word in ahead)
+    speaks = any((u := usages.get(word)) and u.listed == features.SPEECH_VERB for word in ahead)
     if place.closers and speaks and place.marks != ".":
         return opens and following != "I"
     if place.closers and _BARE_SPEAKER.match(place.after):
@@ -86,12 +90,12 @@ def _full_stop_verdict(
     previous, word = map(last_word, ["", "", *place.before.split()][-2:])
     _, following, next_mark = first_word(place.after)
     usage, next_usage = usages.get(word.lower()), usages.get(following.lower())
-    listed = usage.listed if usage else clues.UNLISTED
+    listed = usage.listed if usage else features.UNLISTED
     is_name = following[:1].isupper() and (
         next_usage is None or next_usage.capital >= OFTEN_CAPITAL
     )
     opens = opens and next_mark != "."
-    if listed == clues.LEADING or (place.before.isdecimal() and len(place.before) <= 2):
+    if listed == features.LEADING or (place.before.isdecimal() and len(place.before) <= 2):
         return False
     if len(word) == 1 and word.isalpha():
         if word.isupper() and (u := usages.get(previous.lower())) and u.lettered == 2:
@@ -99,10 +103,10 @@ def _full_stop_verdict(
         if len(following) > 1 and is_capitalised_to_open(following, usages):
             return opens or (previous.islower() and next_mark == " ") or None
         may_label = previous.islower() and (u := usages.get(previous)) and u.lettered
-        return None if listed == clues.OPENER or (may_label and following.istitle()) else opens
-    if listed == clues.BEFORE_NUMBER and following[:1].isdecimal():
+        return None if listed == features.OPENER or (may_label and following.istitle()) else opens
+    if listed == features.BEFORE_NUMBER and following[:1].isdecimal():
         return False
-    shortened = listed in (clues.ABBREVIATION, clues.BEFORE_NAME) or _INITIALS.fullmatch(word)
+    shortened = listed in (features.ABBREVIATION, features.BEFORE_NAME) or _INITIALS.fullmatch(word)
     if shortened or (usage and is_abbreviation(word, usage)):
         return opens or (False if is_name or not following[:1].isupper() else None)
     is_short = word.isalpha() and len(word) <= 4

@@ -5,9 +5,9 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from gardenpath.text import clues
-from gardenpath.text.clues import UNLISTED, Usage
-from gardenpath.text.plain_cases import OFTEN_STOPPED
+from gardenpath.text.boundaries import features
+from gardenpath.text.boundaries.features import UNLISTED, Usage
+from gardenpath.text.boundaries.plain_cases import OFTEN_STOPPED
 
 FEWEST_USES = 18
 FEWEST_STOPS = 3  # for a rarer word that a stop nearly always follows
@@ -20,22 +20,22 @@ _INSIDE = re.compile(r"[a-z,] ([^\W\d_a-z][^\W\d_]*)")
 _DOTTED_NAME = re.compile(r"(?<![\w./@-])[A-Za-z_]{2,}+(?:\.[a-z_]{2,}+)++(?![/@])")
 _BEFORE_LETTER = re.compile(r"(?<!\S)([^\W\d_]++) (?:[B-HJ-Z][ ,;)]|[AI][,;)])")
 _TAGS = {
-    clues.NOUN: "NN",
-    clues.PLURAL: "NNS",
-    clues.NAME: "NNP NNPS",
-    clues.PAST: "VBD VBN MD VBZ",
-    clues.VERB: "VB VBP VBG",
-    clues.LINK: "IN TO CC",
-    clues.DETERMINER: "DT PRP$ PRP",
-    clues.ADJECTIVE: "JJ JJR JJS CD",
-    clues.ADVERB: "RB RP",
+    features.NOUN: "NN",
+    features.PLURAL: "NNS",
+    features.NAME: "NNP NNPS",
+    features.PAST: "VBD VBN MD VBZ",
+    features.VERB: "VB VBP VBG",
+    features.LINK: "IN TO CC",
+    features.DETERMINER: "DT PRP$ PRP",
+    features.ADJECTIVE: "JJ JJR JJS CD",
+    features.ADVERB: "RB RP",
 }
 
 
 def word_classes(tagged: Iterable[tuple[str, str]]) -> dict[str, int]:
     """The commonest class of each word."""
     classes = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
-    counts = Counter((word.lower(), classes.get(tag, clues.UNTAGGED)) for word, tag in tagged)
+    counts = Counter((word.lower(), classes.get(tag, features.UNTAGGED)) for word, tag in tagged)
     return dict(pair for pair, _ in reversed(counts.most_common()))
 
 
@@ -82,7 +82,7 @@ def count_usages(
             bisect((0.004, 0.03), (lettered[word] - 1) / (count + 10)),
             bisect((2, 6), dotted[word]),
             listed.get(word, UNLISTED),
-            classes.get(word, clues.UNTAGGED),
+            classes.get(word, features.UNTAGGED),
         )
 
     return {

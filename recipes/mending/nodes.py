@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from gardenpath.trees.node import fold
+from gardenpath.nodes.node import fold
 from gardenpath.trees.tree import Tree
 
 SEPARATORS = frozenset({",", ":", "."})

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from gardenpath.atomic import atomic_write
-from gardenpath.files import StrPath
+from gardenpath.files.atomic import atomic_write
+from gardenpath.files.reading import StrPath
 from gardenpath.trees.tree import Tree
 from recipes.mending.nodes import Node
 

@@ -8,22 +8,21 @@ from typing import TYPE_CHECKING, Any
 from gardenpath.errors import GardenpathError, GardenpathWarning
 from gardenpath.trees.parse import Parse
 from gardenpath.trees.tree import Tree
+from gardenpath.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from gardenpath.incremental.state import State
     from gardenpath.io.reading import read_documents
     from gardenpath.parser import Parser, load
-    from gardenpath.queries.pattern import Pattern
-    from gardenpath.reading.state import State
     from gardenpath.training.api import train
     from gardenpath.trees.treebank import read_trees
-
-__version__ = "0.2.0"
+    from gardenpath.tregex.pattern import Pattern
 
 # Imported on first use, so that the commands that do not parse start without NumPy and Numba.
 _HOMES = {
     "Parser": "parser",
-    "Pattern": "queries.pattern",
-    "State": "reading.state",
+    "Pattern": "tregex.pattern",
+    "State": "incremental.state",
     "load": "parser",
     "read_documents": "io.reading",
     "train": "training.api",

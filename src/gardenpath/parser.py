@@ -11,8 +11,21 @@ from functools import cached_property
 from itertools import repeat, zip_longest
 from typing import Any, Unpack
 
+from gardenpath.decoding.engine import Engine
+from gardenpath.decoding.functions import FunctionTagger, tagger_for
+from gardenpath.decoding.pipeline import Pipeline
+from gardenpath.decoding.reranking import CANDIDATES
+from gardenpath.decoding.settings import MAX_TOKENS, Settings
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
+from gardenpath.incremental.explorer.page import Page, explore
+from gardenpath.incremental.options import DEFAULT_BEAM
+from gardenpath.incremental.reader import WordReader, require_generative
+from gardenpath.incremental.state import State
+from gardenpath.incremental.surprisal.foreign import require_language
+from gardenpath.incremental.surprisal.mistakes import checked_regions, require_tokens, without_marks
+from gardenpath.incremental.surprisal.passages import Passage
+from gardenpath.incremental.surprisal.rows import Row, Table
 from gardenpath.io.document import Document
 from gardenpath.io.reading import sentences_of
 from gardenpath.languages import ENGLISH, PLAIN, Language
@@ -20,19 +33,6 @@ from gardenpath.model.model import Model
 from gardenpath.model.search_options import ReadingOptions, SearchOptions
 from gardenpath.model.storage import DEFAULT_MODEL, load_model
 from gardenpath.pretrained.encoders import open_encoder
-from gardenpath.reading.explorer.page import Page, explore
-from gardenpath.reading.foreign import require_language
-from gardenpath.reading.mistakes import checked_regions, require_tokens, without_marks
-from gardenpath.reading.options import DEFAULT_BEAM
-from gardenpath.reading.passages import Passage
-from gardenpath.reading.reader import WordReader, require_generative
-from gardenpath.reading.rows import Row, Table
-from gardenpath.reading.state import State
-from gardenpath.search.engine import Engine
-from gardenpath.search.functions import FunctionTagger, tagger_for
-from gardenpath.search.pipeline import Pipeline
-from gardenpath.search.reranking import CANDIDATES
-from gardenpath.search.settings import MAX_TOKENS, Settings
 from gardenpath.text.cutting import Sentence, running_text, typed_sentence
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.parse import Parse

@@ -11,12 +11,11 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from gardenpath import __version__
 from gardenpath.errors import GardenpathError, GardenpathWarning
-from gardenpath.files import printable
-from gardenpath.pipes import is_closed_pipe
+from gardenpath.files.pipes import is_closed_pipe
+from gardenpath.files.reading import printable
+from gardenpath.version import __version__
 
-# Each is a module here with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
     "parse": "give sentences their trees",
     "search": "find a Tregex pattern in trees, or in text",
@@ -45,7 +44,7 @@ def _argument_parser(chosen: str | None) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if name == chosen:
-            module = importlib.import_module(f"gardenpath.cli.{name}")
+            module = importlib.import_module(f"gardenpath.cli.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser

@@ -15,10 +15,10 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 from gardenpath.corpus.job import CountBytes, End, Events, Job, Records, with_end
+from gardenpath.decoding.pipeline import Flow
 from gardenpath.errors import GardenpathError, missing_extra, warn
 from gardenpath.io.document import Document
 from gardenpath.io.sources import Source
-from gardenpath.search.pipeline import Flow
 from gardenpath.text.cutting import Sentence
 
 try:

@@ -10,14 +10,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from gardenpath.atomic import Busy, remove_leftovers
 from gardenpath.corpus import stale
 from gardenpath.corpus.job import End, Events, Job, Records, run_here
 from gardenpath.corpus.naming import Inputs
 from gardenpath.corpus.outputs import STALE, OutputFolder
 from gardenpath.corpus.progress import Progress, counted, reporting
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.files import display_name
+from gardenpath.files.atomic import Busy, remove_leftovers
+from gardenpath.files.reading import display_name
 from gardenpath.io.journal import Entry, digest_or_none
 from gardenpath.io.sources import Source
 from gardenpath.io.writers.targets import Write

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
+from gardenpath.decoding.outcomes import Outcomes
+from gardenpath.decoding.pipeline import Flow, Pipeline
+from gardenpath.decoding.tags import StrangeTags
 from gardenpath.errors import GardenpathError
 from gardenpath.io.document import Document
 from gardenpath.io.options import ReadOptions
@@ -17,9 +20,6 @@ from gardenpath.io.sources import Source
 from gardenpath.io.writers.formats import Writer
 from gardenpath.languages.verdicts import CHUNK
 from gardenpath.parser import Parser, model_of, open_pipeline
-from gardenpath.search.outcomes import Outcomes
-from gardenpath.search.pipeline import Flow, Pipeline
-from gardenpath.search.tags import StrangeTags
 from gardenpath.text.cutting import Sentence
 
 

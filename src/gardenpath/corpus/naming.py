@@ -9,8 +9,8 @@ from pathlib import Path
 
 from gardenpath.corpus.outputs import OutputFolder
 from gardenpath.errors import GardenpathError
-from gardenpath.files import ARCHIVES, STANDARD_INPUT, display_name
-from gardenpath.folders import Listing
+from gardenpath.files.folders import Listing
+from gardenpath.files.reading import ARCHIVES, STANDARD_INPUT, display_name
 from gardenpath.io.options import ReadOptions
 from gardenpath.io.sources import list_inputs, no_file_in, with_formats
 from gardenpath.io.writers.targets import check_paths

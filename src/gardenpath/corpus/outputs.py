@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from gardenpath.files import display_name
+from gardenpath.files.reading import display_name
 from gardenpath.io.journal import NAME, Entry, Journal, digest_or_none
 
 STALE = f"{NAME}-stale"

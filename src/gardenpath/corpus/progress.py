@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath.corpus.job import Records
-from gardenpath.files import STANDARD_INPUT, StrPath
+from gardenpath.decoding.pipeline import Pipeline
+from gardenpath.files.reading import STANDARD_INPUT, StrPath
 from gardenpath.languages.verdicts import LanguageWarnings
-from gardenpath.search.pipeline import Pipeline
 
 # Compressed or not, bytes are all that is known of the inputs beforehand.
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from gardenpath.corpus.outputs import STALE, OutputFolder
 from gardenpath.errors import warn
-from gardenpath.files import display_name
-from gardenpath.folders import some_names
+from gardenpath.files.folders import some_names
+from gardenpath.files.reading import display_name
 from gardenpath.io.journal import Entry
 
 _log = logging.getLogger("gardenpath")

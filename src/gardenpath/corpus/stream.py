@@ -5,7 +5,7 @@ from contextlib import closing
 
 from gardenpath.corpus.job import End, Job, Records, run_here
 from gardenpath.corpus.progress import reporting
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
 from gardenpath.io.sources import Source
 from gardenpath.io.writers.targets import STANDARD_OUTPUT
 

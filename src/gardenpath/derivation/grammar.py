@@ -24,8 +24,8 @@ from gardenpath.derivation.transforms import (
     restore,
     transform,
 )
-from gardenpath.trees.heads import HeadRules
-from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.nodes.heads import HeadRules
+from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
 
 WRAPPER_SYMBOL = 0

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
-from gardenpath.trees.node import ROOT_LABEL, fold
+from gardenpath.nodes.node import ROOT_LABEL, fold
 from gardenpath.trees.tree import Tree
 
 Chain = tuple[str, ...]  # outermost label first

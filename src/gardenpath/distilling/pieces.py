@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gardenpath.atomic import atomic_write
 from gardenpath.errors import warn
+from gardenpath.files.atomic import atomic_write
 from gardenpath.text.cutting import Sentence
 
 LONGEST_SENTENCE = 100  # tokens; longer ones are mostly lists, which a teacher gets wrong

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath.errors import OtherRun, warn
-from gardenpath.files import StrPath
+from gardenpath.evaluation.params import params_of
+from gardenpath.evaluation.scoring import score_trees
+from gardenpath.files.reading import StrPath
 from gardenpath.parser import Parser, model_of
 from gardenpath.training.api import train
-from gardenpath.trees.params import params_of
-from gardenpath.trees.scoring import score_trees
 from gardenpath.trees.treebank import read_trees
 
 # The extra trees are all used, and to the end: a strong teacher's are about as good as gold ones.

@@ -14,7 +14,7 @@ from gardenpath.corpus.job import Job
 from gardenpath.corpus.naming import Inputs
 from gardenpath.corpus.outputs import OutputFolder
 from gardenpath.distilling.pieces import Piece, write_pieces
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
 from gardenpath.io.journal import digest
 from gardenpath.io.options import ReadOptions
 from gardenpath.io.writers.formats import Writer

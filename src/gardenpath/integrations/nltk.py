@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 import gardenpath
 from gardenpath.errors import missing_extra
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
 
 try:
     import nltk

@@ -17,8 +17,8 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from gardenpath.errors import GardenpathError
-from gardenpath.trees.bracket_spellings import TO_PENN
-from gardenpath.trees.node import ROOT_LABEL, UNKNOWN_TAG
+from gardenpath.nodes.bracket_spellings import TO_PENN
+from gardenpath.nodes.node import ROOT_LABEL, UNKNOWN_TAG
 from gardenpath.trees.tree import Tree
 
 SPANS_KEY = "gardenpath"

@@ -5,7 +5,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import BYTE_ORDER_MARK, StrPath, read_blocks
+from gardenpath.files.reading import BYTE_ORDER_MARK, StrPath, read_blocks
 from gardenpath.io.formats.subtitles import TIMES
 from gardenpath.trees.brackets import COMMENT_LINE
 

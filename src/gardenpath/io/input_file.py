@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from gardenpath.errors import GardenpathError, first_line
-from gardenpath.files import (
+from gardenpath.files.reading import (
     BYTE_ORDER_MARK,
     PAUSE,
     StrPath,

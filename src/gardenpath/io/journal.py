@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath, display_name
+from gardenpath.files.reading import StrPath, display_name
 
 NAME = ".gardenpath"
 FORMAT_VERSION = 2

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import check_encoding
+from gardenpath.files.reading import check_encoding
 from gardenpath.io.formats import FORMATS, PLAIN_FORMATS, SHEET_FORMATS
 
 QUOTINGS = ("excel", "r", "none")

@@ -12,14 +12,14 @@ from functools import cache
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import STANDARD_INPUT, StrPath, ending_of
-from gardenpath.folders import is_paperwork, log_left_out
+from gardenpath.files.folders import is_readme, log_left_out
+from gardenpath.files.reading import STANDARD_INPUT, StrPath, ending_of
 from gardenpath.io.appearance import apparent_format, first_text
 from gardenpath.io.formats import BY_ENDING, FORMATS, TREE_FORMATS
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.journal import NAME, Entry, Journal
 from gardenpath.io.options import ReadOptions
-from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.nodes.node import ROOT_LABEL
 
 _START = 2000  # characters of each file that are kept
 _COMPARED = 12  # letters
@@ -64,7 +64,7 @@ def _parsed_from(files: list[Path], starts: dict[Path, str]) -> dict[Path, Path]
     formats = {path: apparent_format(starts[path]) for path in files}
     texts = [p for p in files if formats[p] not in TREE_FORMATS and p not in journalled]
     texts = [
-        p for p in texts if BY_ENDING.get(ending_of(p)) != "trees" and not is_paperwork(p.parent, p)
+        p for p in texts if BY_ENDING.get(ending_of(p)) != "trees" and not is_readme(p.parent, p)
     ]
     by_name = {(p.parent, p.name.partition(".")[0]): p for p in texts}
     for path in files:

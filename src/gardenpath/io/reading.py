@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.files import BYTE_ORDER_MARK, StrPath, ending_of
+from gardenpath.files.reading import BYTE_ORDER_MARK, StrPath, ending_of
 from gardenpath.io.appearance import apparent_format
 from gardenpath.io.document import Document, Prose
 from gardenpath.io.formats import BY_ENDING, FIELD_FORMATS, FORMATS, PLAIN_FORMATS, SHEET_FORMATS
+from gardenpath.io.formats.sheets.grid import Grid
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
-from gardenpath.io.sheets.grid import Grid
 from gardenpath.io.sources import Source, find_sources
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Origin, Sentence, running_text, tagged_sentence, typed_sentence

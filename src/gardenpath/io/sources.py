@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import STANDARD_INPUT, StrPath, display_name, ending_of
-from gardenpath.folders import Listing, Reason, is_paperwork, list_folder, log_left_out
+from gardenpath.files.folders import Listing, Reason, is_readme, list_folder, log_left_out
+from gardenpath.files.reading import STANDARD_INPUT, StrPath, display_name, ending_of
 from gardenpath.io import own_outputs
 from gardenpath.io.appearance import apparent_format, first_text
 from gardenpath.io.formats import (
@@ -21,9 +21,9 @@ from gardenpath.io.formats import (
     SHEET_FORMATS,
     TREE_FORMATS,
 )
+from gardenpath.io.formats.sheets.grid import NoSuchColumn
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
-from gardenpath.io.sheets.grid import NoSuchColumn
 from gardenpath.trees.treebank import holds_trees
 
 _PLAIN_ENDING = ".txt"
@@ -80,7 +80,7 @@ def list_inputs(
         reasons += (lambda path: "no prose" if _is_not_prose(path) else None,)
     listing = list_folder(folder, *reasons)
     listing.files = own_outputs.without_own(listing.files, options, output)
-    if suspects := {path for path in listing.files if is_paperwork(folder, path)}:
+    if suspects := {path for path in listing.files if is_readme(folder, path)}:
         formats = {_format_of(path, options) for path in listing.files if path not in suspects}
         formats = formats or {_format_of(path, options) for path in suspects} & {*_DATA_FORMATS}
         if formats and formats <= {*_DATA_FORMATS}:
@@ -88,7 +88,7 @@ def list_inputs(
             left_out = [path for path in sorted(suspects) if not holds_data(path)]
             title = "such column" if options.columns else FORMATS[min(formats)].title
             data = "trees" if "trees" in formats else title.removeprefix("a ")
-            log_left_out(f"paperwork that holds no {data}", left_out)
+            log_left_out(f"a README or the like that holds no {data}", left_out)
             listing.files = [path for path in listing.files if path not in left_out]
     return listing
 

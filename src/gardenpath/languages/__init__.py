@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath, display_name, read_lines
+from gardenpath.files.reading import StrPath, display_name, read_lines
 
 ENGLISH, PLAIN = "english", "plain"
 LONGEST_RECORD = 200_000  # characters

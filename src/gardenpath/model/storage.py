@@ -14,10 +14,10 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from gardenpath.atomic import atomic_write
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath
+from gardenpath.files.atomic import atomic_write
+from gardenpath.files.reading import StrPath
 from gardenpath.languages import Language
 from gardenpath.model.checks import require, strings
 from gardenpath.model.config import Config
@@ -26,8 +26,8 @@ from gardenpath.model.labeller import Labeller
 from gardenpath.model.model import Model
 from gardenpath.model.validation import validate, validate_labeller
 from gardenpath.model.words.stored import stored_lexicon, word_tensors
+from gardenpath.nodes.heads import HeadRules
 from gardenpath.text.conventions import Conventions
-from gardenpath.trees.heads import HeadRules
 
 FORMAT_VERSION = 2
 DEFAULT_MODEL = "english"

@@ -14,7 +14,7 @@ from gardenpath.model.labeller import Labeller
 from gardenpath.model.model import ENCODER_FILES, PRETRAINED_PREFIX, Model
 from gardenpath.model.wiring import weight_shapes
 from gardenpath.model.words.stored import validate_words
-from gardenpath.trees.heads import rules_of
+from gardenpath.nodes.heads import rules_of
 
 MAX_SYMBOLS = 4000  # labels and tags together
 _LARGEST_WEIGHT = 1e6  # sums of products of such stay finite

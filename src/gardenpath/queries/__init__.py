@@ -1,1 +1,1 @@
-"""Questions about trees: Tregex patterns, and measures of syntactic complexity."""
+"""Questions to a corpus: the matches and counts of `search`, and the measures of `complexity`."""

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from gardenpath.queries.fit import dotted_names, label_counts
-from gardenpath.queries.forest import Forest
-from gardenpath.queries.syntax import ANY, All, Condition, Labels, Node, Related
-from gardenpath.trees.label_sets import PENN_LABELS, PENN_TAGS
-from gardenpath.trees.labels import basic_category
+from gardenpath.nodes.label_sets import PENN_LABELS, PENN_TAGS
+from gardenpath.nodes.labels import basic_category
+from gardenpath.tregex.fit import dotted_names, label_counts
+from gardenpath.tregex.syntax import ANY, All, Condition, Labels, Node, Related
+from gardenpath.tregex.tree_arrays import TreeArrays
 
 _MOST_WARNINGS = 10
 _CHILD = ("<", "<i", "<:", "<#")
@@ -76,11 +76,11 @@ class AbsentLabels:
         self._tags: set[str] = set()
         self._phrases: set[str] = set()
 
-    def see(self, forest: Forest) -> None:
-        self._unseen = {one for one in self._unseen if not forest.described(one).any()}
+    def see(self, arrays: TreeArrays) -> None:
+        self._unseen = {one for one in self._unseen if not arrays.described(one).any()}
         if self._unseen:
-            self._has_lemmas |= bool(forest.described(_MARKS_WITH_LEMMAS).any())
-            tags, phrases = label_counts(forest)
+            self._has_lemmas |= bool(arrays.described(_MARKS_WITH_LEMMAS).any())
+            tags, phrases = label_counts(arrays)
             self._tags.update(tags)
             self._phrases.update(phrases)
 

@@ -10,7 +10,7 @@ from itertools import chain, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import BYTE_ORDER_MARK
+from gardenpath.files.reading import BYTE_ORDER_MARK
 from gardenpath.io.faults import Faults
 from gardenpath.io.formats import TREE_FORMATS
 from gardenpath.io.formats.trees import first_mark, read_records
@@ -18,16 +18,16 @@ from gardenpath.io.input_file import whole_lines
 from gardenpath.io.options import ReadOptions
 from gardenpath.io.reading import documents_of, open_source, sentences_of
 from gardenpath.io.sources import Source
-from gardenpath.queries.forest import Forest
-from gardenpath.queries.forests import BATCH_TREES, cleaned_forests, plain_trees, read_forests
-from gardenpath.queries.vocabulary import Vocabulary
+from gardenpath.nodes.node import ROOT_LABEL
+from gardenpath.queries.treebanks import BATCH_TREES, cleaned_arrays, plain_trees, read_arrays
 from gardenpath.text.cutting import Origin, Sentence
-from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
+from gardenpath.tregex.tree_arrays import TreeArrays
+from gardenpath.tregex.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from gardenpath.search.outcomes import Outcomes
-    from gardenpath.search.pipeline import Pipeline
+    from gardenpath.decoding.outcomes import Outcomes
+    from gardenpath.decoding.pipeline import Pipeline
 
 _LIST_MARK = re.compile(
     r"(?:[-*+•◦▪‣·–]|o(?=\t)|\d{1,2}[.)]|[a-z][.)]|\((?:\d{1,2}|[a-z])\))\s+(?=\S)"
@@ -42,7 +42,7 @@ class Batch(NamedTuple):
 
     file: str
     before: int  # the number of sentences before these, in the file
-    forest: Forest
+    arrays: TreeArrays
     sentences: Sequence[Sentence] | None = None  # None for a treebank
     fault: str | None = None
 
@@ -51,7 +51,9 @@ class Batch(NamedTuple):
 
 
 def _mark(file: str, fault: GardenpathError | None = None) -> Batch:
-    return Batch(file, 0, Forest.of_trees([], Vocabulary()), None, str(fault) if fault else None)
+    return Batch(
+        file, 0, TreeArrays.of_trees([], Vocabulary()), None, str(fault) if fault else None
+    )
 
 
 def read_batches(
@@ -87,7 +89,7 @@ def _of_trees(
         try:
             for batch in _of_tree_file(source, options, vocabulary, clean):
                 yield batch
-                vocabulary = batch.forest.vocabulary if len(batch.forest) else vocabulary
+                vocabulary = batch.arrays.vocabulary if len(batch.arrays) else vocabulary
         except GardenpathError as error:
             yield _mark(source.name, error)
 
@@ -113,14 +115,12 @@ def _of_tree_file(
             f"{name} does not start with a tree such as (NP (NN tea)); "
             "to parse it first, give --input text"
         )
-    for forest in (
-        cleaned_forests(lines, name, vocabulary)
-        if clean
-        else read_forests(blocks, name, vocabulary)
+    for arrays in (
+        cleaned_arrays(lines, name, vocabulary) if clean else read_arrays(blocks, name, vocabulary)
     ):
-        if len(forest):
-            yield Batch(name, before, forest)
-        before += len(forest)
+        if len(arrays):
+            yield Batch(name, before, arrays)
+        before += len(arrays)
 
 
 def _of_records(
@@ -135,7 +135,7 @@ def _of_records(
         nonlocal trees, sentences, before, vocabulary
         if file and trees:
             vocabulary = vocabulary.renewed()
-            yield Batch(file, before, Forest.of_trees(trees, vocabulary), sentences)
+            yield Batch(file, before, TreeArrays.of_trees(trees, vocabulary), sentences)
             trees, sentences, before = [], [], before + len(trees)
 
     try:
@@ -159,7 +159,7 @@ def _of_records(
 def _parsed(
     sources: Iterable[Source], options: ReadOptions, pipeline: Pipeline, clean: bool
 ) -> Generator[Batch, None, None]:
-    from gardenpath.search.pipeline import Flow
+    from gardenpath.decoding.pipeline import Flow
 
     def items() -> Iterator[Sentence | Batch]:
         for source in sources:
@@ -201,12 +201,12 @@ def _without_list_mark(sentence: Sentence) -> Sentence:
     )
 
 
-def _best_trees(outcomes: Outcomes, vocabulary: Vocabulary) -> Forest:
+def _best_trees(outcomes: Outcomes, vocabulary: Vocabulary) -> TreeArrays:
     if not outcomes.failures:
         brackets = outcomes.results.brackets()
         best = (brackets[ranked[0]] if ranked else f"({ROOT_LABEL})" for ranked in outcomes.ranked)
-        forest, _ = plain_trees("".join(best), vocabulary)
-        if forest is not None:
-            return forest
+        arrays, _ = plain_trees("".join(best), vocabulary)
+        if arrays is not None:
+            return arrays
     trees = (outcomes.parses(index)[0] for index in range(len(outcomes.sentences)))
-    return Forest.of_trees(trees, vocabulary)
+    return TreeArrays.of_trees(trees, vocabulary)

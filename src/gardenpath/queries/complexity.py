@@ -12,10 +12,10 @@ from gardenpath.languages import PLAIN, bundled, english
 from gardenpath.languages.verdicts import not_in, with_other_language
 from gardenpath.queries.batches import Batch
 from gardenpath.queries.documents import totals
-from gardenpath.queries.forest import Forest, count_before
 from gardenpath.queries.pattern_sets import PatternSet
-from gardenpath.queries.syntax import Labels
 from gardenpath.queries.words import is_spoken
+from gardenpath.tregex.syntax import Labels
+from gardenpath.tregex.tree_arrays import TreeArrays, count_before
 
 _LENGTHS = {"MLS": ("W", "S"), "MLT": ("W", "T"), "MLC": ("W", "C")}
 _SHARES = ("C/S", "VP/T", "C/T", "DC/C", "DC/T", "T/S", "CT/T", "CP/T", "CP/C", "CN/T", "CN/C")
@@ -35,7 +35,7 @@ def rows(
     """A file in another language gets no row, and a row of a sheet gets one without figures."""
 
     def figures(batch: Batch) -> np.ndarray:
-        return np.column_stack([*_depths(batch.forest), patterns.counts(batch)])
+        return np.column_stack([*_depths(batch.arrays), patterns.counts(batch)])
 
     language = bundled(PLAIN) if any_language else english()
     documents = totals(batches, figures, True, language)
@@ -61,18 +61,18 @@ def _cells(sums: list[Any], patterns: PatternSet) -> list[Any]:
     return [*found, *(above / below if below else None for above, below in fractions)]
 
 
-def _depths(forest: Forest) -> list[np.ndarray]:
+def _depths(arrays: TreeArrays) -> list[np.ndarray]:
     """Sums for each tree, taken without its punctuation."""
-    spoken = is_spoken(forest)
+    spoken = is_spoken(arrays)
     before = count_before(spoken)
-    words = before[forest.end] - before[:-1]  # under each node
-    kept = np.flatnonzero((words > 0) & (forest.depth > 0))
+    words = before[arrays.end] - before[:-1]  # under each node
+    kept = np.flatnonzero((words > 0) & (arrays.depth > 0))
     # A node waits on the stack during the words of its left sisters: Yngve's sum, turned round.
-    waiting = np.zeros(forest.size, np.intp)
-    waiting[kept] = before[kept] - before[forest.parent[kept]]
+    waiting = np.zeros(arrays.size, np.intp)
+    waiting[kept] = before[kept] - before[arrays.parent[kept]]
     # Frazier charges each phrase once, at its first word.
-    halves = np.zeros(forest.size, np.intp)
-    halves[kept] = 2 + forest.described(_CLAUSES)[kept]
-    halves[forest.word_nodes] = halves[forest.word_nodes - 1] = 0
-    heights = np.maximum.reduceat(np.where(spoken, forest.depth, 0), forest.roots)
-    return [forest.total(spoken), heights > 0, forest.total(waiting), forest.total(halves), heights]
+    halves = np.zeros(arrays.size, np.intp)
+    halves[kept] = 2 + arrays.described(_CLAUSES)[kept]
+    halves[arrays.word_nodes] = halves[arrays.word_nodes - 1] = 0
+    heights = np.maximum.reduceat(np.where(spoken, arrays.depth, 0), arrays.roots)
+    return [arrays.total(spoken), heights > 0, arrays.total(waiting), arrays.total(halves), heights]

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from gardenpath.drawing.characters import columns, visible
 from gardenpath.io.writers.records import lines
 from gardenpath.queries.hits import Hit
-from gardenpath.trees.render.characters import columns, visible
 
 KWIC_CONTEXT = 40  # characters on each side
 

@@ -44,9 +44,9 @@ def totals(
             total = None if batch.fault else whole
             continue
         assert total
-        forest = batch.forest
-        words = forest.words() if language else []
-        bounds = [*forest.words_before[forest.roots].tolist(), len(words)] if language else []
+        arrays = batch.arrays
+        words = arrays.words() if language else []
+        bounds = [*arrays.words_before[arrays.roots].tolist(), len(words)] if language else []
         for first, end in _runs(batch) if by_row else [(0, len(lines))]:
             sentence = batch.sentences[first] if batch.sentences and by_row else None
             if sentence and (origin := sentence.origin) and origin.row and origin != total.origin:
@@ -67,7 +67,7 @@ def totals(
 def _runs(batch: Batch) -> Iterator[tuple[int, int]]:
     """Of the trees that belong to one document."""
     if not batch.sentences:
-        yield 0, len(batch.forest)
+        yield 0, len(batch.arrays)
         return
     first = 0
     for _, run in groupby(sentence.origin for sentence in batch.sentences):

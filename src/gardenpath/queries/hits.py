@@ -14,8 +14,8 @@ from gardenpath.io.writers.tables import Row
 from gardenpath.queries.batches import Batch
 from gardenpath.queries.documents import totals
 from gardenpath.queries.pattern_sets import PatternSet
-from gardenpath.queries.wording import Wording
 from gardenpath.queries.words import has_words, is_spoken
+from gardenpath.tregex.wording import Wording
 
 _COLUMNS = ("start", "end", "start_char", "end_char", "label", "left", "text", "right", "tree")
 _OF_NAMED = ("", "_label", "_start", "_end")
@@ -33,7 +33,7 @@ class Hit(NamedTuple):
 
     @property
     def tree(self) -> int:
-        return self.view.batch.forest.tree.item(self.node)
+        return self.view.batch.arrays.tree.item(self.node)
 
     @property
     def sentence(self) -> int:
@@ -48,7 +48,7 @@ class Hit(NamedTuple):
         return self.view.context
 
     def brackets(self) -> str:
-        return self.view.batch.forest.brackets(self.node)
+        return self.view.batch.arrays.brackets(self.node)
 
 
 class _View:
@@ -61,9 +61,9 @@ class _View:
 
 def _wording(batch: Batch, tree: int) -> Wording:
     if batch.sentences is None:
-        return Wording(batch.forest, tree)
+        return Wording(batch.arrays, tree)
     sentence = batch.sentences[tree]
-    return Wording(batch.forest, tree, None, sentence.text, sentence.offsets, sentence.places)
+    return Wording(batch.arrays, tree, None, sentence.text, sentence.offsets, sentence.places)
 
 
 @dataclass(frozen=True)
@@ -107,13 +107,13 @@ class Search:
         text, *bounds = wording.place(hit.node)
         left, right = wording.context(hit.node, self.context)
         cells: list[Any] = [batch.file, hit.sentence, *filter(None, [hit.pattern]), *bounds]
-        cells += [batch.forest.spelling(hit.node), left, text, right, hit.brackets()]
+        cells += [batch.arrays.spelling(hit.node), left, text, right, hit.brackets()]
         for node in map(hit.named.get, self.names):
             if node is None:
                 cells += [None] * len(_OF_NAMED)
             else:
                 place = wording.place(node)
-                cells += [place.text, batch.forest.spelling(node), place.start, place.end]
+                cells += [place.text, batch.arrays.spelling(node), place.start, place.end]
         return Row(cells, batch.sentences[hit.tree].carried if batch.sentences else None)
 
     @cached_property
@@ -133,6 +133,6 @@ class Search:
             yield Row([total.origin.file, sentences, words, *paired])
 
     def _counts(self, batch: Batch) -> np.ndarray:
-        forest = batch.forest
-        sentences, words = has_words(forest), forest.total(is_spoken(forest))
+        arrays = batch.arrays
+        sentences, words = has_words(arrays), arrays.total(is_spoken(arrays))
         return np.column_stack([sentences, words, self.patterns.counts(batch, self.every)])

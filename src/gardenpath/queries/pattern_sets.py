@@ -11,20 +11,20 @@ from importlib.resources import files
 import numpy as np
 
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.files import display_name, read_lines
+from gardenpath.files.reading import display_name, read_lines
 from gardenpath.io.faults import Faults
 from gardenpath.languages import ENGLISH, PLAIN, Language
+from gardenpath.nodes.heads import HeadRules, misfit, rules_at, rules_to_name
+from gardenpath.nodes.label_sets import Evidence
 from gardenpath.queries.absent_labels import AbsentLabels
 from gardenpath.queries.batches import Batch
-from gardenpath.queries.fit import dotted_names, label_counts, refuse_dotted, require_penn_labels
-from gardenpath.queries.forest import Forest
-from gardenpath.queries.matching import Matcher, TooManySteps
-from gardenpath.queries.notation import read_pattern
-from gardenpath.queries.syntax import Condition, Measure
-from gardenpath.queries.vocabulary import Vocabulary
 from gardenpath.queries.words import has_words, is_read_aloud
-from gardenpath.trees.heads import HeadRules, misfit, rules_at, rules_to_name
-from gardenpath.trees.label_sets import Evidence
+from gardenpath.tregex.fit import dotted_names, label_counts, refuse_dotted, require_penn_labels
+from gardenpath.tregex.matching import Matcher, TooManySteps
+from gardenpath.tregex.notation import read_pattern
+from gardenpath.tregex.syntax import Condition, Measure
+from gardenpath.tregex.tree_arrays import TreeArrays
+from gardenpath.tregex.vocabulary import Vocabulary
 
 L2SCA = "l2sca"
 # Each with its files, of which the later redefine names of the earlier.
@@ -55,13 +55,13 @@ class PatternSet:
 
     def _check(self, batch: Batch) -> None:
         """Refuse trees on which the patterns would give wrong answers."""
-        refuse_dotted(dotted_names(self.patterns.values()), batch.forest)
+        refuse_dotted(dotted_names(self.patterns.values()), batch.arrays)
         guesses_heads = not self.rules_are_named and any(
             pattern.uses_heads for pattern in self.patterns.values()
         )
-        if not len(batch.forest) or not (guesses_heads or self.has_measures):
+        if not len(batch.arrays) or not (guesses_heads or self.has_measures):
             return
-        evidence, margin = Evidence(*label_counts(batch.forest)), _MARGIN * bool(batch.before)
+        evidence, margin = Evidence(*label_counts(batch.arrays)), _MARGIN * bool(batch.before)
         if self.has_measures:
             require_penn_labels(evidence, margin, batch.file)
         elif reason := misfit(self.language, evidence, margin):
@@ -75,44 +75,44 @@ class PatternSet:
         own = {name: p for name, p in self.patterns.items() if not isinstance(p, Measure)}
         absent, is_refused = AbsentLabels(own), False
         for batch in batches:
-            if is_refused and len(batch.forest):
+            if is_refused and len(batch.arrays):
                 continue
             try:
                 self._check(batch)
             except GardenpathError as error:
                 is_refused = True
-                yield Batch(batch.file, 0, Forest.of_trees([], Vocabulary()), fault=str(error))
+                yield Batch(batch.file, 0, TreeArrays.of_trees([], Vocabulary()), fault=str(error))
                 faults.of_file(str(error))
                 if faults.must_stop:
                     return
             else:
                 is_refused = False
-                absent.see(batch.forest)
+                absent.see(batch.arrays)
                 yield batch
         for warning in () if faults.must_stop else absent.warnings():
             warn(warning)
 
-    def _matcher(self, name: str, forest: Forest) -> Matcher:
+    def _matcher(self, name: str, arrays: TreeArrays) -> Matcher:
         pattern = self.patterns[name]
-        seen = forest.without_function_tags() if isinstance(pattern, Measure) else forest
+        seen = arrays.without_function_tags() if isinstance(pattern, Measure) else arrays
         return Matcher(pattern, seen, self.rules)
 
     def counts(self, batch: Batch, every: bool = False) -> np.ndarray:
         """[tree, pattern] -> the number of matches."""
-        forest = batch.forest
-        counts = np.zeros((len(forest), len(self.patterns)), np.intp)
+        arrays = batch.arrays
+        counts = np.zeros((len(arrays), len(self.patterns)), np.intp)
         for column, (name, pattern) in enumerate(self.patterns.items()):
             if pattern.refers or (every and not pattern.is_plain):
                 nodes = [node for node, _ in self.matches(name, batch, every)]
-                counts[:, column] = np.bincount(forest.tree[nodes], minlength=len(forest))
+                counts[:, column] = np.bincount(arrays.tree[nodes], minlength=len(arrays))
             else:
-                counts[:, column] = forest.total(self._matcher(name, forest).mask())
+                counts[:, column] = arrays.total(self._matcher(name, arrays).mask())
         return counts
 
     def matches(
         self, name: str, batch: Batch, every: bool, with_names: bool = True
     ) -> Iterator[tuple[int, Mapping[str, int]]]:
-        matcher = self._matcher(name, batch.forest)
+        matcher = self._matcher(name, batch.arrays)
         try:
             if with_names or every or self.patterns[name].refers:
                 yield from matcher.matches(every)
@@ -145,13 +145,13 @@ def load_patterns(
     return PatternSet(measures, rules)
 
 
-def _over_a_word(forest: Forest) -> np.ndarray:
-    return np.roll(is_read_aloud(forest), -1) & _in_a_sentence(forest)
+def _over_a_word(arrays: TreeArrays) -> np.ndarray:
+    return np.roll(is_read_aloud(arrays), -1) & _in_a_sentence(arrays)
 
 
 @lru_cache(maxsize=1)  # each of the nine counts asks
-def _in_a_sentence(forest: Forest) -> np.ndarray:
-    return has_words(forest)[forest.tree]
+def _in_a_sentence(arrays: TreeArrays) -> np.ndarray:
+    return has_words(arrays)[arrays.tree]
 
 
 def require_english(language: Language | None) -> None:

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from gardenpath.queries.forest import Forest
-from gardenpath.queries.syntax import Labels
+from gardenpath.nodes.labels import EMPTY_TAG
 from gardenpath.trees.corpus_search import NOTES
-from gardenpath.trees.labels import EMPTY_TAG
+from gardenpath.tregex.syntax import Labels
+from gardenpath.tregex.tree_arrays import TreeArrays
 
 
 def _spelled(regex: str) -> Labels:
@@ -36,46 +36,46 @@ _LOVERS, _QUANTITY = _one_of("I i We we"), _spelled(r"^(?: [^\W\d] | [\d.,]*\d )
 
 
 @lru_cache(maxsize=1)  # the counts and the depths all ask
-def is_spoken(forest: Forest) -> np.ndarray:
+def is_spoken(arrays: TreeArrays) -> np.ndarray:
     """Whether each node is a word with a letter or a digit: no smiley, bracket or empty element."""
-    spoken = forest.described(_SPOKEN) & forest.is_word
-    spoken[1:] &= ~forest.described(_EMPTY)[:-1]  # a word's tag is the node before it
-    if (ids := forest.described(_ID) & (forest.depth == 1) & ~forest.is_word).any():
-        silent = forest.described(_TRACE) | np.roll(forest.described(_NOTES), 1)
-        spoken &= ~(silent & (forest.total(ids) > 0)[forest.tree])
-    spoken[_hearts(forest, spoken)] = False
+    spoken = arrays.described(_SPOKEN) & arrays.is_word
+    spoken[1:] &= ~arrays.described(_EMPTY)[:-1]  # a word's tag is the node before it
+    if (ids := arrays.described(_ID) & (arrays.depth == 1) & ~arrays.is_word).any():
+        silent = arrays.described(_TRACE) | np.roll(arrays.described(_NOTES), 1)
+        spoken &= ~(silent & (arrays.total(ids) > 0)[arrays.tree])
+    spoken[_hearts(arrays, spoken)] = False
     return spoken
 
 
-def is_read_aloud(forest: Forest) -> np.ndarray:
+def is_read_aloud(arrays: TreeArrays) -> np.ndarray:
     """Those, and signs such as % and &, unless they serve as bullets."""
-    first = forest.words_before[:-1] == forest.words_before[forest.roots][forest.tree]
-    bullet = np.roll(forest.described(_BULLET_TAGS), 1) | (first & forest.described(_BULLET_SIGNS))
-    aloud = is_spoken(forest) | (forest.described(_SIGNS) & forest.is_word & ~bullet)
-    aloud[_hearts(forest, forest.described(_SPOKEN), sign=True)] = False
+    first = arrays.words_before[:-1] == arrays.words_before[arrays.roots][arrays.tree]
+    bullet = np.roll(arrays.described(_BULLET_TAGS), 1) | (first & arrays.described(_BULLET_SIGNS))
+    aloud = is_spoken(arrays) | (arrays.described(_SIGNS) & arrays.is_word & ~bullet)
+    aloud[_hearts(arrays, arrays.described(_SPOKEN), sign=True)] = False
     return aloud
 
 
-def has_words(forest: Forest) -> np.ndarray:
+def has_words(arrays: TreeArrays) -> np.ndarray:
     """Whether each tree is a sentence, and not just marks such as *** or a smiley."""
-    return forest.total(is_spoken(forest)) > 0
+    return arrays.total(is_spoken(arrays)) > 0
 
 
-def _hearts(forest: Forest, spoken: np.ndarray, sign: bool = False) -> list[int]:
+def _hearts(arrays: TreeArrays, spoken: np.ndarray, sign: bool = False) -> list[int]:
     """The 3, or the <, of each <3 that was cut in two. "n < 3" and "< 3 days" are comparisons."""
-    words = forest.word_nodes
+    words = arrays.word_nodes
     places = np.flatnonzero(
-        forest.described(_LESS)[words[:-1]] & forest.described(_THREE)[words[1:]]
+        arrays.described(_LESS)[words[:-1]] & arrays.described(_THREE)[words[1:]]
     )
     hearts = []
     for place in places.tolist():
-        tree = forest.tree[words[place]]
+        tree = arrays.tree[words[place]]
         before, after = (
-            words[at] if 0 <= at < len(words) and forest.tree[words[at]] == tree else None
+            words[at] if 0 <= at < len(words) and arrays.tree[words[at]] == tree else None
             for at in (place - 1, place + 2)
         )
-        subject = "" if before is None else forest.spelling(before)
-        measures = after is not None and (spoken[after] or forest.spelling(after) in ("%", "°"))
+        subject = "" if before is None else arrays.spelling(before)
+        measures = after is not None and (spoken[after] or arrays.spelling(after) in ("%", "°"))
         if _LOVERS.lists(subject) or not (measures or _QUANTITY.lists(subject)):
             hearts.append(words.item(place + (not sign)))
     return hearts

@@ -1,1 +1,1 @@
-"""Sentences and tokens from what users type."""
+"""Cutting running text into sentences and tokens, with exact offsets."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.running import legible, numbered_segments
-from gardenpath.text.tokens import Span, tokens_of
+from gardenpath.text.tokens.tokenizer import Span, tokens_of
 
 
 class Origin(NamedTuple):

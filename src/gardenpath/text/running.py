@@ -4,9 +4,9 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from gardenpath.files import PAUSE, split_lines
-from gardenpath.text.boundaries import boundaries_for
-from gardenpath.text.candidates import CONTEXT
+from gardenpath.files.reading import PAUSE, split_lines
+from gardenpath.text.boundaries.candidates import CONTEXT
+from gardenpath.text.boundaries.learned import boundaries_for
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.sentences import LONGEST_SENTENCE, Segment, split_sentences

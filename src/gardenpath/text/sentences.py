@@ -4,11 +4,11 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
-from gardenpath.text.boundaries import boundaries_for
-from gardenpath.text.candidates import CONTEXT
+from gardenpath.text.boundaries.candidates import CONTEXT
+from gardenpath.text.boundaries.learned import boundaries_for
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.tokens import Span, cut_sentence
+from gardenpath.text.tokens.tokenizer import Span, cut_sentence
 
 # In characters. A longer sentence is broken at a space, which is what bounds memory.
 LONGEST_SENTENCE = 100_000

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gardenpath.errors import GardenpathError, missing_extra
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
 from gardenpath.languages import load_language
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
@@ -21,8 +21,8 @@ from gardenpath.model.presets import (
     preset_config,
 )
 from gardenpath.model.storage import load_model, model_path
+from gardenpath.nodes.heads import rules_at
 from gardenpath.training.data.names import printable_name
-from gardenpath.trees.heads import rules_at
 
 if TYPE_CHECKING:
     from gardenpath.parser import Parser

@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from gardenpath.decoding.functions import FunctionTagger, contexts
+from gardenpath.evaluation.matching import function_tags, percent
 from gardenpath.model.features import FEATURES, STEM, WORD, Features, key_of
 from gardenpath.model.labeller import SYMBOL_PATHS, Labeller
 from gardenpath.model.lexicon import Lexicon
-from gardenpath.search.functions import FunctionTagger, contexts
+from gardenpath.nodes.heads import HeadRules
 from gardenpath.training.tagged_trees import TaggedTrees
-from gardenpath.trees.heads import HeadRules
-from gardenpath.trees.matching import function_tags, percent
 
 WIDTHS = (48, 192, 96)  # of a word's vector and the hidden layers
 EPOCHS = 8

@@ -1,1 +1,1 @@
-"""Trees: reading, cleaning, scoring and drawing them."""
+"""`Tree` and `Parse`, and reading and cleaning treebanks in their dialects."""

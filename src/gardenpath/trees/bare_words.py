@@ -2,8 +2,8 @@
 
 import re
 
-from gardenpath.trees.labels import EMPTY_TAG
-from gardenpath.trees.node import N, Node, fold
+from gardenpath.nodes.labels import EMPTY_TAG
+from gardenpath.nodes.node import N, Node, fold
 
 _TAG = re.compile(r"[A-Z][A-Z0-9$_=-]*")
 _TRACE = re.compile(r"\*(?:[A-Za-z?]+\*)?(?:-[0-9]+)?")

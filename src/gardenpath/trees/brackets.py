@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import BYTE_ORDER_MARK
+from gardenpath.files.reading import BYTE_ORDER_MARK
+from gardenpath.nodes.labels import is_wrapper
+from gardenpath.nodes.node import N
 from gardenpath.trees import greynir
 from gardenpath.trees.bare_words import with_plain_words, writes_bare_words
 from gardenpath.trees.escapes import Run, with_penn_escapes
-from gardenpath.trees.labels import is_wrapper
-from gardenpath.trees.node import N
 
 # Between trees: the Penn Treebank's banner, comments, and the Chinese Treebank's SGML.
 COMMENT_LINE = re.compile(r"\*x\*|#|;|%|//|<.*>$")

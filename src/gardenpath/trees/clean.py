@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from gardenpath.nodes.labels import EMPTY_TAG, category, is_wrapper
+from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.trees import greynir
 from gardenpath.trees.corpus_search import is_corpus_search, is_silent
-from gardenpath.trees.labels import EMPTY_TAG, category, is_wrapper
-from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
 
 _INDEX_OR_SUFFIX = re.compile(r"(?<=.)(?:[-=][0-9]+(?=[-=;]|$)|;.*)")

@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
+from gardenpath.nodes.labels import category
+from gardenpath.nodes.node import N, Node, fold
 from gardenpath.trees.bare_words import is_unspoken_zero
-from gardenpath.trees.labels import category
-from gardenpath.trees.node import N, Node, fold
 
 NOTES = frozenset({"ID", "CODE", "METADATA"})
 

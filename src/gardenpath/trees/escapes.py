@@ -2,7 +2,7 @@ r"""Brackets that are words, written \( and \). In other treebanks a backslash i
 
 import re
 
-from gardenpath.trees.node import escape
+from gardenpath.nodes.node import escape
 
 _ESCAPE = re.compile(r"\\[\\()]")
 

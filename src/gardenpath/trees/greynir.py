@@ -2,7 +2,7 @@
 
 import re
 
-from gardenpath.trees.node import N, Node
+from gardenpath.nodes.node import N, Node
 
 _SIGN = re.compile(r"\((?:ID-CORPUS|ID-LOCAL) |[^\s()]\s+\(lemma ")
 # (no_et_kk hest (lemma hestur) (exp_seg ...)), up to its last bracket.

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
+from gardenpath.nodes.constituents import Constituent, find_constituents, head_word
+from gardenpath.nodes.node import ROOT_LABEL, UNKNOWN_TAG, FlatTree, Node, flatten
 from gardenpath.trees.brackets import read_one
-from gardenpath.trees.constituents import Constituent, find_constituents, head_word
-from gardenpath.trees.node import ROOT_LABEL, UNKNOWN_TAG, FlatTree, Node, flatten
 
 # These are slow to load, so methods import them when called.
 if TYPE_CHECKING:
     import nltk
 
-    from gardenpath.queries.pattern import Match, Pattern
+    from gardenpath.tregex.pattern import Match, Pattern
 
 
 class Tree(Node):
@@ -30,13 +30,13 @@ class Tree(Node):
     @staticmethod
     def from_nltk(tree: nltk.Tree) -> Tree:
         """A copy of an `nltk.Tree`. A word without a tag of its own is tagged XX."""
-        from gardenpath.trees.nltk_trees import from_nltk
+        from gardenpath.nodes.nltk_trees import from_nltk
 
         return from_nltk(tree, Tree)
 
     def to_nltk(self) -> nltk.Tree:
         """A copy as an `nltk.Tree`, with the same labels and words."""
-        from gardenpath.trees.nltk_trees import to_nltk
+        from gardenpath.nodes.nltk_trees import to_nltk
 
         return to_nltk(self)
 
@@ -52,13 +52,13 @@ class Tree(Node):
 
     def search(self, pattern: str | Pattern, *, every: bool = False) -> list[Match]:
         """The nodes that match a Tregex pattern, parents before their children."""
-        from gardenpath.queries.pattern import as_pattern
+        from gardenpath.tregex.pattern import as_pattern
 
         return as_pattern(pattern).search(self, every=every)
 
     def _repr_svg_(self) -> str:
         """What Jupyter shows."""
-        from gardenpath.trees.render.svg import render_svg
+        from gardenpath.drawing.svg import render_svg
 
         return render_svg(self)
 

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import STANDARD_INPUT, StrPath, display_name, read_lines
-from gardenpath.folders import list_folder, paperwork
+from gardenpath.files.folders import list_folder, readmes
+from gardenpath.files.reading import STANDARD_INPUT, StrPath, display_name, read_lines
 from gardenpath.trees.brackets import read_brackets, read_one
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.corpus_search import is_corpus_search, without_lemmas, writes_lemmas
@@ -88,7 +88,7 @@ def treebank_files(
             yield path
             continue
         folder = Path(path)
-        listing = list_folder(folder, paperwork(folder, partial(holds_trees, encoding), "trees"))
+        listing = list_folder(folder, readmes(folder, partial(holds_trees, encoding), "trees"))
         for message in listing.unreadable.values():
             raise GardenpathError(message)
         if not listing.files:

@@ -1,7 +1,7 @@
 """The input formats. Each is one module here, and one line in `FORMATS`.
 
 A module has `read(file: InputFile, options: ReadOptions) -> Iterator[Document]`. One for sheets is
-in `io/sheets`, and has `grid(file, options) -> Grid`. Each is imported only when a file needs it.
+in `sheets`, and has `grid(file, options) -> Grid`. Each is imported only when a file needs it.
 """
 
 import importlib
@@ -16,12 +16,14 @@ class Format(NamedTuple):
     title: str  # for messages
     endings: str = ""  # of its files, with spaces between them
     extra: str | None = None  # that installs its library
-    is_sheet: bool = False
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.module.startswith("sheets.")
 
     def load(self) -> ModuleType:
-        package = "sheets" if self.is_sheet else "formats"
         try:
-            return importlib.import_module(f"gardenpath.io.{package}.{self.module}")
+            return importlib.import_module(f"{__name__}.{self.module}")
         except ImportError:
             if self.extra is None:
                 raise
@@ -38,18 +40,18 @@ FORMATS = {
     "jsonl": Format("jsonl", "JSON Lines", ".jsonl .ndjson"),
     "conllu": Format("conllu", "CoNLL-U", ".conllu"),
     "subtitles": Format("subtitles", "subtitles", ".srt .vtt"),
-    "markdown": Format("markdown", "Markdown", ".md .markdown .rmd .qmd"),
-    "html": Format("html", "HTML", ".html .htm .xhtml"),
-    "xml": Format("xml", "XML", ".xml .tei"),
-    "docx": Format("docx", "a Word document", ".docx"),
-    "odt": Format("odt", "an OpenDocument text", ".odt"),
-    "rtf": Format("rtf", "RTF", ".rtf"),
-    "pdf": Format("pdf", "a PDF", ".pdf", "formats"),
+    "markdown": Format("markup.markdown", "Markdown", ".md .markdown .rmd .qmd"),
+    "html": Format("markup.html", "HTML", ".html .htm .xhtml"),
+    "xml": Format("markup.xml", "XML", ".xml .tei"),
+    "docx": Format("markup.docx", "a Word document", ".docx"),
+    "odt": Format("markup.odt", "an OpenDocument text", ".odt"),
+    "rtf": Format("markup.rtf", "RTF", ".rtf"),
+    "pdf": Format("markup.pdf", "a PDF", ".pdf", "formats"),
     "chat": Format("chat", "a CHAT transcript", ".cha", "formats"),
-    "csv": Format("delimited", "CSV", ".csv", is_sheet=True),
-    "tsv": Format("delimited", "TSV", ".tsv .tab", is_sheet=True),
-    "xlsx": Format("excel", "an Excel workbook", ".xlsx .xlsm .xls .ods", is_sheet=True),
-    "parquet": Format("parquet", "Parquet", ".parquet .pq", "formats", is_sheet=True),
+    "csv": Format("sheets.delimited", "CSV", ".csv"),
+    "tsv": Format("sheets.delimited", "TSV", ".tsv .tab"),
+    "xlsx": Format("sheets.excel", "an Excel workbook", ".xlsx .xlsm .xls .ods"),
+    "parquet": Format("sheets.parquet", "Parquet", ".parquet .pq", "formats"),
 }
 
 BY_ENDING = {ending: name for name, format in FORMATS.items() for ending in format.endings.split()}

@@ -10,7 +10,7 @@ from pathlib import Path
 import pylangacq
 
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.files import BYTE_ORDER_MARK, printable
+from gardenpath.files.reading import BYTE_ORDER_MARK, printable
 from gardenpath.io.document import Document
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import BYTE_ORDER_MARK, PAUSE
+from gardenpath.files.reading import BYTE_ORDER_MARK, PAUSE
 from gardenpath.io.document import Document
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions

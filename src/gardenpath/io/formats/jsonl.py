@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import BYTE_ORDER_MARK
+from gardenpath.files.reading import BYTE_ORDER_MARK
 from gardenpath.io.document import Document
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from html.entities import html5
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import BYTE_ORDER_MARK
+from gardenpath.files.reading import BYTE_ORDER_MARK
 from gardenpath.io.document import Document, Prose
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions

@@ -6,13 +6,13 @@ from itertools import chain
 from typing import Any
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import BYTE_ORDER_MARK
+from gardenpath.files.reading import BYTE_ORDER_MARK
 from gardenpath.io.document import Document
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
 from gardenpath.io.writers.records import KEYS, SOURCE_FILE, SOURCE_ROW
+from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.text.cutting import Sentence
-from gardenpath.trees.node import ROOT_LABEL
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import located_trees, parse_tree
 

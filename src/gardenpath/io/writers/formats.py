@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
 from gardenpath.io.writers import records
 from gardenpath.io.writers.pictures import stacked
 from gardenpath.io.writers.records import ROW_COLUMNS, Style
@@ -21,7 +21,7 @@ from gardenpath.io.writers.targets import Write, open_output
 from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from gardenpath.search.outcomes import Outcomes
+    from gardenpath.decoding.outcomes import Outcomes
 
 
 class Format(NamedTuple):

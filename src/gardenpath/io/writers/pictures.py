@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from gardenpath.trees.render.svg import render_svg
+from gardenpath.drawing.svg import render_svg
 from gardenpath.trees.tree import Tree
 
 Write = Callable[[str], object]

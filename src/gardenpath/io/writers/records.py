@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gardenpath.io.writers.shares import span_shares
-from gardenpath.trees.node import ROOT_LABEL, UNKNOWN_TAG, escape
+from gardenpath.nodes.node import ROOT_LABEL, UNKNOWN_TAG, escape
 from gardenpath.trees.parse import EMPTY, OK
 from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from gardenpath.search.outcomes import Outcomes
+    from gardenpath.decoding.outcomes import Outcomes
 
 SOURCE_FILE, SOURCE_ROW = "source_file", "source_row"
 KEYS = frozenset(
@@ -71,9 +71,7 @@ def tree_json(tree: Tree) -> str:
 
 def rendered(module: str, *trees: Tree) -> str:
     """By a module of trees/render. A blank line follows each tree, or stands for an empty one."""
-    render = getattr(
-        importlib.import_module(f"gardenpath.trees.render.{module}"), f"render_{module}"
-    )
+    render = getattr(importlib.import_module(f"gardenpath.drawing.{module}"), f"render_{module}")
     return "".join(f"{render(tree)}\n\n" for tree in trees if tree.children) or "\n"
 
 

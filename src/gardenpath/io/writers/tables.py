@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import IO, Any, NamedTuple
 
 from gardenpath.errors import GardenpathError, missing_extra
-from gardenpath.files import StrPath, display_name, ending_of
+from gardenpath.files.reading import StrPath, display_name, ending_of
 from gardenpath.io.writers.cells import DIGITS, Figure, delimited_lines
 from gardenpath.io.writers.records import json_lines, renamed
 from gardenpath.io.writers.targets import Write, open_binary, open_output

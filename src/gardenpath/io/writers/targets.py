@@ -9,10 +9,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from gardenpath.atomic import atomic_write
 from gardenpath.errors import GardenpathError
-from gardenpath.files import ARCHIVES, STANDARD_INPUT, StrPath, display_name
-from gardenpath.pipes import is_closed_pipe
+from gardenpath.files.atomic import atomic_write
+from gardenpath.files.pipes import is_closed_pipe
+from gardenpath.files.reading import ARCHIVES, STANDARD_INPUT, StrPath, display_name
 
 STANDARD_OUTPUT = "-"
 

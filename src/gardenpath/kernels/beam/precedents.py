@@ -1,6 +1,6 @@
 """Pruning by precedent: assume that a step does no better than it did on other stacks at this word.
 
-A step's type is its decision and the label that it leaves on top. `search/reference_pruning.py`
+A step's type is its decision and the label that it leaves on top. `decoding/reference/pruning.py`
 has the plain twin.
 """
 

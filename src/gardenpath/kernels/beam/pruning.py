@@ -1,4 +1,4 @@
-"""Which derivations the search gives up. `search/reference_pruning.py` is its plain twin.
+"""Which derivations the search gives up. `decoding/reference/pruning.py` is its plain twin.
 
 Scores only fall, so a derivation at or below `now.floor` can no longer enter the beam. That is
 exact, for a margin too. A slack raises the floor further, and so may lose a derivation.

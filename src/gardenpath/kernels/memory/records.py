@@ -36,7 +36,7 @@ FINISHED = _record(logprob=_Float, sentence=_Int, start=_Int, end=_Int, node=_In
 # A node in a trie of derivations. The first nodes are the sentences' roots.
 NODE = _record(decision=np.int32, child=np.int32, sibling=np.int32)
 
-# The settings of a search, as in `search/settings.py`.
+# The settings of a search, as in `decoding/settings.py`.
 LIMITS = _record(
     margin=_Float,
     slack=_Float,

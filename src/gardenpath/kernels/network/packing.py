@@ -16,7 +16,7 @@ from gardenpath.model import wiring
 from gardenpath.model.config import NODE_ROLES
 from gardenpath.model.features import CASING, FEATURES, WORD
 from gardenpath.model.model import Model
-from gardenpath.trees.node import ROOT_LABEL
+from gardenpath.nodes.node import ROOT_LABEL
 
 # The matrices that score a state, from `Net.scores` on. The casings' columns follow the moves'.
 MOVE_SCORES, LABEL_SCORES, TAG_SCORES = range(3)

@@ -13,8 +13,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from gardenpath.atomic import atomic_write
 from gardenpath.derivation.grammar import Grammar
+from gardenpath.files.atomic import atomic_write
 from gardenpath.model.storage import grammar_from_json, grammar_to_json
 from gardenpath.text.conventions import Conventions
 from gardenpath.training.data.shards import Examples, read_blocks

@@ -18,16 +18,16 @@ from tqdm import tqdm
 
 from gardenpath.derivation.grammar import Grammar, Underivable
 from gardenpath.errors import GardenpathError
-from gardenpath.files import STANDARD_INPUT
+from gardenpath.files.reading import STANDARD_INPUT
 from gardenpath.languages import recognised
 from gardenpath.model.config import Config
 from gardenpath.model.validation import MAX_SYMBOLS
+from gardenpath.nodes.heads import HeadRules, rules_at
 from gardenpath.text.conventions import Conventions
 from gardenpath.training.data.corpus import Corpus, remove_corpus
 from gardenpath.training.data.shards import BLOCK, BLOCK_SENTENCES, Examples, ShardWriter
 from gardenpath.training.data.sources import Sources, UsableTrees
 from gardenpath.training.data.styles import occasional_copy
-from gardenpath.trees.heads import HeadRules, rules_at
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import treebank_files
 

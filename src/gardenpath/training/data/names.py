@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
 
 
 def printable_name(path: StrPath) -> str:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gardenpath.decoding.settings import MAX_TOKENS
 from gardenpath.errors import GardenpathError
-from gardenpath.files import StrPath
+from gardenpath.files.reading import StrPath
 from gardenpath.languages import Language
 from gardenpath.model.model import Model
-from gardenpath.search.settings import MAX_TOKENS
 from gardenpath.training.data.names import printable_name
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_located

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Callable
 
+from gardenpath.nodes.node import fold
 from gardenpath.text.spelling import plain
-from gardenpath.trees.node import fold
 from gardenpath.trees.tree import Tree
 
 _PUNCTUATION = {*'.,;:!?"。、！？', "...", "--"}

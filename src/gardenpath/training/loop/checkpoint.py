@@ -8,8 +8,8 @@ from typing import Any
 
 import torch
 
-from gardenpath.atomic import atomic_write
 from gardenpath.errors import GardenpathError, OtherRun
+from gardenpath.files.atomic import atomic_write
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.training.data.corpus import Corpus

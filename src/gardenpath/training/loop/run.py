@@ -9,14 +9,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from gardenpath.decoding.engine import Engine
+from gardenpath.decoding.settings import Settings
 from gardenpath.errors import GardenpathError
+from gardenpath.evaluation.params import params_of
+from gardenpath.evaluation.scoring import Scores, score_trees
 from gardenpath.kernels.memory.records import FREE_TAG
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.model.storage import load_model, save_model
+from gardenpath.nodes.heads import HeadRules, rules_at
 from gardenpath.pretrained.encoders import check_device
-from gardenpath.search.engine import Engine
-from gardenpath.search.settings import Settings
 from gardenpath.training.data.corpus import remove_corpus
 from gardenpath.training.data.sources import Sources
 from gardenpath.training.functions import learn_labeller
@@ -26,9 +29,6 @@ from gardenpath.training.loop.optimizer import Optimizer
 from gardenpath.training.loop.plan import Plan
 from gardenpath.training.loop.setup import Setup, prepare
 from gardenpath.training.tagged_trees import TaggedTrees, read_tagged
-from gardenpath.trees.heads import HeadRules, rules_at
-from gardenpath.trees.params import params_of
-from gardenpath.trees.scoring import Scores, score_trees
 from gardenpath.trees.tree import flat_tree
 
 _DEV_CHUNK = 500  # sentences

@@ -1,0 +1,57 @@
+"""`gardenpath convert`: clean a treebank, and write it in another format."""
+
+import argparse
+import re
+
+from gardenpath.errors import warn
+from gardenpath.files.reading import STANDARD_INPUT
+from gardenpath.io.writers.formats import OUTPUT_FORMATS, Writer
+from gardenpath.io.writers.records import Style
+from gardenpath.io.writers.targets import STANDARD_OUTPUT, check_paths
+from gardenpath.nodes.node import ROOT_LABEL
+from gardenpath.trees.tree import Tree
+from gardenpath.trees.treebank import read_located, treebank_files
+
+_WORD_FORMATS = ("tokens", "tagged")
+_SPACE = re.compile(r"\s")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
+    formats = [*OUTPUT_FORMATS, *_WORD_FORMATS]
+    add("--format", choices=formats, default="brackets", help="default: %(default)s")
+    add("--keep-function-tags", action="store_true", help="keep the SBJ of NP-SBJ-1")
+    add("--root", default=ROOT_LABEL, metavar="NAME", help="the root's label (default: TOP)")
+    add("--encoding", default="utf-8", metavar="NAME", help="of the input (default: utf-8)")
+    add("-o", "--output", default=STANDARD_OUTPUT, metavar="FILE", help="default: standard output")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    as_words = arguments.format in _WORD_FORMATS
+    writer = Writer("brackets" if as_words else arguments.format, Style(arguments.root))
+    paths = list(treebank_files(arguments.files or [STANDARD_INPUT], arguments.encoding))
+    check_paths(paths, [arguments.output])
+    trees = read_located(
+        paths, encoding=arguments.encoding, keep_function_tags=arguments.keep_function_tags
+    )
+    wordless, spaced = [], []
+    with writer.open(arguments.output) as write:
+        for tree, where in trees:
+            if not tree.children:
+                wordless.append(where)
+            if as_words and _SPACE.search("".join(tree.leaves())):
+                spaced.append(where)
+            write(_words(tree, arguments.format) if as_words else writer.tree_text(tree))
+    _warn_of(wordless, "this tree has no word, so its record is empty")
+    _warn_of(spaced, "a word holds a space, which is written as _")
+
+
+def _words(tree: Tree, format: str) -> str:
+    words = [f"{word}/{tag}" if format == "tagged" else word for word, tag in tree.pos()]
+    return " ".join(_SPACE.sub("_", word) for word in words) + "\n"
+
+
+def _warn_of(places: list[str], fault: str) -> None:
+    if places:
+        warn(f"{places[0]}: {fault}" + (f" ({len(places):,} such trees)" if places[1:] else ""))

@@ -1,0 +1,33 @@
+"""`gardenpath explore`: write a page that steps through sentences word by word."""
+
+import argparse
+import sys
+
+from gardenpath.cli.options.word_by_word import add_model_arguments, chosen_reader
+from gardenpath.errors import GardenpathError
+from gardenpath.io.writers.targets import STANDARD_OUTPUT, check_paths, open_output
+from gardenpath.model.storage import model_path
+from gardenpath.text.cutting import typed_sentence
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("sentences", nargs="+", metavar="SENTENCE", help="each in quotes; they stand side by side")
+    add("-o", "--output", default=STANDARD_OUTPUT, metavar="FILE", help="the HTML file to write")
+    add_model_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from gardenpath.incremental.explorer.page import explore
+
+    if arguments.output == STANDARD_OUTPUT and sys.stdout.isatty():
+        raise GardenpathError("name a file for the page, as in -o page.html")
+    check_paths([model_path(arguments.model)], [arguments.output])
+    reader = chosen_reader(arguments)
+    sentences = [
+        typed_sentence(text, f"sentence {number}", reader.model.conventions)
+        for number, text in enumerate(arguments.sentences, 1)
+    ]
+    page = explore(reader, sentences)
+    with open_output(arguments.output) as write:
+        write(str(page))

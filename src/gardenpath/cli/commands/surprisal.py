@@ -1,0 +1,115 @@
+"""`gardenpath surprisal`: a table of word-by-word measures."""
+
+import argparse
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+from gardenpath.cli.options.input import (
+    add_input_arguments,
+    add_language_argument,
+    add_table_arguments,
+    chosen_reading,
+    chosen_sources,
+)
+from gardenpath.cli.options.word_by_word import add_model_arguments, chosen_reader
+from gardenpath.errors import GardenpathError
+from gardenpath.incremental.options import FINAL_MEASURES, MEASURES, NO_MARK, UNITS
+from gardenpath.io.formats import FIELD_FORMATS
+from gardenpath.io.writers.tables import open_table, output_format
+from gardenpath.languages import PLAIN, bundled
+from gardenpath.model.storage import model_path
+from gardenpath.version import __version__
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add_input_arguments(parser, "lines")
+    add_language_argument(parser)
+    add_model_arguments(parser)
+    add("--threads", type=int, default=1, metavar="N", help="default: 1")
+    add(
+        "--group-by",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="each row holds a word or a region, and rows that agree in this column are one text",
+    )
+    add(
+        "--order-by",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="the column with each word's position in its group (default: the order of the rows)",
+    )
+    add("--region-mark", metavar="MARK", help=f"what stands between regions, as '|'; or {NO_MARK}")
+    add("--unit", choices=UNITS, help="of a row (default: word, as it was typed)")
+    add("--end", action="store_true", help="add a row for the end of each sentence")
+    add(
+        "--measures",
+        default="",
+        metavar="LIST",
+        help=f"all, or some of: {', '.join(MEASURES)}; final, or some of: "
+        f"{', '.join(FINAL_MEASURES)}",
+    )
+    add("--describe", action="store_true", help="print the version, model and search, and stop")
+    add_table_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from gardenpath.incremental.surprisal.rows import Table
+    from gardenpath.incremental.surprisal.stimuli import Stimuli
+    from gardenpath.incremental.surprisal.tables import Scoring
+
+    _check_flags(arguments)
+    if arguments.describe:
+        _describe(arguments)
+        return
+    format = output_format(arguments.format, arguments.output, "tsv")
+    sources = chosen_sources(arguments, [model_path(arguments.model)])
+    if sources.faults:
+        raise GardenpathError(sources.faults[0])
+    reader, is_grouped = chosen_reader(arguments), bool(arguments.group_by)
+    options = replace(chosen_reading(arguments), word_a_row=is_grouped)
+    stimuli = Stimuli(options, reader.model.conventions, arguments.region_mark)
+    unit = "region" if is_grouped else arguments.unit or "word"
+    table = Table(reader, unit, arguments.end, arguments.measures, stimuli.has_regions)
+    language = bundled(PLAIN) if arguments.any_language else stimuli.conventions.language
+    scoring = Scoring(stimuli, table, language, arguments.threads)
+    if is_grouped:
+        output = scoring.by_group(sources.readable, arguments.group_by, arguments.order_by)
+    else:
+        has_folder = any(Path(file).is_dir() for file in arguments.files)
+        output = scoring.by_passage(sources.readable, names_files=has_folder)
+    has_fields = not is_grouped and sources.any_in(FIELD_FORMATS)
+    with open_table(arguments.output, format, output.columns, has_fields, output.given) as add:
+        for rows in output.batches:
+            add(rows)
+
+
+def _check_flags(arguments: argparse.Namespace) -> None:
+    columns, mark, grouped = arguments.column, arguments.region_mark, bool(arguments.group_by)
+    marked = mark not in (None, NO_MARK)
+    for wrong, message in (
+        (grouped and len(columns) != 1, "--group-by needs one --column, to name that of the words"),
+        (arguments.order_by and not grouped, "--order-by needs --group-by, to tell texts apart"),
+        (
+            grouped and (arguments.end or marked or arguments.unit == "token"),
+            "--group-by gives exactly the sheet's rows: drop --end, --region-mark and --unit",
+        ),
+        (marked and not mark.strip(), "--region-mark takes what stands between regions, as in '|'"),
+        (
+            arguments.unit == "region" and not (marked or grouped or len(columns) > 1),
+            "--unit region needs regions: give --region-mark '|', or a --column for each",
+        ),
+    ):
+        if wrong:
+            raise GardenpathError(message)
+
+
+def _describe(arguments: argparse.Namespace) -> None:
+    settings = chosen_reader(arguments).settings.as_typed()
+    print(f"gardenpath: {__version__}\nmodel: {arguments.model}")
+    print(f"sha256: {hashlib.sha256(model_path(arguments.model).read_bytes()).hexdigest()}")
+    for name in ("beam", "branching", "slack", "precision"):
+        print(f"{name}: {settings[name]}")

@@ -1,0 +1,98 @@
+"""The flags of every command that parses, and the pipeline that they ask for."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gardenpath.cli.options.search import add_search_arguments, chosen_search
+from gardenpath.model.storage import DEFAULT_MODEL, model_path
+from gardenpath.threads import MAX_THREADS
+
+if TYPE_CHECKING:
+    from gardenpath.decoding.pipeline import Pipeline
+    from gardenpath.parser import Parser
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_SWITCH_SECONDS = 0.0005
+
+
+class _Named(argparse.Action):
+    def __call__(self, parser: Any, arguments: Any, value: Any, flag: Any = None) -> None:
+        arguments.model, arguments.model_is_named = value, True
+
+
+def add_parsing_arguments(parser: argparse.ArgumentParser) -> None:
+    """The model, its search and the threads."""
+    add = parser.add_argument
+    model = "a name or a file (default: %(default)s)"
+    add("-m", "--model", default=DEFAULT_MODEL, action=_Named, help=model)
+    parser.set_defaults(model_is_named=False)
+    add_gold_tags_argument(parser)
+    add("--threads", type=int, metavar="N", help="default: 1")
+    add("--device", default="cpu", help="for a pretrained encoder: cpu (the default) or cuda")
+    add("--strict", action="store_true", help="stop at a sentence that would get a flat tree")
+
+    add = parser.add_argument_group("search (the model holds the defaults)").add_argument
+    add_search_arguments(add)
+    add("--rerank", metavar="MODEL", help="rescore the best trees with this generative model")
+
+
+def add_gold_tags_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--gold-tags", action="store_true", help="keep the tags of trees or CoNLL-U"
+    )
+
+
+def add_function_tags_argument(parser: argparse.ArgumentParser) -> None:
+    """Apart from the rest, for a command that counts plain labels must not have it."""
+    parser.add_argument(
+        "--function-tags", action="store_true", help="give labels such as NP-SBJ and PP-TMP"
+    )
+
+
+def model_paths(arguments: argparse.Namespace) -> list[Path]:
+    return [model_path(name) for name in (arguments.model, arguments.rerank) if name]
+
+
+def chosen_parser(arguments: argparse.Namespace) -> tuple[Parser, dict[str, Any]]:
+    """The parser, and the options for `open_pipeline`."""
+    from gardenpath.parser import load
+
+    parser = load(arguments.model)
+    options = chosen_search(arguments) | {"device": arguments.device, "strict": arguments.strict}
+    options["function_tags"] = getattr(arguments, "function_tags", False)
+    options["rerank"] = None if arguments.rerank is None else load(arguments.rerank)
+    options["threads"] = 1 if arguments.threads is None else arguments.threads
+    return parser, options
+
+
+def chosen_pipeline(arguments: argparse.Namespace) -> Pipeline:
+    from gardenpath.parser import open_pipeline
+
+    parser, options = chosen_parser(arguments)
+    return open_pipeline(parser, **options)
+
+
+def core_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
+
+
+@contextmanager
+def tuned_interpreter() -> Iterator[None]:
+    """Parsing makes many small objects and no cycles, and its threads need the GIL only briefly."""
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        sys.setswitchinterval(interval)

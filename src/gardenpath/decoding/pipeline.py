@@ -1,0 +1,149 @@
+"""From a stream of sentences to their outcomes: in batches, on threads, and in order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from threading import Event
+from typing import Generic, Never, TypeVar
+
+import numpy as np
+
+from gardenpath.decoding import reranking
+from gardenpath.decoding.engine import Engine
+from gardenpath.decoding.functions import FunctionTagger
+from gardenpath.decoding.outcomes import Outcomes
+from gardenpath.decoding.settings import MAX_TOKENS, Settings
+from gardenpath.decoding.tags import StrangeTags, require_tags, tag_numbers, warn_once
+from gardenpath.errors import GardenpathError, warn
+from gardenpath.text.cutting import Sentence
+from gardenpath.threads import InOrder, check_threads
+
+_BATCH_WORK = 16_000  # tokens times the beam
+_AHEAD = 4  # batches and marks for each thread
+_LARGEST_BATCH = 2_000  # tokens
+
+Mark = TypeVar("Mark")
+
+
+@dataclass
+class Pipeline:
+    engine: Engine
+    settings: Settings
+    reranker: Engine | None = None
+    threads: int = 1
+    strict: bool = False  # stop at a sentence that would get a flat tree
+    tagger: FunctionTagger | None = None
+    _warned_tags: set[str | None] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        check_threads(self.threads)
+
+    @property
+    def batch_tokens(self) -> int:
+        width = max(self.settings.beam, self.settings.k_best)
+        return max(1, min(_LARGEST_BATCH, _BATCH_WORK // width))
+
+    def run(self, sentences: Iterable[Sentence]) -> Iterator[Outcomes]:
+        for outcomes in Flow[Never](self).run(sentences):
+            self.warn(outcomes.failures.values(), outcomes.strange_tags)
+            yield outcomes
+
+    def warn(self, failures: Iterable[str], strange_tags: StrangeTags) -> None:
+        warn_once(strange_tags, self._warned_tags)
+        for failure in failures:
+            warn(f"{failure}; it gets a flat tree")
+
+    def parse(self, batch: list[Sentence], abandoned: Callable[[], bool] = bool) -> Outcomes:
+        settings, model = self.settings, self.engine.model
+        if self.reranker:
+            settings = replace(settings, k_best=max(settings.k_best, settings.beam))
+        fit = [i for i, sentence in enumerate(batch) if 0 < len(sentence.tokens) <= MAX_TOKENS]
+        tags, strange_tags = tag_numbers([batch[i] for i in fit], model)
+        sentences = [batch[i].tokens for i in fit]
+        found = self.engine.derive(sentences, settings, tags, abandoned)
+        if model.config.network.heads and settings.k_best > 1:  # heads do not show in a tree
+            trees = zip(
+                found.finished["sentence"],
+                self.engine.results(sentences, found).brackets(),
+                strict=True,
+            )
+            firsts = {tree: number for number, tree in reversed(list(enumerate(trees)))}
+            found = found.take(np.array(sorted(firsts.values()), int))
+        if self.reranker and not abandoned():
+            found = reranking.rerank(self.engine, self.reranker, sentences, found, abandoned)
+        results = self.engine.results(sentences, found.best(self.settings.k_best))
+        ranked: list[Sequence[int]] = [()] * len(batch)
+        for place, index in enumerate(fit):
+            ranked[index] = results.of_sentence(place)
+        failures = {
+            index: f"{sentence.where}: {_failure(sentence)}"
+            for index, sentence in enumerate(batch)
+            if sentence.tokens and not ranked[index]
+        }
+        if self.tagger and not abandoned():
+            results = self.tagger.tagged(results)
+        return Outcomes(batch, results, ranked, failures, strange_tags, model.conventions.language)
+
+
+def _failure(sentence: Sentence) -> str:
+    if len(sentence.tokens) > MAX_TOKENS:
+        return f"this sentence has {len(sentence.tokens):,} tokens, and the limit is {MAX_TOKENS:,}"
+    return "the search found no tree for this sentence"
+
+
+class Flow(Generic[Mark]):
+    """One run of a pipeline, with the sentences that it has read and not yet answered."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._batch: list[Sentence] = []
+        self._size = 0
+        self._queue = InOrder[Outcomes | Mark](pipeline.threads, _AHEAD)
+        self._abandoned = Event()
+
+    def run(self, items: Iterable[Sentence | Mark]) -> Generator[Outcomes | Mark, None, None]:
+        """A mark, which is anything but a sentence, ends a batch and comes out in its place."""
+        limit = self._pipeline.batch_tokens
+        reads_only_tags = self._pipeline.engine.model.config.network.vocabulary == "tags"
+        try:
+            for item in items:
+                if isinstance(item, Sentence):
+                    if reads_only_tags:
+                        require_tags(item)
+                    self._batch.append(item)
+                    self._size += len(item.tokens) + 1
+                    if self._size < limit:
+                        continue
+                    self._submit()
+                else:
+                    self._submit()
+                    self._queue.put(item)
+                yield from self._finish(wait_for_all=False)
+            yield from self.drain()
+        except GardenpathError:
+            yield from self.drain()  # what came before the bad input is not lost
+            raise
+        finally:
+            self._abandoned.set()
+            self._queue.close()
+
+    def drain(self) -> Iterator[Outcomes | Mark]:
+        """Answer all that has been read. The input may ask for this before it waits for more."""
+        self._submit()
+        return self._finish(wait_for_all=True)
+
+    def _submit(self) -> None:
+        if self._batch:
+            self._queue.submit(partial(self._pipeline.parse, self._batch, self._abandoned.is_set))
+            self._batch, self._size = [], 0
+
+    def _finish(self, wait_for_all: bool) -> Iterator[Outcomes | Mark]:
+        for done in self._queue.results(wait_for_all):
+            if self._pipeline.strict and isinstance(done, Outcomes) and done.failures:
+                self._queue.abandon()
+                index, failure = min(done.failures.items())
+                yield done.before(index)
+                raise GardenpathError(f"{failure}; mend it, or leave out --strict")
+            yield done

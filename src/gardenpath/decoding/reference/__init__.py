@@ -1,0 +1,1 @@
+"""The search in plain Python. Tests hold the compiled search to it."""

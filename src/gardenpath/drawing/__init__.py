@@ -1,0 +1,1 @@
+"""Trees as pictures: for the terminal, as SVG and for LaTeX."""

@@ -1,0 +1,1 @@
+"""Reading word by word: the parser's state after each word, and the measures of it."""

@@ -1,0 +1,142 @@
+"""The measures of one row of a table. docs/measures.md defines them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from gardenpath.decoding.incremental import Beam
+from gardenpath.incremental.node_counts import is_word
+from gardenpath.incremental.reader import WordReader, bits
+
+_NEGLIGIBLE = 9.0  # nats: an entropy leaves out the derivations that are this much less likely
+
+
+class Work(NamedTuple):
+    """What each derivation did within an increment."""
+
+    origins: np.ndarray  # its place in the beam before the increment
+    opened: np.ndarray
+    closed: np.ndarray
+    depths: np.ndarray
+
+
+def _entropy(shares: np.ndarray) -> float:
+    shares = shares[shares > 0]
+    return max(0.0, bits(float(shares @ np.log(shares))))
+
+
+def reanalysis(before: np.ndarray, after: np.ndarray, origins: np.ndarray) -> float:
+    """From the log-probabilities of two beams, and the place in the first of each in the second."""
+    now = np.bincount(origins, np.exp(after - np.logaddexp.reduce(after)))
+    kept = np.flatnonzero(now)
+    then = before[kept] - np.logaddexp.reduce(before)
+    return max(0.0, bits(float(now[kept] @ (then - np.log(now[kept])))))
+
+
+class Increment:
+    """The tokens of one row. A token of None is the sentence's end.
+
+    Each name in `options.MEASURES` but `length` is an attribute.
+    """
+
+    def __init__(
+        self,
+        reader: WordReader,
+        beams: Sequence[Beam],
+        depths: np.ndarray,
+        tokens: Sequence[str | None],
+    ) -> None:
+        """`beams` are the one before the tokens, and the one after each."""
+        self._reader, self._depths, self._ends = reader, depths, tokens[-1] is None
+        self._beams, spelling, self.unknown = beams, 0.0, False
+        self._tokens = [token for token in tokens if token is not None]
+        for logprob, unknown in map(reader.spelling, self._tokens):
+            spelling, self.unknown = spelling + logprob, self.unknown or unknown
+        self.spelling_surprisal = bits(spelling)
+        self.before, self.after = beams[0], beams[-1]
+        self.surprisal = bits(self.after.logprob - self.before.logprob + spelling)
+
+    @cached_property
+    def work(self) -> Work:
+        origins = np.arange(len(self._depths))
+        opened = closed = np.zeros_like(origins)
+        depths = self._depths
+        for beam in self._beams[1:]:
+            assert beam.history
+            places, projections, joins = beam.history.moves()
+            origins, opened = origins[places], opened[places] + projections
+            # Each of these moves completes the node on top, and the first of those is a tag.
+            closed = closed[places] + np.maximum(projections + joins - 1, 0)
+            depths = depths[places] - joins + (beam.history.token is not None)
+        return Work(origins, opened, closed, depths)
+
+    @cached_property
+    def syntactic_surprisal(self) -> float:
+        return sum(
+            bits(float(np.logaddexp.reduce(after.items["before_word"])) - before.logprob)
+            for before, after in pairwise(self._beams)
+        )
+
+    @property
+    def lexical_surprisal(self) -> float:
+        return max(0.0, self.surprisal - self.syntactic_surprisal)
+
+    @property
+    def entropy(self) -> float:
+        return _entropy(self.after.shares)
+
+    @property
+    def entropy_reduction(self) -> float:
+        return max(0.0, _entropy(self.before.shares) - self.entropy)
+
+    @cached_property
+    def next_tag_entropy(self) -> float:
+        if self._ends:
+            return 0.0
+        tags = self._reader.next_tag_probabilities(self.after, _NEGLIGIBLE)
+        outcomes = np.append(tags, self._reader.end_probability(self.after, _NEGLIGIBLE))
+        return _entropy(outcomes / outcomes.sum())
+
+    @property
+    def opened(self) -> float:
+        return float(self.after.shares @ self.work.opened)
+
+    @property
+    def closed(self) -> float:
+        return float(self.after.shares @ self.work.closed)
+
+    @property
+    def depth(self) -> float:
+        return float(self.after.shares @ self.work.depths)
+
+    @property
+    def opened_best(self) -> int:
+        return int(self.work.opened[0])
+
+    @property
+    def closed_best(self) -> int:
+        return int(self.work.closed[0])
+
+    @property
+    def depth_best(self) -> int:
+        return int(self.work.depths[0])
+
+    @property
+    def reanalysis(self) -> float:
+        before, after = self.before.items["logprob"], self.after.items["logprob"]
+        return reanalysis(before, after, self.work.origins)
+
+    @property
+    def steps(self) -> int:
+        return sum(len(beam.history.backpointers) for beam in self._beams[1:] if beam.history)
+
+    @property
+    def log_frequency(self) -> float | None:
+        """Punctuation counts only where it stands alone."""
+        words = [token for token in self._tokens if is_word(token)] or self._tokens
+        return sum(map(self._reader.words.log_frequency, words)) if words else None

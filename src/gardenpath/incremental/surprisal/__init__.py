@@ -1,0 +1,1 @@
+"""The table of `gardenpath surprisal`: from stimuli, regions and corpora to its rows."""

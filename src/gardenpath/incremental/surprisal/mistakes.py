@@ -1,0 +1,129 @@
+"""Input that was meant another way, so that its figures would be wrong."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from gardenpath.errors import GardenpathError, warn
+from gardenpath.incremental.reader import uncut
+from gardenpath.incremental.surprisal.passages import Passage
+from gardenpath.io.document import Document
+from gardenpath.model.model import Model
+
+T = TypeVar("T")
+
+_REGION_MARK = re.compile(
+    r"\||(?<!\S)(?:\*|#(?! \d))(?!\S)|(?<!\S)//?(?!\S)|(?<=[^\W\d]{2})/(?=\s\w)"
+)
+_SAMPLED, _FEWEST = 20, 3  # passages, to tell a list of words
+_MOSTLY = 0.8
+_WRAPPED = 40  # characters, at least, in a line that was wrapped
+
+
+class MarkWatch:
+    """A mark between regions is no word, so the rest of its sentence is not scored."""
+
+    def __init__(self, is_on: bool = True) -> None:
+        self._is_on = is_on
+        self._named: set[str] = set()
+
+    def checked(self, passage: Passage, flag: str | None = "--region-mark") -> Passage:
+        if not self._is_on or not (marks := _marks(passage)):
+            return passage
+        if (mark := marks[0][0]) not in self._named:
+            self._named.add(mark)
+            remedy = f"give {flag} '{mark}'" if flag else "take it out"
+            warn(
+                f"{passage.where}: '{mark}' seems to mark regions, so the figures are NA from each "
+                f"one to the end of its sentence; {remedy}, or if it is a word, give "
+                "--region-mark none"
+            )
+        return passage.unscored_from(mark.start() for mark in marks)
+
+
+def _marks(passage: Passage) -> list[re.Match[str]]:
+    return list(_REGION_MARK.finditer(" ".join(passage.regions)))
+
+
+def without_marks(passage: Passage) -> Passage:
+    """As `MarkWatch`, for Python."""
+    if marks := _marks(passage):
+        warn(
+            f"'{marks[0][0]}' seems to mark regions, so the figures are None from there to the end "
+            f'of the sentence; call surprisal(text.split("{marks[0][0]}"), unit="region"), or if '
+            "it is a word, give a list of tokens"
+        )
+    return passage.unscored_from(mark.start() for mark in marks)
+
+
+def checked_regions(given: object) -> list[str]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise GardenpathError(
+            'with unit="region", give a list of words or regions, such as text.split("|")'
+        )
+    regions = list(given)
+    for number, region in enumerate(regions, 1):
+        if not isinstance(region, str):
+            raise GardenpathError(f'region {number} is {region!r}; give a string, or "" for none')
+    return regions
+
+
+def require_tokens(model: Model, tokens: Sequence[str]) -> None:
+    """For the list that `Parser.surprisal` takes as the tokens of one sentence."""
+    is_cut = not {*".,;:!?"}.isdisjoint(tokens)  # by a treebank's rules, which need not be ours
+    for token in tokens:
+        if not is_cut and (len(token.split()) > 1 or uncut(model, token)):
+            raise GardenpathError(
+                f"{token!r} is not one token. For a list of words or regions as they were typed, "
+                'call surprisal(words, unit="region"); for a list of sentences, call '
+                "surprisal(sentence) for each"
+            )
+
+
+def refusing_word_lists(
+    items: Iterable[T], passage_of: Callable[[T], Passage], remedy: str
+) -> Iterator[T]:
+    """Single words at the start wait until it is clear that they are sentences."""
+    held: list[T] = []
+    lone: list[bool] = []
+
+    def is_a_list() -> bool:
+        return sum(lone) >= _MOSTLY * len(lone)
+
+    def refuse_a_list() -> None:
+        if len(lone) >= _FEWEST and is_a_list():
+            raise GardenpathError(
+                f"{first}: this seems to be a text with one word on each line or row; {remedy}. "
+                "If each word is a sentence, give --input lines"
+            )
+
+    for item in items:
+        held.append(item)
+        if len(lone) < _SAMPLED and (passage := passage_of(item)).starts:
+            if not lone:
+                first = passage.where
+            lone.append(len(" ".join(passage.regions).split()) == 1)
+            if len(lone) == _SAMPLED:
+                refuse_a_list()
+        if not (0 < len(lone) < _SAMPLED and is_a_list()):
+            yield from held
+            held = []
+    refuse_a_list()
+    yield from held
+
+
+def refusing_wrapped_lines(lines: Iterable[Document]) -> Iterator[Document]:
+    """The second half of a sentence would be scored as if it began one."""
+    last = ""
+    for line in lines:
+        text = line.text.strip()
+        is_unfinished = len(last) >= _WRAPPED and (last[-1].isalnum() or last[-1] in ",-")
+        if is_unfinished and text[:1].islower() and not last.replace(" I ", " ").islower():
+            raise GardenpathError(
+                f"{line.where}: this line seems to go on with the sentence before it; for running "
+                "text give --input text, and if each line is a sentence, give --input lines"
+            )
+        last = text
+        yield line

@@ -1,0 +1,176 @@
+"""A passage as rows of a table: one for each typed word, each token or each region."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, islice
+from typing import Any
+
+import numpy as np
+
+from gardenpath.decoding.incremental import Beam
+from gardenpath.decoding.settings import MAX_TOKENS
+from gardenpath.errors import GardenpathError, warn
+from gardenpath.incremental.increments import Increments, Run
+from gardenpath.incremental.measures import Increment
+from gardenpath.incremental.node_counts import node_counts
+from gardenpath.incremental.options import COLUMNS, MEASURES, TREE_MEASURES, UNITS, chosen_measures
+from gardenpath.incremental.reader import WordReader
+from gardenpath.incremental.rereading import revisions
+from gardenpath.incremental.surprisal.passages import Passage, Unit
+from gardenpath.text.cutting import Sentence
+from gardenpath.trees.tree import Tree
+
+END_TOKEN = "</s>"
+
+Row = dict[str, Any]
+
+# A row of several tokens has these as they are after its last one.
+_LEVELS = ("entropy", "next_tag_entropy", "depth", "depth_best", "open_nodes", "embedding_depth")
+
+
+def _combined(name: str, values: list[Any]) -> Any:
+    if not values or None in values:
+        return None
+    if name in _LEVELS:
+        return values[-1]
+    return max(values) if name in ("unknown", "revision") else sum(values)
+
+
+class Table:
+    def __init__(
+        self,
+        reader: WordReader,
+        unit: str,
+        end: bool,
+        measures: str | Iterable[str],
+        regions: bool = False,
+    ) -> None:
+        """With `regions`, a column numbers them."""
+        if unit not in UNITS:
+            raise GardenpathError(f"unit must be one of {', '.join(UNITS)}, not '{unit}'")
+        self._reader, self._unit, self._end = reader, unit, end
+        self._measures = chosen_measures(measures)
+        self._of_increment = [
+            name for name in self._measures if name in MEASURES and name != "length"
+        ]
+        self._of_tree = [name for name in self._measures if name in TREE_MEASURES]
+        self._names = ("surprisal", "unknown", *self._measures)
+        self.columns = COLUMNS + ("region",) * regions + self._measures
+        self._increments = Increments(reader, counts_depth=bool(self._of_increment))
+
+    def another(self) -> Table:
+        """The same, for another thread."""
+        regions = "region" in self.columns
+        return Table(self._reader.another(), self._unit, self._end, self._measures, regions)
+
+    def rows(self, passage: Passage, number: int) -> list[Row]:
+        """Its sentences count from `number`. A figure that cannot be computed is None."""
+        units = passage.units(self._unit)
+        parts, endings = self._parts(passage, units)
+        firsts = [0, *accumulate(len(sentence.tokens) for sentence in passage.sentences)]
+        rows: list[Row] = []
+        counts = Counter[int]()
+
+        def add(index: int, unit: Unit, figures: Row) -> None:
+            index = 0 if passage.is_line else index
+            counts[index] += 1
+            row = figures | {"sentence_id": number + index, "token_id": counts[index]}
+            row |= {"token": unit.typed, "region": unit.region or None}
+            row["length"] = len("".join(unit.typed.split())) if unit.region else 0
+            rows.append({column: row.get(column) for column in self.columns})
+
+        def add_endings(place: int) -> None:
+            for ended, figures in endings[place]:
+                add(ended, Unit(END_TOKEN, range(0), 0), figures)
+
+        index, latest = 0, -1
+        for place, unit in enumerate(units):
+            if unit.tokens:
+                add_endings(latest)  # only now, so that they follow any empty regions
+                index, latest = bisect_right(firsts, unit.tokens[0]) - 1, place
+            elif unit.typed:
+                warn(f"{passage.where}: word {place + 1}, {unit.typed!a}, is invisible; it gets NA")
+            add(index, unit, self._joined(parts[place]))
+        add_endings(latest)
+        return rows
+
+    def _parts(
+        self, passage: Passage, units: list[Unit]
+    ) -> tuple[dict[int, list[Row]], dict[int, list[tuple[int, Row]]]]:
+        """By a unit's place: its figures in each sentence, and the sentences that end in it."""
+        owners = (place for place, unit in enumerate(units) for _ in unit.tokens)
+        parts, endings = defaultdict(list), defaultdict(list)
+        first = 0
+        for index, sentence in enumerate(passage.sentences):
+            tokens = range(first, first := first + len(sentence.tokens))
+            scored = next((n for n, at in enumerate(tokens) if at in passage.unscored), None)
+            if sizes := Counter(islice(owners, len(sentence.tokens))):
+                *figures, ending = self._read(sentence, [*sizes.values()], passage.gold, scored)
+                for owner, its_figures in zip(sizes, figures, strict=True):
+                    parts[owner].append(its_figures)
+                if self._end:
+                    endings[max(sizes)].append((index, ending))
+        return parts, endings
+
+    def _joined(self, parts: list[Row]) -> Row:
+        """The figures of a row from those of its part in each sentence."""
+        return {name: _combined(name, [each.get(name) for each in parts]) for name in self._names}
+
+    def _read(
+        self, sentence: Sentence, sizes: list[int], gold: Tree | None, scored: int | None
+    ) -> list[Row]:
+        """Figures for runs of tokens of these sizes, and then for the sentence's end.
+
+        If only the first tokens are `scored`, the runs after them have no figures.
+        """
+        figures: list[Row] = [{} for _ in range(len(sizes) + 1)]
+        if len(sentence.tokens) > MAX_TOKENS:
+            warn(
+                f"{sentence.where}: this sentence has {len(sentence.tokens):,} tokens, and the "
+                f"limit is {MAX_TOKENS:,}; its figures are NA"
+            )
+            return figures
+        spans = [slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
+        runs: list[Run] = [tuple(sentence.tokens[span]) for span in spans]
+        if scored is None:
+            runs += [(None,)] * self._end
+        else:
+            runs, gold = runs[: sum(span.stop <= scored for span in spans)], None
+        last = None
+        for place, increment in enumerate(self._analysed(runs, sentence)):
+            figures[place] = {name: getattr(increment, name) for name in self._of_increment}
+            figures[place] |= {"surprisal": increment.surprisal, "unknown": int(increment.unknown)}
+            if place == len(spans) - 1:
+                last = increment.after
+        for name, values in self._final_measures(last, gold).items():
+            figures[-1][name] = 0
+            for row, span in zip(figures, spans, strict=False):
+                row[name] = _combined(name, values[span].tolist())
+        return figures
+
+    def _analysed(self, runs: list[Run], sentence: Sentence) -> Iterator[Increment]:
+        """The increments that have an analysis."""
+        for tokens, increment in zip(runs, self._increments.of(runs), strict=True):
+            if not len(increment.after.items):
+                typed = " ".join(token or END_TOKEN for token in tokens)
+                warn(
+                    f"{sentence.where}: no analysis is left at {typed!r}, so the figures are NA "
+                    "from there on; try a wider --beam"
+                )
+                return
+            yield increment
+
+    def _final_measures(self, last: Beam | None, tree: Tree | None) -> dict[str, np.ndarray]:
+        """[token], from the beam after the last one, if it was reached, or from a given tree."""
+        measures = {}
+        if self._of_tree and tree is None and last:
+            ended = self._reader.close(last, 1)
+            tree = self._reader.tree(ended, 0) if len(ended.items) else None
+        if self._of_tree and tree is not None:
+            measures = node_counts(tree)
+        if "revision" in self._measures and last:
+            measures["revision"] = revisions(self._reader, last)
+        return measures

@@ -1,0 +1,136 @@
+"""The tables of `gardenpath surprisal`: their columns, and their rows in batches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from gardenpath.errors import warn
+from gardenpath.incremental.surprisal.foreign import in_language
+from gardenpath.incremental.surprisal.groups import Group, find_groups
+from gardenpath.incremental.surprisal.passages import Passage
+from gardenpath.incremental.surprisal.rows import Table
+from gardenpath.incremental.surprisal.stimuli import Stimuli, Stimulus
+from gardenpath.incremental.threads import Readers
+from gardenpath.io.formats.sheets.grid import trimmed, unused
+from gardenpath.io.reading import grid_of
+from gardenpath.io.sources import Source
+from gardenpath.io.writers.records import SOURCE_FILE
+from gardenpath.io.writers.tables import Row
+from gardenpath.languages import Language
+
+_BATCH = 1000  # rows
+
+
+class Output(NamedTuple):
+    columns: list[str]
+    batches: Iterator[list[Row]]
+    given: int = 0  # how many of the first columns are the sheet's own
+
+
+@dataclass
+class Scoring:
+    stimuli: Stimuli
+    table: Table
+    language: Language  # that the text must be in
+    threads: int = 1
+
+    def by_passage(self, sources: Sequence[Source], names_files: bool) -> Output:
+        """Our rows for each line, sentence or tree, or for each row of a sheet with its cells."""
+        columns = [*self.table.columns, *[SOURCE_FILE] * names_files]
+
+        def rows(table: Table, item: tuple[Stimulus, Passage, int]) -> list[Row]:
+            (_, file, given), passage, number = item
+            fields: dict[str, Any] = {}
+            for name, value in given.items():
+                fields[unused(name, [*columns, *given]) if name in columns else name] = value
+            more = [file] * names_files
+            return [Row([*r.values(), *more], fields or None) for r in table.rows(passage, number)]
+
+        stimuli = chain.from_iterable(map(self.stimuli.of_source, sources))
+        readers = Readers(self.table, self.table.another, self.threads)
+        return Output(columns, readers.map(rows, self._numbered(self._with_marks(stimuli))))
+
+    def by_group(
+        self, sources: Sequence[Source], group_by: Sequence[str], order_by: Sequence[str]
+    ) -> Output:
+        """The sheets' own rows, with our columns after theirs. Each text is read once."""
+        options = self.stimuli.options
+        grids = [grid_of(source, options) for source in sources]
+        grids = [grid._replace(records=list(grid.records)) for grid in grids]
+        groups = [
+            list(find_groups(grid, list(grid.records), options.columns[0], group_by, order_by))
+            for grid in grids
+        ]
+        titles = [{title: at for at, title in grid.titles().items()} for grid in grids]
+        theirs = list(dict.fromkeys(chain(*titles)))
+        ours, header = [name for name in self.table.columns if name != "token"], list(theirs)
+        for column in ours:
+            header.append(unused(column, header))
+            if header[-1] != column:
+                warn(f"the sheet has a column '{column}', so ours is called '{header[-1]}'")
+        distinct: dict[object, Stimulus] = {}
+        for grid, its_groups in zip(grids, groups, strict=True):
+            for group in its_groups:
+                if _key(group) not in distinct:
+                    distinct[_key(group)] = Stimulus(self._of_group(group), grid.name, {})
+        readers = Readers(self.table, self.table.another, self.threads)
+
+        def figures(table: Table, item: tuple[Stimulus, Passage, int]) -> list[list[Any]]:
+            _, passage, number = item
+            rows = table.rows(passage, number) or [{}] * len(passage.regions)
+            return [[row.get(column) for column in ours] for row in rows]
+
+        def batches() -> Iterator[list[Row]]:
+            scored = readers.map(figures, self._numbered(distinct.values()))
+            texts = dict(zip(distinct, scored, strict=True))
+            for grid, its_groups, its_titles in zip(grids, groups, titles, strict=True):
+                added: dict[int, list[Any]] = {}
+                for group in its_groups:
+                    rows = texts[_key(group)]
+                    added.update((index, rows[place]) for index, place in group.places.items())
+                places, batch = list(map(its_titles.get, theirs)), []
+                for index, (_, cells) in enumerate(grid.records):
+                    given = [None if place is None else trimmed(cells[place]) for place in places]
+                    batch.append(Row(given + added[index]))
+                    if len(batch) == _BATCH:
+                        yield batch
+                        batch = []
+                yield batch
+
+        return Output(header, batches(), len(theirs))
+
+    def _of_group(self, group: Group) -> Passage:
+        passage = self.stimuli.passage(group.words, group.where, self.stimuli.options.cell_layout)
+        starts = [0, *accumulate(len(region) + 1 for region in passage.regions)]
+        for gap in group.gaps:
+            if not gap.is_certain and passage.is_within_a_sentence(starts[gap.place]):
+                warn(f"{group.where}: {gap.cause}, so the rest of that sentence gets NA")
+            elif not gap.is_certain:
+                continue
+            passage = passage.unscored_from([starts[gap.place]])
+        return self.stimuli.marks.checked(passage, None)
+
+    def _with_marks(self, stimuli: Iterable[Stimulus]) -> Iterator[Stimulus]:
+        has_text = is_divided = False
+        for stimulus in stimuli:
+            has_text |= bool(stimulus.passage.starts)
+            is_divided |= len(stimulus.passage.regions) > 1
+            yield stimulus
+        if (mark := self.stimuli.mark) and has_text and not is_divided:
+            warn(f"the input has no '{mark}', so each sentence is one region; check --region-mark")
+
+    def _numbered(self, stimuli: Iterable[Stimulus]) -> Iterator[tuple[Stimulus, Passage, int]]:
+        """With what is to be scored of each, and the number of its first sentence."""
+        number = 1
+        checked = in_language(stimuli, attrgetter("passage"), attrgetter("file"), self.language)
+        for stimulus, passage in checked:
+            yield stimulus, passage, number
+            number += 1 if passage.is_line else len(passage.sentences)
+
+
+def _key(group: Group) -> object:
+    return group.words, tuple((gap.place, gap.is_certain) for gap in group.gaps)

@@ -1,0 +1,1 @@
+"""SyntaxGym: its test suites, their formulas and the score."""

@@ -1,1 +1,0 @@
-"""Word by word: states, surprisal and other measures, SyntaxGym, and the explorer page."""

@@ -1,0 +1,1 @@
+"""Where sentences end: a learned model for English, and rules for other languages."""

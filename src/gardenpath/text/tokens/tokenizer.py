@@ -1,0 +1,91 @@
+"""Cut a sentence into tokens as a treebank does.
+
+One regular expression does the work, so that no Python code runs for a token. It stays linear
+because a rule that may fail either looks a bounded way ahead or scans only the word in hand.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain
+
+from gardenpath.text.boundaries.learned import load_boundaries
+from gardenpath.text.boundaries.plain_cases import may_be_abbreviation
+from gardenpath.text.broken_words import line_breaks
+from gardenpath.text.characters import simplify
+from gardenpath.text.conventions import Conventions
+from gardenpath.text.tokens.contractions import stray_spaces, with_apostrophes
+from gardenpath.text.tokens.penn import penn_rules
+from gardenpath.text.tokens.plain import plain_rules
+from gardenpath.text.tokens.shapes import LIST_NUMBER, MARKS
+
+Span = tuple[int, int]
+
+_STOP_IN_CLAUSE = re.compile(r"\.(?=[,;]|\s{1,80}[a-z\d])")
+
+
+def tokenize(text: str, conventions: Conventions) -> list[Span]:
+    """The (start, end) of each token of one sentence."""
+    return tokens_of(text, conventions)[1]
+
+
+def tokens_of(text: str, conventions: Conventions) -> tuple[list[str], list[Span]]:
+    """The tokens of one sentence, and their spans."""
+    simple = simplify(text)
+    start = len(simple) - len(simple.lstrip())
+    return cut_sentence(text[start:], simple.strip(), start, conventions)
+
+
+def cut_sentence(
+    typed: str, simple: str, start: int, conventions: Conventions
+) -> tuple[list[str], list[Span]]:
+    """The same for a sentence that begins at `start`, given also as simplified and stripped."""
+    gaps: list[Span] = []
+    if "\n" in simple or "\r" in simple:
+        gaps += line_breaks(typed, simple, conventions.language)
+    if ("'" in simple or "`" in simple) and conventions.language.text_rules == "penn":
+        simple = with_apostrophes(simple)
+        gaps += stray_spaces(simple)
+    if gaps:
+        return _cut_without(sorted(gaps), typed, simple, start, conventions)
+    spans = _spans(simple, conventions)
+    return [typed[a:b] for a, b in spans], [(a + start, b + start) for a, b in spans]
+
+
+def _cut_without(
+    gaps: list[Span], typed: str, simple: str, start: int, conventions: Conventions
+) -> tuple[list[str], list[Span]]:
+    """A token lacks the gaps within it, though its span covers them."""
+    edges = [0, *chain.from_iterable(gaps), len(simple)]
+    kept = list(zip(edges[::2], edges[1::2], strict=True))
+    typed, simple = ("".join(text[a:b] for a, b in kept) for text in (typed, simple))
+    places = list(chain.from_iterable(range(a + start, b + start) for a, b in kept))
+    spans = _spans(simple, conventions)
+    return [typed[a:b] for a, b in spans], [(places[a], places[b - 1] + 1) for a, b in spans]
+
+
+def _spans(sentence: str, conventions: Conventions) -> list[Span]:
+    spans = map(re.Match.span, _token_pattern(conventions).finditer(sentence))
+    if conventions.language.text_rules == "penn" and _STOP_IN_CLAUSE.search(sentence):
+        return _with_unlisted_abbreviations(sentence, spans)
+    return list(spans)
+
+
+def _with_unlisted_abbreviations(sentence: str, spans: Iterable[Span]) -> list[Span]:
+    """A short, rare word keeps a full stop that a small letter, a digit or a comma follows."""
+    joined: list[Span] = []
+    for first, last in spans:
+        if joined and joined[-1][1] == first and _STOP_IN_CLAUSE.match(sentence, first):
+            start = joined[-1][0]
+            if may_be_abbreviation(sentence[start:first], load_boundaries().usages):
+                joined[-1] = (start, last)
+                continue
+        joined.append((first, last))
+    return joined
+
+
+@cache
+def _token_pattern(conventions: Conventions) -> re.Pattern[str]:
+    """What matches each token of a simplified sentence. The first rule that fits wins."""
+    rules = penn_rules if conventions.language.text_rules == "penn" else plain_rules
+    return re.compile(rf"(?=\S)(?:{LIST_NUMBER}|{'|'.join(rules(conventions))}){MARKS}*")

@@ -1,0 +1,1 @@
+"""Tregex patterns: their notation, and matching them against many trees at once."""

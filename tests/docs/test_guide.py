@@ -1,0 +1,67 @@
+"""The guides' commands, run as they are written, with the bundled model."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def followed(name, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    guide = (ROOT / "docs" / name).read_text("utf-8")
+    commands = "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL))
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        ["sh", "-ec", commands],
+        cwd=tmp_path,
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_the_guide_goes_from_a_sheet_to_three_garden_path_effects(tmp_path):
+    done = followed("garden-paths.md", tmp_path)
+    assert (tmp_path / "effects.png").read_bytes().startswith(b"\x89PNG")
+    assert "<svg" in (tmp_path / "page.html").read_text("utf-8")
+    effects = re.findall(r"^(.+): ([-+][\d.]+) ± ([\d.]+)", done.stdout, re.MULTILINE)[:3]
+    assert [name for name, _, _ in effects] == ["main verb or reduced relative", "NP/S", "NP/Z"]
+    for name, bits, standard_error in effects:
+        assert float(bits) > max(1, 2 * float(standard_error)), name
+
+
+def test_the_regression_finds_the_effects_that_were_simulated(tmp_path):
+    done = followed("reading-times.md", tmp_path)
+    assert not done.stderr
+    planted = {"length": 4, "log_frequency": 0, "surprisal": 3, "previous_surprisal": 2}
+    for name, effect in planted.items():
+        [found] = re.findall(rf"^{name} +(\S+) +(\S+)", done.stdout, re.MULTILINE)
+        estimate, error = map(float, found)
+        assert abs(estimate - effect) < 3 * error < 2, name
+
+
+def test_the_tutorial_parses_searches_makes_a_table_and_shows_a_garden_path(tmp_path):
+    done = followed("tutorial.md", tmp_path)
+    assert re.search(r"^\(TOP .*\(NN owl\)", done.stdout, re.MULTILINE)
+    assert (tmp_path / "essays.trees").read_text("utf-8").count("(TOP ") > 20
+    concordance = re.findall(r"\[.+\].*\.txt:\d+:\d+-\d+", done.stdout)
+    counts = re.findall(r"^\S+\.txt\t\d+\t\d+\t(\d+)\t", done.stdout, re.MULTILINE)
+    assert len(concordance) == sum(map(int, counts)) > 0
+    header, *rows = (tmp_path / "complexity.csv").read_text("utf-8").splitlines()
+    assert {"MLS", "DC/C"} < set(header.split(",")) and len(rows) == 4
+    misled, warned = map(float, re.findall(r"\twas\t([\d.]+)", done.stdout))
+    assert misled > warned + 1
+    assert "<svg" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_the_tutorial_shows_what_its_python_prints(capsys):
+    page = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+    [(code, shown)] = re.findall(r"```python\n(.*?)```.*?```\n(.*?)```", page, re.DOTALL)
+    exec(code, {})
+    assert capsys.readouterr().out == shown

@@ -1,0 +1,108 @@
+import shutil
+
+import pytest
+
+import gardenpath
+from gardenpath import GardenpathError
+from gardenpath.cli.main import main
+from gardenpath.incremental.explorer.story import tell
+from gardenpath.parser import open_reader
+from gardenpath.text.cutting import Sentence
+
+TOKENS = ["Mary", "saw", "the", "dog", "with", "a", "fork", "."]
+HOSTILE = ["<script>alert(1)</script>", "&amp;", '"><img/src=x/onerror=alert(1)>', "日本語", "\x1b"]
+
+
+@pytest.fixture(scope="module")
+def parser(toy_model):
+    return gardenpath.load(toy_model())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("needs Chromium")
+    flags = ["--no-sandbox", "--disable-background-networking", "--disable-component-update"]
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file. The test fails if the page fetches anything, alerts or has an error."""
+    tab, events = browser.new_page(viewport={"width": 1400, "height": 900}), []
+    tab.on("pageerror", events.append)
+    tab.on("console", events.append)
+    tab.on("dialog", lambda dialog: (events.append(dialog), dialog.dismiss()))
+    tab.on("request", lambda request: request.is_navigation_request() or events.append(request))
+
+    def opened(path):
+        tab.goto(path.as_uri())
+        return tab
+
+    yield opened
+    tab.close()
+    assert events == []
+
+
+def test_the_story_agrees_with_the_states(parser):
+    story = tell(open_reader(parser, 30), Sentence(TOKENS, "here"))
+    state = parser.start(30)
+    for number, step in enumerate(story.steps[:-1]):
+        state = state.feed(step.token)
+        analyses = state.analyses(30)
+        assert step.increment.surprisal == state.surprisal
+        assert all((each.tree, each.share) == analyses[each.rank - 1] for each in step.analyses)
+        [winner] = [each for each in step.analyses if each.line == 0]
+        assert winner.tree.pos() == story.lines[0].tree.pos()[: number + 1]
+        assert winner.share == story.lines[0].shares[number]
+        assert sum(line.shares[number] for line in story.lines) <= 1 + 1e-9
+    assert story.lines[0].tree == state.finish()
+    assert len(story.lines) > 1
+    for rival in story.lines[1:]:
+        assert not any(rival.shares[: rival.start]) and rival.shares[rival.start] > 0
+
+
+def test_stepping_by_key_and_by_click(toy_model, parser, visit, tmp_path):
+    path = tmp_path / "page.html"
+    sentences = ["Mary saw the dog.", "John fell."]
+    assert main(["explore", *sentences, "-o", str(path), "-m", str(toy_model())]) == 0
+    tab = visit(path)
+    first, second = tab.locator("section").all()
+    assert first.bounding_box()["y"] == second.bounding_box()["y"]
+    figures = [row["surprisal"] for row in parser.surprisal(sentences[0], unit="token", end=True)]
+    assert first.locator(".word small").all_inner_texts() == [f"{x:.1f}" for x in figures]
+
+    def current():
+        return tab.locator("[aria-current=step] span").all_inner_texts()
+
+    assert current() == ["Mary", "John"]
+    tab.keyboard.press("ArrowRight")
+    assert current() == ["saw", "fell"]
+    first.locator(".word").nth(3).click()
+    assert current() == ["dog", "fell"]
+    tree = first.locator(".tree:visible").first
+    assert tree.locator(".leaf, .latest").all_text_contents() == ["Mary", "saw", "the", "dog"]
+    assert tree.locator("text.open").all_text_contents() == ["S", "VP", "NP"]
+    tab.keyboard.press("End")
+    assert tab.locator(".tree:visible text.open").count() == 0
+    tab.get_by_label("Previous word").click()
+    assert current() == [".", "."]
+
+
+def test_in_a_notebook_text_stays_text(parser, visit, tmp_path):
+    path = tmp_path / "notebook.html"
+    path.write_text(f"<meta charset=utf-8>{parser.explore(HOSTILE, beam=5)._repr_html_()}", "utf-8")
+    frame = visit(path).frame_locator("iframe")
+    frame.locator(".word").nth(2).click()
+    assert frame.locator(".word span").all_inner_texts() == [*HOSTILE[:-1], "\\x1b", "end"]
+    assert frame.locator(".tree:visible .latest").first.text_content() == HOSTILE[2]
+    assert (frame.locator("script").count(), frame.locator("img").count()) == (1, 0)
+
+
+@pytest.mark.parametrize("sentences", [[], [" "], ["dog " * 201], ["dog"] * 51])
+def test_limits(parser, sentences):
+    with pytest.raises(GardenpathError, match="page takes"):
+        parser.explore(*sentences)
