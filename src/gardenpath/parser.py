@@ -25,7 +25,7 @@ from gardenpath.incremental.state import State
 from gardenpath.incremental.surprisal.foreign import require_language
 from gardenpath.incremental.surprisal.mistakes import checked_regions, require_tokens, without_marks
 from gardenpath.incremental.surprisal.passages import Passage
-from gardenpath.incremental.surprisal.rows import Row, Table
+from gardenpath.incremental.surprisal.rows import Row, SurprisalTable
 from gardenpath.io.document import Document
 from gardenpath.io.reading import sentences_of
 from gardenpath.languages import ENGLISH, PLAIN, Language
@@ -86,7 +86,7 @@ class Parser:
         if isinstance(sentences, str):
             raise GardenpathError("parse_many takes many sentences: for a string, use parse_text")
         pipeline = open_pipeline(self, **_known(options, Options))
-        return _best(pipeline, self._sentences(sentences, tags))
+        return (best for best, *_ in pipeline.parses(self._sentences(sentences, tags)))
 
     def parse_text(self, document: str | Document, **options: Unpack[Options]) -> list[Parse]:
         """The best tree of each sentence in running text, or in what `read_documents` gave."""
@@ -98,7 +98,8 @@ class Parser:
             sentences = running_text([document], "the text", self._model.conventions)
         else:
             raise GardenpathError(f"parse_text takes a string, not {type(document).__name__}")
-        return list(_best(open_pipeline(self, **_known(options, Options)), sentences))
+        pipeline = open_pipeline(self, **_known(options, Options))
+        return [best for best, *_ in pipeline.parses(sentences)]
 
     def k_best(
         self,
@@ -110,8 +111,8 @@ class Parser:
     ) -> list[tuple[Parse, float | None]]:
         """Up to `k` different trees, best first, each with its log-probability."""
         pipeline = open_pipeline(self, k_best=k, **_known(options, Options))
-        [outcomes] = pipeline.run([self._sentence(sentence, tags, "the sentence")])
-        return [(parse, parse.logprob) for parse in outcomes.parses(0)]
+        [parses] = pipeline.parses([self._sentence(sentence, tags, "the sentence")])
+        return [(parse, parse.logprob) for parse in parses]
 
     def score(self, tree: Tree | str, *, precision: str | None = None) -> float:
         """The natural log of a tree's probability: -inf if the model cannot derive it."""
@@ -148,7 +149,7 @@ class Parser:
         With `unit="region"` it takes a list of words or regions as typed, and gives a row for each.
         """
         reader = open_reader(self, beam, **_known(options, ReadingOptions))
-        table = Table(reader, unit, end, measures)
+        table = SurprisalTable(reader, unit, end, measures)
         passage = self._passage(sentence, unit == "region")
         if not any_language:
             require_language(passage, self._model.conventions.language)
@@ -251,12 +252,6 @@ def _known(options: Mapping[str, Any], kind: type) -> Mapping[str, Any]:
         if name not in known:
             raise TypeError(f"there is no option '{name}': choose from {', '.join(known)}")
     return options
-
-
-def _best(pipeline: Pipeline, sentences: Iterable[Sentence]) -> Iterator[Parse]:
-    for outcomes in pipeline.run(sentences):
-        for index in range(len(outcomes.sentences)):
-            yield outcomes.parses(index)[0]
 
 
 # The rest serves the commands and the adapters, and is not public.

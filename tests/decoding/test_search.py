@@ -261,7 +261,7 @@ def test_a_trie_of_candidates_scores_as_each_tree_does_alone(preset, settings):
     gold = [first.decisions_of(tree) for tree in toy_trees(60, seed=4)[:6]]
     reference = ReferenceSearch(second.model)
     for given in (found, Derivations.listed(range(3, 9), gold)):
-        trees = map(first.results(sentences, given).tree, range(len(given.finished)))
+        trees = map(first.trees(sentences, given).tree, range(len(given.finished)))
         expected = [reference.score(t) if second.decisions_of(t) else -math.inf for t in trees]
         scores = second.scores(sentences, translated(first, second, sentences, given))
         assert scores == pytest.approx(expected, rel=1e-4)

@@ -11,7 +11,7 @@ from commands import run
 
 import gardenpath
 from gardenpath import GardenpathError, GardenpathWarning
-from gardenpath.incremental.surprisal.rows import Table
+from gardenpath.incremental.surprisal.rows import SurprisalTable
 
 STORIES = {"a": 'Mary didn\'t fall. "The dog saw John."', "b": "the cat had had a duck"}
 WORDS = [(item, n, w) for item, text in STORIES.items() for n, w in enumerate(text.split(), 1)]
@@ -139,8 +139,8 @@ def test_a_corpus_comes_back_row_for_row(command, parser, monkeypatch, layout):
         for item, text in STORIES.items()
         for n, row in enumerate(parser.surprisal(text, beam=8), 1)
     }
-    read, rows_of = [], Table.rows
-    monkeypatch.setattr(Table, "rows", lambda *given: read.append(1) or rows_of(*given))
+    read, rows_of = [], SurprisalTable.rows
+    monkeypatch.setattr(SurprisalTable, "rows", lambda *given: read.append(1) or rows_of(*given))
     order = ("--order-by", "n") * layout.startswith("shuffled")
     rows = table(command(sheet("person item n word", LAYOUTS[layout]), *GROUPED, *order))
     assert list(rows[0])[4:] == ["sentence_id", "token_id", "surprisal", "unknown"]

@@ -14,8 +14,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, TypeVar
 
-from gardenpath.corpus.job import CountBytes, End, Events, Job, Records, with_end
-from gardenpath.decoding.pipeline import Flow
+from gardenpath.corpus.job import CountBytes, End, Events, FormattedBatch, Job, with_end
 from gardenpath.errors import GardenpathError, missing_extra, warn
 from gardenpath.io.document import Document
 from gardenpath.io.sources import Source
@@ -39,7 +38,8 @@ _SHORT_LOGS = {"distributed.admin.low-level-log-length": 10}
 
 T = TypeVar("T")
 Piece = list[Document] | list[Sentence]
-Done = list[Records | End | GardenpathError]  # an End is bad input; an error stops the whole job
+# An End stands for bad input. An error stops the whole job.
+Done = list[FormattedBatch | End | GardenpathError]
 
 
 class _Holder(distributed.WorkerPlugin):
@@ -154,9 +154,9 @@ def _parse(name: str, piece: bytes) -> Done:
     items = with_end(job.sentences(given) if given and isinstance(given[0], Document) else given)
     done: Done = []
     try:
-        for item in Flow[End](job.pipeline()).run(items):
+        for item in job.pipeline().run(items):
             if not isinstance(item, End):
-                done.append(job.records(item))
+                done.append(job.formatted(item))
             elif item.error:
                 done.append(item)
     except GardenpathError as error:

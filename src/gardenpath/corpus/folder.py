@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath.corpus import stale
-from gardenpath.corpus.job import End, Events, Job, Records, run_here
+from gardenpath.corpus.job import End, Events, FormattedBatch, Job, run_here
 from gardenpath.corpus.naming import Inputs
 from gardenpath.corpus.outputs import STALE, OutputFolder
 from gardenpath.corpus.progress import Progress, counted, reporting
@@ -131,7 +131,7 @@ class FolderRun:
                     deque(of_input, 0)
         return changed
 
-    def _fill(self, name: str, events: Iterator[Records | End], progress: Progress) -> None:
+    def _fill(self, name: str, events: Iterator[FormattedBatch | End], progress: Progress) -> None:
         out, source, flagged = self._out, self._sources[name], progress.flagged
         settings = self._settings[name]
         if fault := out.make_way(name, source):
@@ -178,13 +178,13 @@ class FolderRun:
         self._faults += 1
 
 
-def _up_to_end(events: Events) -> Iterator[Records | End]:
+def _up_to_end(events: Events) -> Iterator[FormattedBatch | End]:
     while not isinstance(event := next(events), End):
         yield event
     yield event
 
 
-def _copy(events: Iterator[Records | End], progress: Progress, write: Write) -> End:
+def _copy(events: Iterator[FormattedBatch | End], progress: Progress, write: Write) -> End:
     while not isinstance(event := next(events), End):
         progress.add(event)
         write(event.text)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
-from gardenpath.decoding.outcomes import Outcomes
-from gardenpath.decoding.pipeline import Flow, Pipeline
+from gardenpath.decoding.parsed_batch import ParsedBatch
+from gardenpath.decoding.pipeline import Pipeline
 from gardenpath.decoding.tags import StrangeTags
 from gardenpath.errors import GardenpathError
 from gardenpath.io.document import Document
@@ -23,8 +23,8 @@ from gardenpath.parser import Parser, model_of, open_pipeline
 from gardenpath.text.cutting import Sentence
 
 
-class Records(NamedTuple):
-    """The output for a run of sentences."""
+class FormattedBatch(NamedTuple):
+    """A parsed batch as text to write, with what the warnings and the progress bar need."""
 
     text: str
     sentences: int
@@ -42,7 +42,7 @@ class End(NamedTuple):
     sha256: str | None = None  # of the very bytes that were parsed
 
 
-Events = Generator[Records | End, None, None]
+Events = Generator[FormattedBatch | End, None, None]
 CountBytes = Callable[[int], None]
 T = TypeVar("T")
 
@@ -90,16 +90,16 @@ class Job:
         documents = documents_of(source, self.reading, before_waiting, watch)
         return with_end(cut(documents), digest.hexdigest)
 
-    def records(self, outcomes: Outcomes) -> Records:
-        lengths = [len(sentence.tokens) for sentence in outcomes.sentences]
-        tokens = chain.from_iterable(sentence.tokens for sentence in outcomes.sentences)
-        origin = outcomes.sentences[0].origin if lengths else None
-        return Records(
-            self.writer.text(outcomes),
+    def formatted(self, parsed: ParsedBatch) -> FormattedBatch:
+        lengths = [len(sentence.tokens) for sentence in parsed.sentences]
+        tokens = chain.from_iterable(sentence.tokens for sentence in parsed.sentences)
+        origin = parsed.sentences[0].origin if lengths else None
+        return FormattedBatch(
+            self.writer.text(parsed),
             len(lengths) - lengths.count(0),
             sum(lengths),
-            list(outcomes.failures.values()),
-            outcomes.strange_tags,
+            list(parsed.failures.values()),
+            parsed.strange_tags,
             list(islice(tokens, CHUNK)),
             origin.file if origin else "",
         )
@@ -109,26 +109,26 @@ def run_here(
     job: Job,
     sources: Iterable[Source],
     count_bytes: CountBytes,
-    answer: Callable[[Records | End], None] | None = None,
+    answer: Callable[[FormattedBatch | End], None] | None = None,
 ) -> Events:
     """The events of all the inputs, in order.
 
     Those that are due when a pipe has nothing more to read go to `answer` instead, since its writer
     may be waiting for them.
     """
-    flow = Flow[End](job.pipeline())
+    pipeline = job.pipeline()
 
-    def events(done: Iterable[Outcomes | End]) -> Iterator[Records | End]:
-        return (item if isinstance(item, End) else job.records(item) for item in done)
+    def events(done: Iterable[ParsedBatch | End]) -> Iterator[FormattedBatch | End]:
+        return (item if isinstance(item, End) else job.formatted(item) for item in done)
 
     def before_waiting() -> None:
         if answer:
-            for event in events(flow.drain()):
+            for event in events(pipeline.drain()):
                 answer(event)
 
     def items() -> Iterator[Sentence | End]:
         for source in sources:
             yield from job.read(source, job.sentences, count_bytes, before_waiting)
 
-    with closing(flow.run(items())) as done:
+    with closing(pipeline.run(items())) as done:
         yield from events(done)

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from gardenpath.corpus.job import Records
+from gardenpath.corpus.job import FormattedBatch
 from gardenpath.decoding.pipeline import Pipeline
 from gardenpath.files.reading import STANDARD_INPUT, StrPath
 from gardenpath.languages.verdicts import LanguageWarnings
@@ -35,13 +35,13 @@ class Progress:
     def count_bytes(self, read: int) -> None:
         self._unshown_bytes += read
 
-    def add(self, records: Records) -> None:
+    def add(self, batch: FormattedBatch) -> None:
         """Call it just before the records are written."""
-        self._pipeline.warn(records.failures, records.strange_tags)
-        self._languages.see(records.file, records.sample)
-        self.sentences += records.sentences
-        self.tokens += records.tokens
-        self.flagged += len(records.failures)
+        self._pipeline.warn(batch.failures, batch.strange_tags)
+        self._languages.see(batch.file, batch.sample)
+        self.sentences += batch.sentences
+        self.tokens += batch.tokens
+        self.flagged += len(batch.failures)
         if self._bar is not None:
             rate = self.tokens / max(time.monotonic() - self._started, 1e-3)
             self._bar.set_postfix_str(f"{self.sentences:,} sentences, {rate:,.0f} tokens/s", False)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 
-from gardenpath.corpus.job import End, Job, Records, run_here
+from gardenpath.corpus.job import End, FormattedBatch, Job, run_here
 from gardenpath.corpus.progress import reporting
 from gardenpath.files.reading import StrPath
 from gardenpath.io.sources import Source
@@ -17,8 +17,8 @@ def fill_stream(job: Job, sources: Sequence[Source], output: StrPath, cluster: s
         job.writer.open(output) as write,
     ):
 
-        def answer(event: Records | End) -> None:
-            if isinstance(event, Records):
+        def answer(event: FormattedBatch | End) -> None:
+            if isinstance(event, FormattedBatch):
                 progress.add(event)
                 write(event.text)
             elif event.error:

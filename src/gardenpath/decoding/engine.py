@@ -10,7 +10,7 @@ from itertools import accumulate
 import numpy as np
 
 from gardenpath.decoding.derivations import Derivations
-from gardenpath.decoding.results import Names, Results
+from gardenpath.decoding.found_trees import FoundTrees, Names
 from gardenpath.decoding.settings import Settings
 from gardenpath.decoding.span_scoring import span_logprobs
 from gardenpath.derivation.grammar import Underivable
@@ -23,7 +23,13 @@ from gardenpath.kernels.encoders.summary import Summarizer
 from gardenpath.kernels.jit.compiling import SameTypes
 from gardenpath.kernels.memory import workspace
 from gardenpath.kernels.memory.allocation import reclaimed
-from gardenpath.kernels.memory.records import EVERY_TAG, FREE_TAG, NO_CONTEXTS, NO_TRIE, Sentences
+from gardenpath.kernels.memory.records import (
+    EVERY_TAG,
+    FREE_TAG,
+    NO_CONTEXTS,
+    NO_TRIE,
+    SentenceArrays,
+)
 from gardenpath.kernels.memory.workspace import Workspace
 from gardenpath.kernels.network.packing import label_names, pack_net
 from gardenpath.kernels.network.states import NONE
@@ -56,7 +62,7 @@ class Engine:
 
     def prepare(
         self, sentences: Sequence[Tokens], tags: Sequence[Sequence[int] | None] | None = None
-    ) -> Sentences:
+    ) -> SentenceArrays:
         """Sentences, none of them empty, as the kernels read them. Tags are numbers or FREE_TAG."""
         rows = self.model.lexicon.encode(sentences)
         starts = np.array([0, *accumulate(len(tokens) + 1 for tokens in sentences)])
@@ -65,7 +71,7 @@ class Engine:
             if numbers is not None:
                 given[start : start + len(numbers)] = numbers
         order = np.argsort(-np.diff(starts), kind="stable")  # so that tracks end together
-        return Sentences(
+        return SentenceArrays(
             starts, order, rows, given, self._contexts(sentences, rows, starts), NO_TRIE
         )
 
@@ -99,16 +105,16 @@ class Engine:
             settings = replace(settings, k_best=max(keep, settings.beam))
         return self._with_spans(batch, self.search(batch, settings, abandoned)).best(keep)
 
-    def results(self, sentences: Sequence[Tokens], found: Derivations) -> Results:
-        return Results(self._names, sentences, found.finished, flat_trees(self.net, *found))
+    def trees(self, sentences: Sequence[Tokens], found: Derivations) -> FoundTrees:
+        return FoundTrees(self._names, sentences, found.finished, flat_trees(self.net, *found))
 
     def parse(
         self,
         sentences: Sequence[Tokens],
         settings: Settings,
         tags: Sequence[Sequence[int] | None] | None = None,
-    ) -> Results:
-        return self.results(sentences, self.derive(sentences, settings, tags))
+    ) -> FoundTrees:
+        return self.trees(sentences, self.derive(sentences, settings, tags))
 
     def decisions_of(self, tree: Tree) -> list[int]:
         """The decisions of a cleaned tree. There are none if the grammar cannot derive it."""
@@ -138,7 +144,7 @@ class Engine:
         by_node[found.finished["node"]] = found.finished["logprob"]
         return by_node[leaves]
 
-    def _with_spans(self, batch: Sentences, found: Derivations) -> Derivations:
+    def _with_spans(self, batch: SentenceArrays, found: Derivations) -> Derivations:
         """Each log-probability becomes a weighted mean with that of the span scorer, if any."""
         if not self.model.config.network.span_hidden:
             return found
@@ -147,7 +153,7 @@ class Engine:
         return found.scored((1 - weight) * found.finished["logprob"] + weight * of_spans)
 
     def search(
-        self, batch: Sentences, settings: Settings, abandoned: Callable[[], bool] = bool
+        self, batch: SentenceArrays, settings: Settings, abandoned: Callable[[], bool] = bool
     ) -> Derivations:
         work = self.run(self.workspace(settings), batch, abandoned=abandoned)
         finished = work.output.finished[: work.counters["finished"]]
@@ -186,7 +192,7 @@ class Engine:
     def run(
         self,
         work: Workspace,
-        batch: Sentences,
+        batch: SentenceArrays,
         kept: Callable[[], Iterable[np.ndarray]] = tuple,
         abandoned: Callable[[], bool] = bool,
     ) -> Workspace:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gardenpath.decoding.results import Names, Results
+from gardenpath.decoding.found_trees import FoundTrees, Names
 from gardenpath.errors import GardenpathError
 from gardenpath.kernels.functions import NO_NODE, Links, choose_tags, link, new_scratch, pack_layers
 from gardenpath.kernels.network.packing import label_names
@@ -116,12 +116,12 @@ class FunctionTagger:
         spelled = [labels[name] + labeller.functions[n] for name, n in np.argwhere(possible)]
         self._names = Names.of(spelled, tags)
 
-    def tagged(self, results: Results) -> Results:
-        if not results.logprobs:
-            return results
-        words, tags, spans = results.arrays()
+    def tagged(self, trees: FoundTrees) -> FoundTrees:
+        if not trees.logprobs:
+            return trees
+        words, tags, spans = trees.arrays()
         names = self._name_of[spans[:, 0], self.functions(words, tags, spans)]
-        return results.relabelled(self._names, names)
+        return trees.relabelled(self._names, names)
 
     def functions(self, words: Sequence[str], tags: np.ndarray, spans: np.ndarray) -> np.ndarray:
         """For each span, the number of its function tags in `Labeller.functions`."""

@@ -23,7 +23,7 @@ from gardenpath.kernels.memory.records import (
     ITEM,
     NO_CONTEXTS,
     NO_TRIE,
-    Sentences,
+    SentenceArrays,
 )
 from gardenpath.kernels.memory.workspace import WORDS_AT_ONCE
 from gardenpath.kernels.network.states import NONE
@@ -181,7 +181,7 @@ class IncrementalSearch:
             self._live.update(beams[1:])
         return beams[1:]
 
-    def _next_word(self, beam: Beam, token: str | None, tag: int = FREE_TAG) -> Sentences:
+    def _next_word(self, beam: Beam, token: str | None, tag: int = FREE_TAG) -> SentenceArrays:
         """A batch of one token, where None is the end of the sentence."""
         rows = self.engine.model.lexicon.encode([[] if token is None else [token]])
         return _batch(rows[:1], [beam.summary], tag)
@@ -189,7 +189,7 @@ class IncrementalSearch:
     def _run(
         self,
         beam: Beam,
-        batch: Sentences,
+        batch: SentenceArrays,
         k_best: int = 1,
         lowest: float = -np.inf,
         branching: int = 0,
@@ -228,12 +228,12 @@ class IncrementalSearch:
         return Beam(items, history, summary)
 
 
-def _batch(rows: np.ndarray, summaries: Sequence[Summary | None], tag: int) -> Sentences:
+def _batch(rows: np.ndarray, summaries: Sequence[Summary | None], tag: int) -> SentenceArrays:
     """Rows as the kernel reads them. Each of the `summaries` covers the words before its row."""
     vectors = [summary.vector for summary in summaries if summary]
     contexts = np.concatenate(vectors) if vectors else NO_CONTEXTS
     starts, given = np.array([0, len(rows)]), np.array([tag] * len(rows))
-    return Sentences(starts, _ONLY_SENTENCE, rows, given, contexts, NO_TRIE)
+    return SentenceArrays(starts, _ONLY_SENTENCE, rows, given, contexts, NO_TRIE)
 
 
 def _must_attach(grammar: Grammar, decisions: list[int]) -> list[bool]:

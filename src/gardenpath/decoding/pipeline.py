@@ -1,4 +1,4 @@
-"""From a stream of sentences to their outcomes: in batches, on threads, and in order."""
+"""From a stream of sentences to their trees: in batches, on threads, and in order."""
 
 from __future__ import annotations
 
@@ -6,19 +6,20 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import Event
-from typing import Generic, Never, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from gardenpath.decoding import reranking
 from gardenpath.decoding.engine import Engine
 from gardenpath.decoding.functions import FunctionTagger
-from gardenpath.decoding.outcomes import Outcomes
+from gardenpath.decoding.parsed_batch import ParsedBatch
 from gardenpath.decoding.settings import MAX_TOKENS, Settings
 from gardenpath.decoding.tags import StrangeTags, require_tags, tag_numbers, warn_once
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.text.cutting import Sentence
 from gardenpath.threads import InOrder, check_threads
+from gardenpath.trees.parse import Parse
 
 _BATCH_WORK = 16_000  # tokens times the beam
 _AHEAD = 4  # batches and marks for each thread
@@ -29,6 +30,8 @@ Mark = TypeVar("Mark")
 
 @dataclass
 class Pipeline:
+    """The search, the reranker and the passes, with their settings. It does one run at a time."""
+
     engine: Engine
     settings: Settings
     reranker: Engine | None = None
@@ -45,68 +48,20 @@ class Pipeline:
         width = max(self.settings.beam, self.settings.k_best)
         return max(1, min(_LARGEST_BATCH, _BATCH_WORK // width))
 
-    def run(self, sentences: Iterable[Sentence]) -> Iterator[Outcomes]:
-        for outcomes in Flow[Never](self).run(sentences):
-            self.warn(outcomes.failures.values(), outcomes.strange_tags)
-            yield outcomes
+    def parses(self, sentences: Iterable[Sentence]) -> Iterator[list[Parse]]:
+        """Each sentence's trees, best first. It warns of any sentence that gets a flat tree."""
+        batches: Iterator[ParsedBatch] = self.run(sentences)
+        for parsed in batches:
+            self.warn(parsed.failures.values(), parsed.strange_tags)
+            yield from map(parsed.parses, range(len(parsed.sentences)))
 
-    def warn(self, failures: Iterable[str], strange_tags: StrangeTags) -> None:
-        warn_once(strange_tags, self._warned_tags)
-        for failure in failures:
-            warn(f"{failure}; it gets a flat tree")
-
-    def parse(self, batch: list[Sentence], abandoned: Callable[[], bool] = bool) -> Outcomes:
-        settings, model = self.settings, self.engine.model
-        if self.reranker:
-            settings = replace(settings, k_best=max(settings.k_best, settings.beam))
-        fit = [i for i, sentence in enumerate(batch) if 0 < len(sentence.tokens) <= MAX_TOKENS]
-        tags, strange_tags = tag_numbers([batch[i] for i in fit], model)
-        sentences = [batch[i].tokens for i in fit]
-        found = self.engine.derive(sentences, settings, tags, abandoned)
-        if model.config.network.heads and settings.k_best > 1:  # heads do not show in a tree
-            trees = zip(
-                found.finished["sentence"],
-                self.engine.results(sentences, found).brackets(),
-                strict=True,
-            )
-            firsts = {tree: number for number, tree in reversed(list(enumerate(trees)))}
-            found = found.take(np.array(sorted(firsts.values()), int))
-        if self.reranker and not abandoned():
-            found = reranking.rerank(self.engine, self.reranker, sentences, found, abandoned)
-        results = self.engine.results(sentences, found.best(self.settings.k_best))
-        ranked: list[Sequence[int]] = [()] * len(batch)
-        for place, index in enumerate(fit):
-            ranked[index] = results.of_sentence(place)
-        failures = {
-            index: f"{sentence.where}: {_failure(sentence)}"
-            for index, sentence in enumerate(batch)
-            if sentence.tokens and not ranked[index]
-        }
-        if self.tagger and not abandoned():
-            results = self.tagger.tagged(results)
-        return Outcomes(batch, results, ranked, failures, strange_tags, model.conventions.language)
-
-
-def _failure(sentence: Sentence) -> str:
-    if len(sentence.tokens) > MAX_TOKENS:
-        return f"this sentence has {len(sentence.tokens):,} tokens, and the limit is {MAX_TOKENS:,}"
-    return "the search found no tree for this sentence"
-
-
-class Flow(Generic[Mark]):
-    """One run of a pipeline, with the sentences that it has read and not yet answered."""
-
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
-        self._batch: list[Sentence] = []
-        self._size = 0
-        self._queue = InOrder[Outcomes | Mark](pipeline.threads, _AHEAD)
-        self._abandoned = Event()
-
-    def run(self, items: Iterable[Sentence | Mark]) -> Generator[Outcomes | Mark, None, None]:
+    def run(self, items: Iterable[Sentence | Mark]) -> Generator[ParsedBatch | Mark, None, None]:
         """A mark, which is anything but a sentence, ends a batch and comes out in its place."""
-        limit = self._pipeline.batch_tokens
-        reads_only_tags = self._pipeline.engine.model.config.network.vocabulary == "tags"
+        self._batch: list[Sentence] = []
+        self._size, limit = 0, self.batch_tokens
+        self._queue = queue = InOrder[Any](self.threads, _AHEAD)
+        self._abandoned = abandoned = Event()
+        reads_only_tags = self.engine.model.config.network.vocabulary == "tags"
         try:
             for item in items:
                 if isinstance(item, Sentence):
@@ -119,31 +74,73 @@ class Flow(Generic[Mark]):
                     self._submit()
                 else:
                     self._submit()
-                    self._queue.put(item)
+                    queue.put(item)
                 yield from self._finish(wait_for_all=False)
             yield from self.drain()
         except GardenpathError:
             yield from self.drain()  # what came before the bad input is not lost
             raise
         finally:
-            self._abandoned.set()
-            self._queue.close()
+            abandoned.set()
+            queue.close()
 
-    def drain(self) -> Iterator[Outcomes | Mark]:
-        """Answer all that has been read. The input may ask for this before it waits for more."""
+    def drain(self) -> Iterator[Any]:
+        """Finish all that `run` has read. Its input may ask for this before it waits for more."""
         self._submit()
         return self._finish(wait_for_all=True)
 
     def _submit(self) -> None:
         if self._batch:
-            self._queue.submit(partial(self._pipeline.parse, self._batch, self._abandoned.is_set))
+            self._queue.submit(partial(self.parse, self._batch, self._abandoned.is_set))
             self._batch, self._size = [], 0
 
-    def _finish(self, wait_for_all: bool) -> Iterator[Outcomes | Mark]:
+    def _finish(self, wait_for_all: bool) -> Iterator[Any]:
         for done in self._queue.results(wait_for_all):
-            if self._pipeline.strict and isinstance(done, Outcomes) and done.failures:
+            if self.strict and isinstance(done, ParsedBatch) and done.failures:
                 self._queue.abandon()
                 index, failure = min(done.failures.items())
                 yield done.before(index)
                 raise GardenpathError(f"{failure}; mend it, or leave out --strict")
             yield done
+
+    def warn(self, failures: Iterable[str], strange_tags: StrangeTags) -> None:
+        warn_once(strange_tags, self._warned_tags)
+        for failure in failures:
+            warn(f"{failure}; it gets a flat tree")
+
+    def parse(self, batch: list[Sentence], abandoned: Callable[[], bool] = bool) -> ParsedBatch:
+        settings, model = self.settings, self.engine.model
+        if self.reranker:
+            settings = replace(settings, k_best=max(settings.k_best, settings.beam))
+        fit = [i for i, sentence in enumerate(batch) if 0 < len(sentence.tokens) <= MAX_TOKENS]
+        tags, strange_tags = tag_numbers([batch[i] for i in fit], model)
+        sentences = [batch[i].tokens for i in fit]
+        found = self.engine.derive(sentences, settings, tags, abandoned)
+        if model.config.network.heads and settings.k_best > 1:  # heads do not show in a tree
+            brackets = zip(
+                found.finished["sentence"],
+                self.engine.trees(sentences, found).brackets(),
+                strict=True,
+            )
+            firsts = {tree: number for number, tree in reversed(list(enumerate(brackets)))}
+            found = found.take(np.array(sorted(firsts.values()), int))
+        if self.reranker and not abandoned():
+            found = reranking.rerank(self.engine, self.reranker, sentences, found, abandoned)
+        trees = self.engine.trees(sentences, found.best(self.settings.k_best))
+        ranked: list[Sequence[int]] = [()] * len(batch)
+        for place, index in enumerate(fit):
+            ranked[index] = trees.of_sentence(place)
+        failures = {
+            index: f"{sentence.where}: {_failure(sentence)}"
+            for index, sentence in enumerate(batch)
+            if sentence.tokens and not ranked[index]
+        }
+        if self.tagger and not abandoned():
+            trees = self.tagger.tagged(trees)
+        return ParsedBatch(batch, trees, ranked, failures, strange_tags, model.conventions.language)
+
+
+def _failure(sentence: Sentence) -> str:
+    if len(sentence.tokens) > MAX_TOKENS:
+        return f"this sentence has {len(sentence.tokens):,} tokens, and the limit is {MAX_TOKENS:,}"
+    return "the search found no tree for this sentence"

@@ -46,8 +46,8 @@ def translated(
         symbols = [numbers.get(name, _LACKING) for name in (*ours.labels, *ours.tags)]
         table = np.array([*range(JOINS), *symbols], np.int32)
         return found._replace(decisions=table[found.decisions])
-    results = engine.results(sentences, found)
-    derived = [reranker.decisions_of(results.tree(n)) for n in range(len(found.finished))]
+    trees = engine.trees(sentences, found)
+    derived = [reranker.decisions_of(trees.tree(n)) for n in range(len(found.finished))]
     return Derivations.listed(found.finished["sentence"].tolist(), derived)
 
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from gardenpath.kernels.beam.trees import FlatTrees
 from gardenpath.kernels.encoders.spans import SpanScorer, log_odds
-from gardenpath.kernels.memory.records import Sentences
+from gardenpath.kernels.memory.records import SentenceArrays
 from gardenpath.model.spans import WIDEST, span_numbers
 
 
 def span_logprobs(
-    scorer: SpanScorer, batch: Sentences, sentences: np.ndarray, trees: FlatTrees
+    scorer: SpanScorer, batch: SentenceArrays, sentences: np.ndarray, trees: FlatTrees
 ) -> np.ndarray:
     """The log-probability of each tree's spans. `sentences` has the number of its sentence."""
     word_starts, span_starts = np.pad(trees.ends, ((1, 0), (0, 0))).T

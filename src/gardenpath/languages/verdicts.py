@@ -17,7 +17,7 @@ _FOREIGN_SHARE = 1 / 3  # of a document; less may be a quotation
 _MOST_HELD = 200  # documents that wait for others to show their language
 
 
-class Evidence:
+class LanguageEvidence:
     """Of one document's language, gathered as it is read."""
 
     def __init__(self, language: Language, words: Sequence[str] = ()) -> None:
@@ -47,7 +47,7 @@ class Evidence:
 
 
 def with_other_language(
-    documents: Iterable[T], evidence_of: Callable[[T], Evidence], language: Language
+    documents: Iterable[T], evidence_of: Callable[[T], LanguageEvidence], language: Language
 ) -> Iterator[tuple[T, str | None]]:
     """Each with the name of its language, if that is plainly not the expected one.
 

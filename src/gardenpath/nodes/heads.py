@@ -12,7 +12,7 @@ from typing import NamedTuple
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files.reading import BYTE_ORDER_MARK, StrPath, display_name, read_lines
 from gardenpath.languages import ENGLISH, Language, english, language_names, load_language
-from gardenpath.nodes.label_sets import OTHER, Evidence, labels_of
+from gardenpath.nodes.label_sets import OTHER, LabelEvidence, labels_of
 from gardenpath.nodes.labels import category
 from gardenpath.nodes.node import Node, fold
 
@@ -138,7 +138,7 @@ def language_of(tree: Node) -> Language | None:
     return getattr(tree, "_language", None)  # a Parse has one
 
 
-def misfit(language: Language | None, evidence: Evidence, margin: int = 0) -> str | None:
+def misfit(language: Language | None, evidence: LabelEvidence, margin: int = 0) -> str | None:
     """Why a language's rules, or else English's, would find wrong heads in some trees."""
     language = language or english()
     if not language.head_rules.strip():
@@ -154,7 +154,7 @@ def misfit(language: Language | None, evidence: Evidence, margin: int = 0) -> st
     return f"the {language.name} head rules do not fit labels such as {evidence.examples()}"
 
 
-def rules_to_name(evidence: Evidence) -> str:
+def rules_to_name(evidence: LabelEvidence) -> str:
     """What to advise: a language, or FILE."""
     shown = evidence.language()
     return "FILE" if shown in (None, OTHER) else str(shown)
@@ -163,14 +163,14 @@ def rules_to_name(evidence: Evidence) -> str:
 def fitting_rules(tree: Node, source: StrPath | None) -> HeadRules | None:
     """Those that are named, or else those of the tree's language, unless they do not fit it."""
     language = language_of(tree)
-    if source is None and misfit(language, Evidence.of_tree(tree)):
+    if source is None and misfit(language, LabelEvidence.of_tree(tree)):
         return None
     return rules_at(source, language)
 
 
 def no_rules_for(tree: Node, call: str) -> GardenpathError:
     """`call` has {} in the place of the argument that names rules."""
-    evidence = Evidence.of_tree(tree)
+    evidence = LabelEvidence.of_tree(tree)
     argument = f'head_rules="{rules_to_name(evidence)}"'
     return GardenpathError(
         f"{misfit(language_of(tree), evidence)}: "

@@ -36,7 +36,7 @@ def labels_of(language: str) -> frozenset[str]:
     return _set(" ".join(lines).replace("|", " ")) - {"left", "right", "punctuation"}
 
 
-class Evidence:
+class LabelEvidence:
     """What the labels of some trees show. Both arguments count nodes by their labels."""
 
     def __init__(self, tags: Mapping[str, int], phrases: Mapping[str, int]) -> None:
@@ -46,7 +46,7 @@ class Evidence:
             self.strange = self._tags + _strange(phrases, PENN_LABELS)
 
     @classmethod
-    def of_tree(cls, tree: Node) -> "Evidence":
+    def of_tree(cls, tree: Node) -> "LabelEvidence":
         tags, phrases = Counter[str](), Counter[str]()
         for node in tree.subtrees():
             (tags if node.is_tag else phrases)[node.label] += 1

@@ -26,7 +26,7 @@ from gardenpath.tregex.tree_arrays import TreeArrays
 from gardenpath.tregex.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from gardenpath.decoding.outcomes import Outcomes
+    from gardenpath.decoding.parsed_batch import ParsedBatch
     from gardenpath.decoding.pipeline import Pipeline
 
 _LIST_MARK = re.compile(
@@ -34,7 +34,7 @@ _LIST_MARK = re.compile(
 )
 
 
-class Batch(NamedTuple):
+class TreeBatch(NamedTuple):
     """Some trees of one file. Each file starts with a batch that has none.
 
     A file that cannot be read to its end also finishes with such a batch, which has the `fault`.
@@ -50,8 +50,8 @@ class Batch(NamedTuple):
         return f"{self.file}, sentence {self.before + tree + 1}"
 
 
-def _mark(file: str, fault: GardenpathError | None = None) -> Batch:
-    return Batch(
+def _mark(file: str, fault: GardenpathError | None = None) -> TreeBatch:
+    return TreeBatch(
         file, 0, TreeArrays.of_trees([], Vocabulary()), None, str(fault) if fault else None
     )
 
@@ -62,7 +62,7 @@ def read_batches(
     open_pipeline: Callable[[], Pipeline],
     clean: bool,
     faults: Faults,
-) -> Iterator[Batch]:
+) -> Iterator[TreeBatch]:
     """Trees are read as they are, and anything else is parsed."""
     pipeline = cache(open_pipeline)
     for are_trees, group in groupby(sources, lambda source: source.format in TREE_FORMATS):
@@ -83,7 +83,7 @@ def read_batches(
 
 def _of_trees(
     sources: Iterable[Source], options: ReadOptions, clean: bool
-) -> Generator[Batch, None, None]:
+) -> Generator[TreeBatch, None, None]:
     vocabulary = Vocabulary()
     for source in sources:
         try:
@@ -96,7 +96,7 @@ def _of_trees(
 
 def _of_tree_file(
     source: Source, options: ReadOptions, vocabulary: Vocabulary, clean: bool
-) -> Iterator[Batch]:
+) -> Iterator[TreeBatch]:
     name, before = source.name, 0
     # A pause in a pipe ends a batch.
     try:
@@ -119,23 +119,23 @@ def _of_tree_file(
         cleaned_arrays(lines, name, vocabulary) if clean else read_arrays(blocks, name, vocabulary)
     ):
         if len(arrays):
-            yield Batch(name, before, arrays)
+            yield TreeBatch(name, before, arrays)
         before += len(arrays)
 
 
 def _of_records(
     lines: Iterable[str], name: str, vocabulary: Vocabulary, clean: bool
-) -> Iterator[Batch]:
+) -> Iterator[TreeBatch]:
     """From what `parse --format json` wrote, perhaps of several files."""
     trees: list[Tree] = []
     sentences: list[Sentence] = []
     file, before = None, 0
 
-    def batch() -> Iterator[Batch]:
+    def batch() -> Iterator[TreeBatch]:
         nonlocal trees, sentences, before, vocabulary
         if file and trees:
             vocabulary = vocabulary.renewed()
-            yield Batch(file, before, TreeArrays.of_trees(trees, vocabulary), sentences)
+            yield TreeBatch(file, before, TreeArrays.of_trees(trees, vocabulary), sentences)
             trees, sentences, before = [], [], before + len(trees)
 
     try:
@@ -158,10 +158,8 @@ def _of_records(
 
 def _parsed(
     sources: Iterable[Source], options: ReadOptions, pipeline: Pipeline, clean: bool
-) -> Generator[Batch, None, None]:
-    from gardenpath.decoding.pipeline import Flow
-
-    def items() -> Iterator[Sentence | Batch]:
+) -> Generator[TreeBatch, None, None]:
+    def items() -> Iterator[Sentence | TreeBatch]:
         for source in sources:
             yield _mark(source.name)
             try:
@@ -172,15 +170,15 @@ def _parsed(
                 yield _mark(source.name, error)
 
     file, before, vocabulary = "", 0, Vocabulary()
-    with closing(Flow[Batch](pipeline).run(items())) as done:
+    with closing(pipeline.run(items())) as done:
         for item in done:
-            if isinstance(item, Batch):
+            if isinstance(item, TreeBatch):
                 file, before = item.file, 0
                 yield item
             elif item.sentences:
                 pipeline.warn(item.failures.values(), item.strange_tags)
                 vocabulary = vocabulary.renewed()
-                yield Batch(file, before, _best_trees(item, vocabulary), item.sentences)
+                yield TreeBatch(file, before, _best_trees(item, vocabulary), item.sentences)
                 before += len(item.sentences)
 
 
@@ -201,12 +199,12 @@ def _without_list_mark(sentence: Sentence) -> Sentence:
     )
 
 
-def _best_trees(outcomes: Outcomes, vocabulary: Vocabulary) -> TreeArrays:
-    if not outcomes.failures:
-        brackets = outcomes.results.brackets()
-        best = (brackets[ranked[0]] if ranked else f"({ROOT_LABEL})" for ranked in outcomes.ranked)
+def _best_trees(parsed: ParsedBatch, vocabulary: Vocabulary) -> TreeArrays:
+    if not parsed.failures:
+        brackets = parsed.trees.brackets()
+        best = (brackets[ranked[0]] if ranked else f"({ROOT_LABEL})" for ranked in parsed.ranked)
         arrays, _ = plain_trees("".join(best), vocabulary)
         if arrays is not None:
             return arrays
-    trees = (outcomes.parses(index)[0] for index in range(len(outcomes.sentences)))
+    trees = (parsed.parses(index)[0] for index in range(len(parsed.sentences)))
     return TreeArrays.of_trees(trees, vocabulary)

@@ -10,7 +10,7 @@ from gardenpath.io.faults import Faults
 from gardenpath.io.writers.tables import Row
 from gardenpath.languages import PLAIN, bundled, english
 from gardenpath.languages.verdicts import not_in, with_other_language
-from gardenpath.queries.batches import Batch
+from gardenpath.queries.batches import TreeBatch
 from gardenpath.queries.documents import totals
 from gardenpath.queries.pattern_sets import PatternSet
 from gardenpath.queries.words import is_spoken
@@ -30,11 +30,11 @@ def columns(patterns: PatternSet) -> list[str]:
 
 
 def rows(
-    batches: Iterable[Batch], patterns: PatternSet, faults: Faults, any_language: bool = False
+    batches: Iterable[TreeBatch], patterns: PatternSet, faults: Faults, any_language: bool = False
 ) -> Iterator[Row]:
     """A file in another language gets no row, and a row of a sheet gets one without figures."""
 
-    def figures(batch: Batch) -> np.ndarray:
+    def figures(batch: TreeBatch) -> np.ndarray:
         return np.column_stack([*_depths(batch.arrays), patterns.counts(batch)])
 
     language = bundled(PLAIN) if any_language else english()

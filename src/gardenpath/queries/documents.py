@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from gardenpath.languages import Language
-from gardenpath.languages.verdicts import Evidence
-from gardenpath.queries.batches import Batch
+from gardenpath.languages.verdicts import LanguageEvidence
+from gardenpath.queries.batches import TreeBatch
 from gardenpath.text.cutting import Origin
 
 
@@ -17,14 +17,14 @@ from gardenpath.text.cutting import Origin
 class Total:
     origin: Origin
     sums: np.ndarray
-    evidence: Evidence | None
+    evidence: LanguageEvidence | None
     fields: Mapping[str, Any] | None = None
     where: str = ""
 
 
 def totals(
-    batches: Iterable[Batch],
-    figures: Callable[[Batch], np.ndarray],
+    batches: Iterable[TreeBatch],
+    figures: Callable[[TreeBatch], np.ndarray],
     by_row: bool,
     language: Language | None = None,
 ) -> Iterator[Total]:
@@ -39,7 +39,7 @@ def totals(
             is_cut_short = batch.fault and total and not total.origin.row
             if total and not is_cut_short:
                 yield total
-            evidence = Evidence(language) if language else None
+            evidence = LanguageEvidence(language) if language else None
             whole = Total(Origin(batch.file), lines.sum(0), evidence, where=batch.file)
             total = None if batch.fault else whole
             continue
@@ -54,7 +54,7 @@ def totals(
                     yield total
                 zeros, evidence = (
                     np.zeros_like(total.sums),
-                    Evidence(language) if language else None,
+                    LanguageEvidence(language) if language else None,
                 )
                 total = Total(origin, zeros, evidence, sentence.carried, sentence.where)
             total.sums = total.sums + lines[first:end].sum(0)
@@ -64,7 +64,7 @@ def totals(
         yield total
 
 
-def _runs(batch: Batch) -> Iterator[tuple[int, int]]:
+def _runs(batch: TreeBatch) -> Iterator[tuple[int, int]]:
     """Of the trees that belong to one document."""
     if not batch.sentences:
         yield 0, len(batch.arrays)

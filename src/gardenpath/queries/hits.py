@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gardenpath.io.writers.tables import Row
-from gardenpath.queries.batches import Batch
+from gardenpath.queries.batches import TreeBatch
 from gardenpath.queries.documents import totals
 from gardenpath.queries.pattern_sets import PatternSet
 from gardenpath.queries.words import has_words, is_spoken
@@ -54,12 +54,12 @@ class Hit(NamedTuple):
 class _View:
     """What the hits of a batch share."""
 
-    def __init__(self, batch: Batch, context: int) -> None:
+    def __init__(self, batch: TreeBatch, context: int) -> None:
         self.batch, self.context = batch, context
         self.wording = lru_cache(maxsize=1)(partial(_wording, batch))
 
 
-def _wording(batch: Batch, tree: int) -> Wording:
+def _wording(batch: TreeBatch, tree: int) -> Wording:
     if batch.sentences is None:
         return Wording(batch.arrays, tree)
     sentence = batch.sentences[tree]
@@ -79,7 +79,7 @@ class Search:
         nodes = (node for pattern in self.patterns.patterns.values() for node in pattern.nodes())
         return list(dict.fromkeys(node.name for node in nodes if node.name))
 
-    def hits(self, batch: Batch, with_names: bool = True) -> Iterator[Hit]:
+    def hits(self, batch: TreeBatch, with_names: bool = True) -> Iterator[Hit]:
         """In the order of the nodes that match."""
         view = _View(batch, self.context)
 
@@ -125,14 +125,14 @@ class Search:
             columns += [name, f"{name}_per_1000"] if name else ["matches", "per_1000"]
         return columns
 
-    def count_rows(self, batches: Iterable[Batch]) -> Iterator[Row]:
+    def count_rows(self, batches: Iterable[TreeBatch]) -> Iterator[Row]:
         for total in totals(batches, self._counts, by_row=False):
             sentences, words, *counts = total.sums.tolist()
             rates = [1000 * count / words if words else None for count in counts]
             paired = (cell for pair in zip(counts, rates, strict=True) for cell in pair)
             yield Row([total.origin.file, sentences, words, *paired])
 
-    def _counts(self, batch: Batch) -> np.ndarray:
+    def _counts(self, batch: TreeBatch) -> np.ndarray:
         arrays = batch.arrays
         sentences, words = has_words(arrays), arrays.total(is_spoken(arrays))
         return np.column_stack([sentences, words, self.patterns.counts(batch, self.every)])

@@ -15,9 +15,9 @@ from gardenpath.files.reading import display_name, read_lines
 from gardenpath.io.faults import Faults
 from gardenpath.languages import ENGLISH, PLAIN, Language
 from gardenpath.nodes.heads import HeadRules, misfit, rules_at, rules_to_name
-from gardenpath.nodes.label_sets import Evidence
+from gardenpath.nodes.label_sets import LabelEvidence
 from gardenpath.queries.absent_labels import AbsentLabels
-from gardenpath.queries.batches import Batch
+from gardenpath.queries.batches import TreeBatch
 from gardenpath.queries.words import has_words, is_read_aloud
 from gardenpath.tregex.fit import dotted_names, label_counts, refuse_dotted, require_penn_labels
 from gardenpath.tregex.matching import Matcher, TooManySteps
@@ -53,7 +53,7 @@ class PatternSet:
         """Whether a pattern is built in, so that saved trees must be cleaned for it."""
         return any(isinstance(pattern, Measure) for pattern in self.patterns.values())
 
-    def _check(self, batch: Batch) -> None:
+    def _check(self, batch: TreeBatch) -> None:
         """Refuse trees on which the patterns would give wrong answers."""
         refuse_dotted(dotted_names(self.patterns.values()), batch.arrays)
         guesses_heads = not self.rules_are_named and any(
@@ -61,7 +61,7 @@ class PatternSet:
         )
         if not len(batch.arrays) or not (guesses_heads or self.has_measures):
             return
-        evidence, margin = Evidence(*label_counts(batch.arrays)), _MARGIN * bool(batch.before)
+        evidence, margin = LabelEvidence(*label_counts(batch.arrays)), _MARGIN * bool(batch.before)
         if self.has_measures:
             require_penn_labels(evidence, margin, batch.file)
         elif reason := misfit(self.language, evidence, margin):
@@ -70,7 +70,7 @@ class PatternSet:
                 f"as in --head-rules {rules_to_name(evidence)}"
             )
 
-    def checked(self, batches: Iterable[Batch], faults: Faults) -> Iterator[Batch]:
+    def checked(self, batches: Iterable[TreeBatch], faults: Faults) -> Iterator[TreeBatch]:
         """The batches of the files that fit, and then a warning for each label that none had."""
         own = {name: p for name, p in self.patterns.items() if not isinstance(p, Measure)}
         absent, is_refused = AbsentLabels(own), False
@@ -81,7 +81,9 @@ class PatternSet:
                 self._check(batch)
             except GardenpathError as error:
                 is_refused = True
-                yield Batch(batch.file, 0, TreeArrays.of_trees([], Vocabulary()), fault=str(error))
+                yield TreeBatch(
+                    batch.file, 0, TreeArrays.of_trees([], Vocabulary()), fault=str(error)
+                )
                 faults.of_file(str(error))
                 if faults.must_stop:
                     return
@@ -97,7 +99,7 @@ class PatternSet:
         seen = arrays.without_function_tags() if isinstance(pattern, Measure) else arrays
         return Matcher(pattern, seen, self.rules)
 
-    def counts(self, batch: Batch, every: bool = False) -> np.ndarray:
+    def counts(self, batch: TreeBatch, every: bool = False) -> np.ndarray:
         """[tree, pattern] -> the number of matches."""
         arrays = batch.arrays
         counts = np.zeros((len(arrays), len(self.patterns)), np.intp)
@@ -110,7 +112,7 @@ class PatternSet:
         return counts
 
     def matches(
-        self, name: str, batch: Batch, every: bool, with_names: bool = True
+        self, name: str, batch: TreeBatch, every: bool, with_names: bool = True
     ) -> Iterator[tuple[int, Mapping[str, int]]]:
         matcher = self._matcher(name, batch.arrays)
         try:

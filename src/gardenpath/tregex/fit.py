@@ -7,7 +7,7 @@ import numpy as np
 
 from gardenpath.errors import GardenpathError
 from gardenpath.languages import ENGLISH
-from gardenpath.nodes.label_sets import OTHER, Evidence
+from gardenpath.nodes.label_sets import OTHER, LabelEvidence
 from gardenpath.tregex.syntax import Condition, Labels, Related
 from gardenpath.tregex.tree_arrays import TreeArrays
 
@@ -24,7 +24,7 @@ def label_counts(arrays: TreeArrays) -> tuple[dict[str, int], dict[str, int]]:
     return counted(arrays.label[arrays.word_nodes - 1]), counted(arrays.label[is_phrase])
 
 
-def require_penn_labels(evidence: Evidence, margin: int, file: str) -> None:
+def require_penn_labels(evidence: LabelEvidence, margin: int, file: str) -> None:
     if (shown := evidence.language(margin)) not in (ENGLISH, None):
         what = "no Penn-style treebank" if shown == OTHER else shown
         raise GardenpathError(

@@ -21,7 +21,7 @@ from gardenpath.files.reading import display_name
 from gardenpath.io.reading import documents_of, sentences_of
 from gardenpath.io.sources import Sources
 from gardenpath.languages import ENGLISH, PLAIN, Language
-from gardenpath.languages.verdicts import Evidence, not_in
+from gardenpath.languages.verdicts import LanguageEvidence, not_in
 from gardenpath.model.storage import (
     DEFAULT_MODEL,
     load_model,
@@ -133,7 +133,7 @@ def _sentences(
 ) -> Iterator[Sentence]:
     language, options = conventions.language, chosen_reading(arguments)
     for source in sources.readable:
-        evidence = Evidence(language)
+        evidence = LanguageEvidence(language)
         for sentence in sentences_of(documents_of(source, options), conventions):
             evidence.add(() if arguments.any_language else sentence.tokens)
             yield sentence

@@ -20,7 +20,7 @@ from gardenpath.evaluation.scoring import (
 )
 from gardenpath.files.reading import STANDARD_INPUT, display_name, read_lines
 from gardenpath.languages import ENGLISH, PLAIN, english, load_language, recognised
-from gardenpath.nodes.label_sets import Evidence
+from gardenpath.nodes.label_sets import LabelEvidence
 from gardenpath.trees.treebank import located_trees, read_located, treebank_files
 
 _COUNTS = ("matched", "gold", "test")
@@ -73,7 +73,7 @@ def _chosen_params(arguments: argparse.Namespace, gold: list[Located]) -> Params
         return params_of(language, trees)
     tags = Counter(tag for tree in trees for _, tag in tree.pos())
     has_penn_marks = not tags.keys().isdisjoint(english().punctuation_tags)
-    if has_penn_marks or Evidence(tags, {}).language() in (ENGLISH, None):
+    if has_penn_marks or LabelEvidence(tags, {}).language() in (ENGLISH, None):
         return COLLINS
     return params_of(load_language(PLAIN), trees)
 

@@ -15,7 +15,7 @@ from gardenpath.io.formats import TREE_FORMATS
 from gardenpath.io.sources import Sources
 from gardenpath.io.writers.tables import TEXT_TABLES, open_table, output_format
 from gardenpath.io.writers.targets import open_output
-from gardenpath.queries.batches import Batch
+from gardenpath.queries.batches import TreeBatch
 from gardenpath.queries.concordance import KWIC_CONTEXT, kwic, subtrees
 from gardenpath.queries.hits import Hit, Search
 from gardenpath.queries.pattern_sets import BUILT_IN, PatternSet, load_patterns
@@ -83,7 +83,7 @@ def run(arguments: argparse.Namespace) -> None:
     faults.finish()
 
 
-def _groups(search: Search, batches: Iterable[Batch], with_names: bool) -> Iterator[list[Hit]]:
+def _groups(search: Search, batches: Iterable[TreeBatch], with_names: bool) -> Iterator[list[Hit]]:
     for batch in batches:
         hits = search.hits(batch, with_names)
         while group := list(islice(hits, _HITS_AT_ONCE)):

@@ -57,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from gardenpath.incremental.surprisal.rows import Table
+    from gardenpath.incremental.surprisal.rows import SurprisalTable
     from gardenpath.incremental.surprisal.stimuli import Stimuli
     from gardenpath.incremental.surprisal.tables import Scoring
 
@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> None:
     options = replace(chosen_reading(arguments), word_a_row=is_grouped)
     stimuli = Stimuli(options, reader.model.conventions, arguments.region_mark)
     unit = "region" if is_grouped else arguments.unit or "word"
-    table = Table(reader, unit, arguments.end, arguments.measures, stimuli.has_regions)
+    table = SurprisalTable(reader, unit, arguments.end, arguments.measures, stimuli.has_regions)
     language = bundled(PLAIN) if arguments.any_language else stimuli.conventions.language
     scoring = Scoring(stimuli, table, language, arguments.threads)
     if is_grouped:

@@ -12,7 +12,7 @@ from gardenpath.io.formats import FIELD_FORMATS, TREE_FORMATS
 from gardenpath.io.sources import Sources
 from gardenpath.io.writers.targets import check_paths
 from gardenpath.languages import Language, language_names
-from gardenpath.queries.batches import Batch, read_batches
+from gardenpath.queries.batches import TreeBatch, read_batches
 from gardenpath.queries.pattern_sets import BUILT_IN
 
 
@@ -53,7 +53,7 @@ def may_have_fields(sources: Sources) -> bool:
 
 def chosen_batches(
     arguments: argparse.Namespace, sources: Sources, clean: bool, faults: Faults
-) -> Iterator[Batch]:
+) -> Iterator[TreeBatch]:
     options = input_options.chosen_reading(arguments)
     open_pipeline = partial(parsing_options.chosen_pipeline, arguments)
     return read_batches(sources.readable, options, open_pipeline, clean, faults)

@@ -7,15 +7,17 @@ from typing import TypeVar
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.languages import Language
-from gardenpath.languages.verdicts import CHUNK, Evidence, not_in, with_other_language
+from gardenpath.languages.verdicts import CHUNK, LanguageEvidence, not_in, with_other_language
 
 T = TypeVar("T")
 
 _LONGEST_EPIGRAPH = 2 * CHUNK  # tokens
 
 
-def evidence_of(passage: Passage, language: Language) -> Evidence:
-    return Evidence(language, list(chain.from_iterable(s.tokens for s in passage.sentences)))
+def evidence_of(passage: Passage, language: Language) -> LanguageEvidence:
+    return LanguageEvidence(
+        language, list(chain.from_iterable(s.tokens for s in passage.sentences))
+    )
 
 
 def in_language(

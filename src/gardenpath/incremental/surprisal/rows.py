@@ -39,7 +39,7 @@ def _combined(name: str, values: list[Any]) -> Any:
     return max(values) if name in ("unknown", "revision") else sum(values)
 
 
-class Table:
+class SurprisalTable:
     def __init__(
         self,
         reader: WordReader,
@@ -61,10 +61,12 @@ class Table:
         self.columns = COLUMNS + ("region",) * regions + self._measures
         self._increments = Increments(reader, counts_depth=bool(self._of_increment))
 
-    def another(self) -> Table:
+    def another(self) -> SurprisalTable:
         """The same, for another thread."""
         regions = "region" in self.columns
-        return Table(self._reader.another(), self._unit, self._end, self._measures, regions)
+        return SurprisalTable(
+            self._reader.another(), self._unit, self._end, self._measures, regions
+        )
 
     def rows(self, passage: Passage, number: int) -> list[Row]:
         """Its sentences count from `number`. A figure that cannot be computed is None."""

@@ -12,7 +12,7 @@ from gardenpath.errors import warn
 from gardenpath.incremental.surprisal.foreign import in_language
 from gardenpath.incremental.surprisal.groups import Group, find_groups
 from gardenpath.incremental.surprisal.passages import Passage
-from gardenpath.incremental.surprisal.rows import Table
+from gardenpath.incremental.surprisal.rows import SurprisalTable
 from gardenpath.incremental.surprisal.stimuli import Stimuli, Stimulus
 from gardenpath.incremental.threads import Readers
 from gardenpath.io.formats.sheets.grid import trimmed, unused
@@ -34,7 +34,7 @@ class Output(NamedTuple):
 @dataclass
 class Scoring:
     stimuli: Stimuli
-    table: Table
+    table: SurprisalTable
     language: Language  # that the text must be in
     threads: int = 1
 
@@ -42,7 +42,7 @@ class Scoring:
         """Our rows for each line, sentence or tree, or for each row of a sheet with its cells."""
         columns = [*self.table.columns, *[SOURCE_FILE] * names_files]
 
-        def rows(table: Table, item: tuple[Stimulus, Passage, int]) -> list[Row]:
+        def rows(table: SurprisalTable, item: tuple[Stimulus, Passage, int]) -> list[Row]:
             (_, file, given), passage, number = item
             fields: dict[str, Any] = {}
             for name, value in given.items():
@@ -79,7 +79,7 @@ class Scoring:
                     distinct[_key(group)] = Stimulus(self._of_group(group), grid.name, {})
         readers = Readers(self.table, self.table.another, self.threads)
 
-        def figures(table: Table, item: tuple[Stimulus, Passage, int]) -> list[list[Any]]:
+        def figures(table: SurprisalTable, item: tuple[Stimulus, Passage, int]) -> list[list[Any]]:
             _, passage, number = item
             rows = table.rows(passage, number) or [{}] * len(passage.regions)
             return [[row.get(column) for column in ours] for row in rows]

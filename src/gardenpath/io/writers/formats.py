@@ -21,12 +21,12 @@ from gardenpath.io.writers.targets import Write, open_output
 from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from gardenpath.decoding.outcomes import Outcomes
+    from gardenpath.decoding.parsed_batch import ParsedBatch
 
 
 class Format(NamedTuple):
     suffix: str  # of its files
-    batch: Callable[[Outcomes, Style], str]
+    batch: Callable[[ParsedBatch, Style], str]
     tree: Callable[[Tree], str]
     whole: Callable[[Write], AbstractContextManager[Write]] = nullcontext  # joins the records
 
@@ -63,10 +63,10 @@ class Writer:
         if is_table(self.format) and self.style.alternatives:
             raise GardenpathError("a table has one tree a row: for --k-best, give --format json")
 
-    def text(self, outcomes: Outcomes) -> str:
+    def text(self, parsed: ParsedBatch) -> str:
         """Every record of a batch, each with its line end."""
         write = records.batch_rows if is_table(self.format) else FORMATS[self.format].batch
-        return write(outcomes, self.style)
+        return write(parsed, self.style)
 
     def tree_text(self, tree: Tree) -> str:
         """The record of a treebank's tree."""

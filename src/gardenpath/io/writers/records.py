@@ -14,7 +14,7 @@ from gardenpath.trees.parse import EMPTY, OK
 from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from gardenpath.decoding.outcomes import Outcomes
+    from gardenpath.decoding.parsed_batch import ParsedBatch
 
 SOURCE_FILE, SOURCE_ROW = "source_file", "source_row"
 KEYS = frozenset(
@@ -75,26 +75,26 @@ def rendered(module: str, *trees: Tree) -> str:
     return "".join(f"{render(tree)}\n\n" for tree in trees if tree.children) or "\n"
 
 
-def batch_rendered(module: str, outcomes: Outcomes, style: Style) -> str:
-    sentences = map(outcomes.parses, range(len(outcomes.sentences)))
+def batch_rendered(module: str, parsed: ParsedBatch, style: Style) -> str:
+    sentences = map(parsed.parses, range(len(parsed.sentences)))
     return "".join(
         rendered(module, *[Tree(style.root, parse.children) for parse in parses])
         for parses in sentences
     )
 
 
-def batch_brackets(outcomes: Outcomes, style: Style) -> str:
-    return lines(_brackets(outcomes, style.root, style.alternatives))
+def batch_brackets(parsed: ParsedBatch, style: Style) -> str:
+    return lines(_brackets(parsed, style.root, style.alternatives))
 
 
-def batch_json(outcomes: Outcomes, style: Style) -> str:
-    return json_lines(_json(outcomes, *style))
+def batch_json(parsed: ParsedBatch, style: Style) -> str:
+    return json_lines(_json(parsed, *style))
 
 
-def batch_rows(outcomes: Outcomes, style: Style) -> str:
+def batch_rows(parsed: ParsedBatch, style: Style) -> str:
     """For a table, each row's cells and fields as a line of JSON. See `ROW_COLUMNS`."""
     rows: list[dict[str, Any]] = []
-    for sentence, record in zip(outcomes.sentences, _json(outcomes, *style), strict=True):
+    for sentence, record in zip(parsed.sentences, _json(parsed, *style), strict=True):
         file, row, _ = sentence.origin or ("", None, 0)
         offsets: Sequence[Any] = sentence.offsets or [(None, None)]
         text = " ".join(sentence.tokens) if sentence.text is None else sentence.text
@@ -104,8 +104,8 @@ def batch_rows(outcomes: Outcomes, style: Style) -> str:
     return json_lines(rows)
 
 
-def _all_brackets(outcomes: Outcomes, root: str) -> list[str]:
-    brackets = outcomes.results.brackets()
+def _all_brackets(parsed: ParsedBatch, root: str) -> list[str]:
+    brackets = parsed.trees.brackets()
     if root == ROOT_LABEL:
         return brackets
     return [f"({root}{tree[len(ROOT_LABEL) + 1 :]}" for tree in brackets]
@@ -117,10 +117,10 @@ def _flat(tokens: Sequence[str], root: str) -> str:
     return f"({root} ({UNKNOWN_TAG} {words}))"
 
 
-def _brackets(outcomes: Outcomes, root: str, alternatives: bool) -> Iterator[str]:
+def _brackets(parsed: ParsedBatch, root: str, alternatives: bool) -> Iterator[str]:
     """The k best trees of a sentence stand one a line, and a blank line ends them."""
-    brackets = _all_brackets(outcomes, root)
-    for sentence, numbers in zip(outcomes.sentences, outcomes.ranked, strict=True):
+    brackets = _all_brackets(parsed, root)
+    for sentence, numbers in zip(parsed.sentences, parsed.ranked, strict=True):
         for number in numbers:
             yield brackets[number]
         if sentence.tokens and not numbers:
@@ -130,30 +130,29 @@ def _brackets(outcomes: Outcomes, root: str, alternatives: bool) -> Iterator[str
 
 
 def _json(
-    outcomes: Outcomes, root: str, alternatives: bool, names_files: bool
+    parsed: ParsedBatch, root: str, alternatives: bool, names_files: bool
 ) -> Iterator[dict[str, Any]]:
-    results, brackets = outcomes.results, _all_brackets(outcomes, root)
-    for index, sentence in enumerate(outcomes.sentences):
-        tokens, numbers = sentence.tokens, outcomes.ranked[index]
+    found, brackets = parsed.trees, _all_brackets(parsed, root)
+    for index, sentence in enumerate(parsed.sentences):
+        tokens, numbers = sentence.tokens, parsed.ranked[index]
         record = renamed(sentence.carried, KEYS) if sentence.carried else {}
         record["tokens"] = tokens
-        record["tags"] = results.tags(numbers[0]) if numbers else [UNKNOWN_TAG] * len(tokens)
+        record["tags"] = found.tags(numbers[0]) if numbers else [UNKNOWN_TAG] * len(tokens)
         if numbers:
             record["tree"] = brackets[numbers[0]]
         else:
             record["tree"] = _flat(tokens, root) if tokens else None
-        record["spans"] = results.spans(numbers[0]) if numbers else []
+        record["spans"] = found.spans(numbers[0]) if numbers else []
         if tokens:
             record["spans"][:1] = [(root, 0, len(tokens))]
-        record["logprob"] = results.logprobs[numbers[0]] if numbers else None
-        record["status"] = outcomes.status(index)
+        record["logprob"] = found.logprobs[numbers[0]] if numbers else None
+        record["status"] = parsed.status(index)
         if sentence.offsets is not None:
             record["offsets"] = sentence.offsets
         if alternatives:
-            record["span_shares"] = _shares(outcomes, index)
+            record["span_shares"] = _shares(parsed, index)
             record["alternatives"] = [
-                {"tree": brackets[number], "logprob": results.logprobs[number]}
-                for number in numbers
+                {"tree": brackets[number], "logprob": found.logprobs[number]} for number in numbers
             ]
         if sentence.origin and names_files:
             record[SOURCE_FILE] = sentence.origin.file
@@ -162,12 +161,12 @@ def _json(
         yield record
 
 
-def _shares(outcomes: Outcomes, index: int) -> Sequence[float | None]:
-    results, numbers = outcomes.results, outcomes.ranked[index]
+def _shares(parsed: ParsedBatch, index: int) -> Sequence[float | None]:
+    found, numbers = parsed.trees, parsed.ranked[index]
     if not numbers:
-        return [None] if index in outcomes.failures else []
-    trees = [results.as_parsed.spans(number) for number in numbers]
-    shares = span_shares(trees, [results.logprobs[number] for number in numbers])
+        return [None] if index in parsed.failures else []
+    trees = [found.as_parsed.spans(number) for number in numbers]
+    shares = span_shares(trees, [found.logprobs[number] for number in numbers])
     return [round(share, _SHARE_DIGITS) for share in shares]
 
 

@@ -8,7 +8,7 @@ from gardenpath.kernels.beam.options import best_options
 from gardenpath.kernels.beam.trie import child_of
 from gardenpath.kernels.jit.compiling import as_int, kernel
 from gardenpath.kernels.memory.allocation import allocate, free_dead_ends
-from gardenpath.kernels.memory.records import ANY_WORD, EVERY_TAG, FREE_TAG, Sentences
+from gardenpath.kernels.memory.records import ANY_WORD, EVERY_TAG, FREE_TAG, SentenceArrays
 from gardenpath.kernels.memory.workspace import (
     DONE,
     FULL_BACKPOINTERS,
@@ -34,7 +34,7 @@ _UNRECORDED = -(2**62)  # the backpointer of an item that has none yet
 
 
 @kernel
-def begin_word(net: Net, work: Workspace, track: Track, sentences: Sentences) -> None:
+def begin_word(net: Net, work: Workspace, track: Track, sentences: SentenceArrays) -> None:
     now = track.now
     row, now.given = sentences.rows[now.position], sentences.given[now.position]
     now.closing, now.begun, now.candidates, now.context = row[CASING] == END_OF_SENTENCE, 1, 0, NONE
@@ -96,7 +96,7 @@ def take_batch(net: Net, work: Workspace, track: Track, slot: int) -> int:
 
 
 @kernel
-def expand_batch(net: Net, work: Workspace, track: Track, sentences: Sentences) -> None:
+def expand_batch(net: Net, work: Workspace, track: Track, sentences: SentenceArrays) -> None:
     """Extend the derivations in the track's slots, which have been evaluated."""
     for slot in range(track.now.first_slot, track.now.end_slot):
         _expand(net, work, track, slot, sentences.trie)
@@ -144,7 +144,7 @@ def _expand(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray
 
 @kernel
 def _shift_words(
-    words: WordTables | None, net: Net, work: Workspace, track: Track, sentences: Sentences
+    words: WordTables | None, net: Net, work: Workspace, track: Track, sentences: SentenceArrays
 ) -> None:
     if words is None:
         return

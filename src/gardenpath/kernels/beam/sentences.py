@@ -5,7 +5,7 @@ import numpy as np
 from gardenpath.kernels.beam import precedents, pruning
 from gardenpath.kernels.beam.advance import begin_word, expand_batch, finish_word, take_batch
 from gardenpath.kernels.jit.compiling import as_int, by_reference, entry, kernel
-from gardenpath.kernels.memory.records import Sentences
+from gardenpath.kernels.memory.records import SentenceArrays
 from gardenpath.kernels.memory.workspace import (
     DONE,
     FULL_OUTPUT,
@@ -28,7 +28,7 @@ _READY = -1  # a track has derivations to expand
 
 
 @entry
-def search(whole_net: Net, workspace: Workspace, batch: Sentences) -> int:
+def search(whole_net: Net, workspace: Workspace, batch: SentenceArrays) -> int:
     """Go on until every track is done. A track's own steps do not depend on the others'."""
     net, work, sentences = by_reference(whole_net), by_reference(workspace), by_reference(batch)
     pause, tracks = work.counters.evaluated + STATES_BETWEEN_PAUSES, len(work.tracks.now)
@@ -53,7 +53,7 @@ def search(whole_net: Net, workspace: Workspace, batch: Sentences) -> int:
 
 
 @kernel
-def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> int:
+def _move_on(net: Net, work: Workspace, track: Track, sentences: SentenceArrays) -> int:
     """Finish words and sentences, and begin the next, until there is something to expand."""
     now = track.now
     while True:
@@ -82,7 +82,7 @@ def _move_on(net: Net, work: Workspace, track: Track, sentences: Sentences) -> i
 
 
 @kernel
-def _begin_sentence(work: Workspace, track: Track, sentences: Sentences) -> None:
+def _begin_sentence(work: Workspace, track: Track, sentences: SentenceArrays) -> None:
     now, start = track.now, track.beam[0]
     now.sentence = sentences.order[work.counters.started]
     now.position, now.backpointers = sentences.starts[now.sentence], 0

@@ -74,7 +74,7 @@ NOW = _record(
     greedy=_Int,
     # The word.
     sentence=_Int,
-    position=_Int,  # its row in `Sentences`
+    position=_Int,  # its row in `SentenceArrays`
     begun=_Int,
     given=_Int,  # its tag, or one of the codes below
     closing=_Int,  # whether this is the end of the sentence, and not a word
@@ -100,7 +100,7 @@ ANY_WORD = -2  # the search stops at `shift`, before the choice of a tag
 EVERY_TAG = -3  # the search tries the unusual tags too
 
 
-class Sentences(NamedTuple):
+class SentenceArrays(NamedTuple):
     """`rows`, `given` and `contexts` have a row for each token, and for each sentence's end."""
 
     starts: np.ndarray

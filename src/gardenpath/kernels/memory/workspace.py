@@ -50,7 +50,7 @@ class Terms(NamedTuple):
     job_counts: np.ndarray
 
 
-class Batch(NamedTuple):
+class StateBatch(NamedTuple):
     """The states that are evaluated together. A state's *slot* is its row in these arrays."""
 
     stage: Stage
@@ -108,7 +108,7 @@ class Workspace(NamedTuple):
     counters: Any
     states: States
     terms: Terms
-    batch: Batch
+    batch: StateBatch
     words: WordScores
     tracks: Track
     output: Output
@@ -166,7 +166,7 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             jobs=_integers(net.scores + TAG_SCORES + 1, 2, slots),
             job_counts=_integers(net.scores + TAG_SCORES + 1),
         ),
-        Batch(
+        StateBatch(
             new_stage(3 * slots, max(net.hidden, embedding)),
             slots=np.arange(slots),
             items=_integers(slots),

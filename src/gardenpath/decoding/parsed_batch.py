@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gardenpath.decoding.results import Results
+from gardenpath.decoding.found_trees import FoundTrees
 from gardenpath.decoding.tags import StrangeTags
 from gardenpath.languages import Language
 from gardenpath.text.cutting import Sentence
@@ -14,10 +14,10 @@ from gardenpath.trees.tree import Tree, flat_tree
 
 
 @dataclass
-class Outcomes:
+class ParsedBatch:
     sentences: Sequence[Sentence]
-    results: Results
-    ranked: list[Sequence[int]]  # [sentence] -> the numbers of its results, best first
+    trees: FoundTrees
+    ranked: list[Sequence[int]]  # [sentence] -> the numbers of its trees, best first
     failures: dict[int, str]  # [sentence] -> why it has none, with its place
     strange_tags: StrangeTags
     language: Language
@@ -27,15 +27,15 @@ class Outcomes:
 
     def parses(self, index: int) -> list[Parse]:
         """A sentence's trees, best first. One that has none gets a flat tree."""
-        sentence, results = self.sentences[index], self.results
+        sentence, trees = self.sentences[index], self.trees
         found: list[tuple[Tree, float | None]]
-        found = [(results.tree(number), results.logprobs[number]) for number in self.ranked[index]]
+        found = [(trees.tree(number), trees.logprobs[number]) for number in self.ranked[index]]
         return [
             Parse(tree, self.status(index), logprob, sentence.text, sentence.offsets, self.language)
             for tree, logprob in found or [(flat_tree(sentence.tokens), None)]
         ]
 
-    def before(self, index: int) -> Outcomes:
+    def before(self, index: int) -> ParsedBatch:
         """Those of the sentences before the first failure, which is at `index`."""
         sentences, ranked = self.sentences[:index], self.ranked[:index]
-        return Outcomes(sentences, self.results, ranked, {}, self.strange_tags, self.language)
+        return ParsedBatch(sentences, self.trees, ranked, {}, self.strange_tags, self.language)

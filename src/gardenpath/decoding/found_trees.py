@@ -29,8 +29,11 @@ class Names:
         return cls(*(np.array(x, object) for x in (labels, tags, label_openings, tag_openings)))
 
 
-class Results:
-    """A sentence's trees stand together, best first. Words are counted through all the trees."""
+class FoundTrees:
+    """The trees that the search found, by number. A sentence's stand together, best first.
+
+    In the arrays, words are counted through all the trees.
+    """
 
     def __init__(
         self,
@@ -45,14 +48,14 @@ class Results:
         self._word_starts, self._span_starts = ([0, *ends] for ends in trees.ends.T.tolist())
         self._starts = np.searchsorted(finished["sentence"], np.arange(len(sentences) + 1)).tolist()
         self.logprobs: list[float] = finished["logprob"].tolist()
-        self._before: Results | None = None
+        self._before: FoundTrees | None = None
 
     def arrays(self) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The words of all the trees, the numbers of their tags, and (label, start, end) rows."""
         words = [word for sentence in self._sentence for word in self._sentences[sentence]]
         return words, self._tags, self._spans
 
-    def relabelled(self, names: Names, labels: np.ndarray) -> "Results":
+    def relabelled(self, names: Names, labels: np.ndarray) -> "FoundTrees":
         """The same trees, with another label for each span."""
         other = copy.copy(self)
         vars(other).pop("_all_spans", None)
@@ -61,19 +64,19 @@ class Results:
         return other
 
     @property
-    def as_parsed(self) -> "Results":
+    def as_parsed(self) -> "FoundTrees":
         """The same trees, with the labels that the search gave them."""
         return self._before or self
 
     def of_sentence(self, sentence: int) -> range:
         return range(self._starts[sentence], self._starts[sentence + 1])
 
-    def tags(self, result: int) -> list[str]:
-        return self._all_tags[self._word_starts[result] : self._word_starts[result + 1]]
+    def tags(self, number: int) -> list[str]:
+        return self._all_tags[self._word_starts[number] : self._word_starts[number + 1]]
 
-    def spans(self, result: int) -> list[tuple[str, int, int]]:
+    def spans(self, number: int) -> list[tuple[str, int, int]]:
         """As `Tree.spans` gives them."""
-        return self._all_spans[self._span_starts[result] : self._span_starts[result + 1]]
+        return self._all_spans[self._span_starts[number] : self._span_starts[number + 1]]
 
     @cached_property
     def _all_tags(self) -> list[str]:
@@ -86,11 +89,11 @@ class Results:
         columns = self._names.labels[names], starts - first_words, ends - first_words
         return list(zip(*(column.tolist() for column in columns), strict=True))
 
-    def tree(self, result: int) -> Tree:
-        words = self._sentences[self._sentence[result]]
-        unread = [Tree(tag, (word,)) for tag, word in zip(self.tags(result), words, strict=True)]
+    def tree(self, number: int) -> Tree:
+        words = self._sentences[self._sentence[number]]
+        unread = [Tree(tag, (word,)) for tag, word in zip(self.tags(number), words, strict=True)]
         built: list[tuple[int, Tree]] = []  # from right to left, each with its first word
-        for label, start, end in reversed(self.spans(result)):
+        for label, start, end in reversed(self.spans(number)):
             while len(unread) > start:
                 built.append((len(unread) - 1, unread.pop()))
             children = []
@@ -100,7 +103,7 @@ class Results:
         return built[0][1]
 
     def brackets(self) -> list[str]:
-        """`str(tree)` of every result."""
+        """`str(tree)` of every tree."""
         if not self.logprobs:
             return []
         words, _, _ = self.arrays()
