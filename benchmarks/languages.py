@@ -13,7 +13,7 @@ from itertools import accumulate, chain
 from pathlib import Path
 
 import gardenpath
-from gardenpath.model.storage import load_model
+from gardenpath.loading import load_model
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import running_text
 from gardenpath.text.spelling import plain

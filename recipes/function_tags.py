@@ -87,16 +87,17 @@ def write_treebanks(masc_raw: Path, craft_raw: Path, folder: Path) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from gardenpath.model.storage import ENGLISH_LABELLER, save_labeller
-    from gardenpath.training.functions import learn_labeller
-    from gardenpath.training.tagged_trees import read_tagged
+    from gardenpath.function_tags.labeller import ENGLISH_LABELLER, LABELLER
+    from gardenpath.function_tags.learning import learn_labeller
+    from gardenpath.function_tags.tagged_trees import read_tagged
+    from gardenpath.model.storage import save_pass
 
     folder = arguments.output
     write_treebanks(arguments.masc / "raw", arguments.craft / "raw", folder)
     train = read_tagged([folder / "masc-train.trees", folder / "craft-train.trees"])
     dev = read_tagged([folder / "masc-mended-dev.trees"])
     labeller, name = learn_labeller(train, dev, word_vectors=VECTORS), ENGLISH_LABELLER.name
-    save_labeller(replace(labeller, about=labeller.about | CREDITS[name]), folder / name)
+    save_pass(LABELLER, replace(labeller, about=labeller.about | CREDITS[name]), folder / name)
 
 
 def main() -> None:

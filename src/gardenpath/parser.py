@@ -12,12 +12,12 @@ from itertools import repeat, zip_longest
 from typing import Any, Unpack
 
 from gardenpath.decoding.engine import Engine
-from gardenpath.decoding.functions import FunctionTagger, tagger_for
-from gardenpath.decoding.pipeline import Pipeline
+from gardenpath.decoding.pipeline import Pipeline, TreePass
 from gardenpath.decoding.reranking import CANDIDATES
 from gardenpath.decoding.settings import MAX_TOKENS, Settings
 from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import StrPath
+from gardenpath.function_tags.tagger import tagger_for
 from gardenpath.incremental.explorer.page import Page, explore
 from gardenpath.incremental.options import DEFAULT_BEAM
 from gardenpath.incremental.reader import WordReader, require_generative
@@ -29,9 +29,10 @@ from gardenpath.incremental.surprisal.rows import Row, SurprisalTable
 from gardenpath.io.document import Document
 from gardenpath.io.reading import sentences_of
 from gardenpath.languages import ENGLISH, PLAIN, Language
+from gardenpath.loading import load_model
 from gardenpath.model.model import Model
 from gardenpath.model.search_options import ReadingOptions, SearchOptions
-from gardenpath.model.storage import DEFAULT_MODEL, load_model
+from gardenpath.model.storage import DEFAULT_MODEL
 from gardenpath.pretrained.encoders import open_encoder
 from gardenpath.text.cutting import Sentence, running_text, typed_sentence
 from gardenpath.trees.clean import clean_tree
@@ -172,8 +173,8 @@ class Parser:
         return f"<Parser {self._model.about.get('preset')}>"
 
     @cached_property
-    def _tagger(self) -> FunctionTagger | None:
-        return tagger_for(self._model)
+    def _function_tag_passes(self) -> list[TreePass]:
+        return [tagger] if (tagger := tagger_for(self._model)) else []
 
     def _passage(self, given: str | Sequence[str] | Tree, regions: bool) -> Passage:
         where, conventions = "the sentence", self._model.conventions
@@ -288,7 +289,7 @@ def open_pipeline(
     k_best: int = 1,
     **search: Unpack[SearchOptions],
 ) -> Pipeline:
-    reranker, tagger = None, parser._tagger if function_tags else None
+    reranker, passes = None, parser._function_tag_passes if function_tags else []
     if rerank is not None:
         if not isinstance(rerank, Parser):
             name = os.fspath(rerank)
@@ -307,4 +308,4 @@ def open_pipeline(
         search["margin"] = 0 if search.get("margin") is None else search["margin"]
     settings = Settings.choose(parser._model.config, k_best, **search)
     engine = engine_of(parser, settings.precision, device)
-    return Pipeline(engine, settings, reranker, threads, strict, tagger)
+    return Pipeline(engine, settings, reranker, threads, strict, passes)

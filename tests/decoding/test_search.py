@@ -18,7 +18,7 @@ from gardenpath.decoding.reranking import translated
 from gardenpath.decoding.settings import Settings
 from gardenpath.kernels.beam.sentences import STATES_BETWEEN_PAUSES
 from gardenpath.kernels.memory import workspace
-from gardenpath.model.storage import load_model
+from gardenpath.loading import load_model
 from gardenpath.trees.treebank import parse_tree
 
 PRESETS = ["incremental", "lookahead", "paper-freq20"]

@@ -19,13 +19,19 @@ from toy_treebank import toy_trees
 
 import gardenpath
 from gardenpath import GardenpathError, Tree
-from gardenpath.decoding.functions import FunctionTagger, contexts, english_labeller, symbol_numbers
-from gardenpath.model.labeller import SYMBOL_PATHS, WORD_PATHS
+from gardenpath.function_tags.labeller import (
+    ENGLISH_LABELLER,
+    SYMBOL_PATHS,
+    WORD_PATHS,
+    english_labeller,
+)
+from gardenpath.function_tags.learning import Network
+from gardenpath.function_tags.tagged_trees import read_tagged
+from gardenpath.function_tags.tagger import FunctionTagger, contexts, symbol_numbers
+from gardenpath.loading import load_model
 from gardenpath.model.lexicon import Lexicon
-from gardenpath.model.storage import ENGLISH_LABELLER, load_model, save_model
+from gardenpath.model.storage import save_model
 from gardenpath.nodes.heads import HeadRules
-from gardenpath.training.functions import Network
-from gardenpath.training.tagged_trees import read_tagged
 from gardenpath.trees.clean import clean_tree
 from recipes.function_tags import with_tags_of
 
@@ -253,7 +259,7 @@ def test_a_folder_is_parsed_again_when_the_tags_would_differ(tmp_path, monkeypat
     assert "NP-SBJ" in next((tmp_path / "out").glob("*.trees")).read_text()
     assert "skipping 1" in run(*command, "--function-tags").err
     newer = shutil.copy(PLAIN_MODEL, tmp_path / "newer")
-    monkeypatch.setattr("gardenpath.cli.commands.parse.ENGLISH_LABELLER", newer)
+    monkeypatch.setattr("gardenpath.function_tags.tagger.ENGLISH_LABELLER", newer)
     assert "(function_tags)" in run(*command, "--function-tags").err
     monkeypatch.setattr("gardenpath.parser.open_encoder", lambda model, device: None)
     assert "(device)" in run(*command, "--function-tags", "--device", "cuda").err

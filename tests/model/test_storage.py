@@ -10,7 +10,8 @@ from random_models import random_model
 
 from gardenpath import GardenpathError, load
 from gardenpath.cli.main import main
-from gardenpath.model.storage import load_model, save_model
+from gardenpath.loading import load_model
+from gardenpath.model.storage import save_model
 
 GENERATIVE = FIXTURES / "format-1-generative.gp"
 EXPECTED = json.loads((FIXTURES / "format-1.json").read_text(encoding="utf-8"))

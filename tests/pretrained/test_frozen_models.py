@@ -24,8 +24,8 @@ import gardenpath
 from gardenpath import GardenpathError, load
 from gardenpath.decoding.engine import Engine
 from gardenpath.evaluation.scoring import score_trees
+from gardenpath.loading import load_model
 from gardenpath.model.network import Network
-from gardenpath.model.storage import load_model
 from gardenpath.pretrained import checksum, quantizing
 from gardenpath.pretrained.copies import copy_path
 from gardenpath.pretrained.encoders import describe_frozen, open_frozen

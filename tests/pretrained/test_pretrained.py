@@ -17,8 +17,8 @@ from toy_treebank import toy_trees
 import gardenpath
 from gardenpath import GardenpathError, load
 from gardenpath.evaluation.scoring import score_trees
+from gardenpath.loading import load_model
 from gardenpath.model.features import casing
-from gardenpath.model.storage import load_model
 from gardenpath.pretrained.tuned import PretrainedEncoder
 
 SETTINGS = {**SMALL, "encoder_learning_rate": 0.005, "epochs": 3}

@@ -11,8 +11,8 @@ from toy_treebank import toy_trees
 
 import gardenpath
 from gardenpath import GardenpathError, GardenpathWarning
+from gardenpath.loading import load_model
 from gardenpath.model.presets import preset_config
-from gardenpath.model.storage import load_model
 from gardenpath.training.data import deriving, shards
 from gardenpath.training.data.sources import Sources
 from gardenpath.training.loop import epochs, plan, workers

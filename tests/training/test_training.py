@@ -17,9 +17,9 @@ import gardenpath
 from gardenpath import GardenpathError, GardenpathWarning, Tree, load
 from gardenpath.cli.main import main
 from gardenpath.evaluation.scoring import score_trees
+from gardenpath.loading import load_model
 from gardenpath.model.config import Config
 from gardenpath.model.presets import PRESETS, preset_config
-from gardenpath.model.storage import load_model
 from gardenpath.training.api import adapted_config
 from gardenpath.trees.treebank import parse_tree
 

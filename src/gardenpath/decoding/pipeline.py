@@ -6,13 +6,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from gardenpath.decoding import reranking
 from gardenpath.decoding.engine import Engine
-from gardenpath.decoding.functions import FunctionTagger
+from gardenpath.decoding.found_trees import FoundTrees
 from gardenpath.decoding.parsed_batch import ParsedBatch
 from gardenpath.decoding.settings import MAX_TOKENS, Settings
 from gardenpath.decoding.tags import StrangeTags, require_tags, tag_numbers, warn_once
@@ -28,6 +28,15 @@ _LARGEST_BATCH = 2_000  # tokens
 Mark = TypeVar("Mark")
 
 
+class TreePass(Protocol):
+    """A step that adds to finished trees, and keeps their number and order. Threads share it."""
+
+    def apply(self, trees: FoundTrees) -> FoundTrees: ...
+
+    def journal_settings(self) -> dict[str, str]:
+        """What decides its results, by its flag. A folder is parsed again when this changes."""
+
+
 @dataclass
 class Pipeline:
     """The search, the reranker and the passes, with their settings. It does one run at a time."""
@@ -37,7 +46,7 @@ class Pipeline:
     reranker: Engine | None = None
     threads: int = 1
     strict: bool = False  # stop at a sentence that would get a flat tree
-    tagger: FunctionTagger | None = None
+    passes: Sequence[TreePass] = ()
     _warned_tags: set[str | None] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -135,8 +144,9 @@ class Pipeline:
             for index, sentence in enumerate(batch)
             if sentence.tokens and not ranked[index]
         }
-        if self.tagger and not abandoned():
-            trees = self.tagger.tagged(trees)
+        for tree_pass in self.passes:
+            if not abandoned():
+                trees = tree_pass.apply(trees)
         return ParsedBatch(batch, trees, ranked, failures, strange_tags, model.conventions.language)
 
 

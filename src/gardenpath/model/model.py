@@ -1,18 +1,24 @@
 """A trained model: everything that its file holds."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.model.config import Config
-from gardenpath.model.labeller import Labeller
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.text.conventions import Conventions
 
 PRETRAINED_PREFIX = "pretrained."  # of the weights that belong to a pretrained encoder
 ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")  # of a frozen one
+
+
+class StoredPass(Protocol):
+    """What a pass over finished trees has learned, which a model file keeps beside the parser."""
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """Its part of the file's header, and its tensors."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +30,7 @@ class Model:
     weights: dict[str, np.ndarray]  # see wiring.weight_shapes
     pretrained: dict[str, Any] = field(default_factory=dict)  # of its encoder: docs/model-file.md
     about: dict[str, Any] = field(default_factory=dict)  # preset, training data and scores
-    labeller: Labeller | None = None  # of function tags
+    passes: dict[str, StoredPass] = field(default_factory=dict)  # by their keys in the file
 
     @property
     def frozen_width(self) -> int:

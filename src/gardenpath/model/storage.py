@@ -6,7 +6,8 @@ import dataclasses
 import json
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,9 +23,8 @@ from gardenpath.languages import Language
 from gardenpath.model.checks import require, strings
 from gardenpath.model.config import Config
 from gardenpath.model.features import Features
-from gardenpath.model.labeller import Labeller
-from gardenpath.model.model import Model
-from gardenpath.model.validation import validate, validate_labeller
+from gardenpath.model.model import Model, StoredPass
+from gardenpath.model.validation import validate
 from gardenpath.model.words.stored import stored_lexicon, word_tensors
 from gardenpath.nodes.heads import HeadRules
 from gardenpath.text.conventions import Conventions
@@ -34,27 +34,25 @@ DEFAULT_MODEL = "english"
 INCREMENTAL_MODEL = "english-incremental"
 
 _HEADER_KEY = "gardenpath"
-_LABELLER = "labeller."
 _SCALE = ".scale"
-_BUNDLED = Path(__file__).parent.parent / "models"
+BUNDLED = Path(__file__).parent.parent / "models"
 _LARGEST_HALF = 65504
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
-
-ENGLISH_LABELLER = _BUNDLED / "english.labeller"
 
 T = TypeVar("T")
 Header = dict[str, Any]
 Tensors = dict[str, np.ndarray]
+PassReader = Callable[[Header, Tensors], T]  # it checks what it reads
 
 
 def bundled_names() -> list[str]:
-    return sorted(path.stem for path in _BUNDLED.glob("*.gp"))
+    return sorted(path.stem for path in BUNDLED.glob("*.gp"))
 
 
 def model_path(name: StrPath) -> Path:
     """The file of a bundled model's name, or else the path itself."""
     if isinstance(name, str) and name in bundled_names():
-        return _BUNDLED / f"{name}.gp"
+        return BUNDLED / f"{name}.gp"
     if not os.path.isfile(name):  # noqa: PTH113 (`Path` raises on a name that is too long)
         raise GardenpathError(
             f"there is no model file {name}: give the path of one that `gardenpath train` wrote, "
@@ -64,7 +62,7 @@ def model_path(name: StrPath) -> Path:
 
 
 def save_model(model: Model, path: StrPath) -> None:
-    tensors = _stored_weights(model.weights, model.config.training.storage)
+    tensors = stored_weights(model.weights, model.config.training.storage)
     tensors |= word_tensors(model.lexicon)
     header = {
         "about": model.about,
@@ -74,7 +72,7 @@ def save_model(model: Model, path: StrPath) -> None:
         "features": dataclasses.asdict(model.lexicon.features),
         "pretrained": model.pretrained,
     }
-    _write(header, tensors, model.labeller, path)
+    _write(header, tensors, model.passes, path)
 
 
 def grammar_to_json(grammar: Grammar) -> Header:
@@ -95,20 +93,16 @@ def grammar_from_json(stored: Header) -> Grammar:
     )
 
 
-def save_labeller(labeller: Labeller, path: StrPath) -> None:
-    """Write a labeller as a model file that has no other part."""
-    _write({}, {}, labeller, path)
+def save_pass(key: str, learned: StoredPass, path: StrPath) -> None:
+    """Write a model file that has no part but this pass."""
+    _write({}, {}, {key: learned}, path)
 
 
-def _write(header: Header, tensors: Tensors, labeller: Labeller | None, path: StrPath) -> None:
+def _write(header: Header, tensors: Tensors, passes: dict[str, StoredPass], path: StrPath) -> None:
     header = {"format": FORMAT_VERSION, **header}
-    if labeller:
-        lists = {"labels": labeller.labels, "tags": labeller.tags, "endings": labeller.functions}
-        features = dataclasses.asdict(labeller.features)
-        header["labeller"] = lists | {"about": labeller.about, "features": features}
-        own = _stored_weights(labeller.weights, "compact")
-        own |= {"allowed": labeller.allowed, "head_costs": labeller.head_costs}
-        tensors = tensors | {_LABELLER + name: array for name, array in own.items()}
+    for key, learned in passes.items():
+        header[key], own = learned.stored()
+        tensors = tensors | {f"{key}.{name}": array for name, array in own.items()}
     tensors = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
     header["checksum"] = _checksum(header, tensors)
     text = json.dumps(header, ensure_ascii=False, separators=(",", ":"))
@@ -116,7 +110,7 @@ def _write(header: Header, tensors: Tensors, labeller: Labeller | None, path: St
         file.write(safetensors.numpy.save(tensors, {_HEADER_KEY: text}))
 
 
-def _stored_weights(weights: Tensors, storage: str) -> Tensors:
+def stored_weights(weights: Tensors, storage: str) -> Tensors:
     tensors = {}
     for name, array in weights.items():
         if storage == "compact" and name.startswith("embed_"):
@@ -140,8 +134,9 @@ def _checksum(header: Header, tensors: Tensors) -> int:
     return checksum
 
 
-def load_model(name: StrPath) -> Model:
-    return _load(model_path(name), _assemble)
+def read_model(name: StrPath, passes: Mapping[str, PassReader[StoredPass]]) -> Model:
+    """Call `loading.load_model`, which knows the passes."""
+    return _load(model_path(name), partial(_assemble, passes))
 
 
 def stored_language(name: StrPath) -> Language:
@@ -150,8 +145,8 @@ def stored_language(name: StrPath) -> Language:
     )
 
 
-def load_labeller(path: Path) -> Labeller:
-    return _load(path, _assemble_labeller)
+def load_pass(key: str, read: PassReader[T], path: Path) -> T:
+    return _load(path, partial(_take_pass, key, read))
 
 
 def _load(path: Path, assemble: Callable[[Header, Tensors], T]) -> T:
@@ -195,47 +190,37 @@ def _read(path: Path) -> tuple[Header, Tensors]:
     return header, tensors
 
 
-def _assemble(header: Header, tensors: Tensors) -> Model:
-    labeller = _assemble_labeller(header, tensors) if "labeller" in header else None
+def _assemble(
+    read: Mapping[str, PassReader[StoredPass]], header: Header, tensors: Tensors
+) -> Model:
+    passes = {key: _take_pass(key, read[key], header, tensors) for key in read if key in header}
     model = Model(
         Config().updated(header["config"]),
         grammar_from_json(header["grammar"]),
-        stored_lexicon(_features(header["features"]), tensors),
+        stored_lexicon(features_from_json(header["features"]), tensors),
         Conventions.from_json(header["conventions"]),
-        _weights(tensors),
+        loaded_weights(tensors),
         dict(header["pretrained"]),
         dict(header["about"]),
-        labeller,
+        passes,
     )
     validate(model)
     return model
 
 
-def _assemble_labeller(header: Header, tensors: Tensors) -> Labeller:
-    """Build the labeller, and remove its tensors from `tensors`."""
-    stored, names = header["labeller"], [name for name in tensors if name.startswith(_LABELLER)]
-    own = {name.removeprefix(_LABELLER): tensors.pop(name) for name in names}
-    labeller = Labeller(
-        strings(stored["labels"]),
-        strings(stored["tags"]),
-        strings(stored["endings"]),
-        _features(stored["features"]),
-        own.pop("allowed").astype(bool, casting="safe"),
-        own.pop("head_costs").astype(np.int32, casting="safe"),
-        _weights(own),
-        dict(stored["about"]),
-    )
-    validate_labeller(labeller)
-    return labeller
+def _take_pass(key: str, read: PassReader[T], header: Header, tensors: Tensors) -> T:
+    """Build a pass's part, and remove its tensors from `tensors`."""
+    names = [name for name in tensors if name.startswith(f"{key}.")]
+    return read(header[key], {name.removeprefix(f"{key}."): tensors.pop(name) for name in names})
 
 
-def _features(stored: Header) -> Features:
+def features_from_json(stored: Header) -> Features:
     lists = {name: strings(stored[name]) for name in ("words", "forms", "suffixes", "stems")}
     fields: dict[str, Any] = stored | lists
     return Features(**fields)
 
 
-def _weights(tensors: Tensors) -> Tensors:
+def loaded_weights(tensors: Tensors) -> Tensors:
     weights = {}
     for name, array in tensors.items():
         if not name.endswith(_SCALE):

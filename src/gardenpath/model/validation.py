@@ -1,24 +1,18 @@
 """Checks of a loaded model. Compiled code checks no bounds, so every shape and index is here."""
 
 import json
-import re
 import string
 from typing import Any
 
-import numpy as np
-
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.transforms import LONGEST_CHAIN, WRAPPER_CHAIN
-from gardenpath.model.checks import require, strings
-from gardenpath.model.labeller import Labeller
+from gardenpath.model.checks import require, require_finite, strings
 from gardenpath.model.model import ENCODER_FILES, PRETRAINED_PREFIX, Model
 from gardenpath.model.wiring import weight_shapes
 from gardenpath.model.words.stored import validate_words
 from gardenpath.nodes.heads import rules_of
 
 MAX_SYMBOLS = 4000  # labels and tags together
-_LARGEST_WEIGHT = 1e6  # sums of products of such stay finite
-_FUNCTION = re.compile(r"[^\s()]+")
 
 
 def validate(model: Model) -> None:
@@ -46,36 +40,7 @@ def validate(model: Model) -> None:
         weight = model.weights[name]
         if config.network.encoder != "pretrained" or not name.startswith(PRETRAINED_PREFIX):
             require(weight.shape == expected.get(name), f"the weight {name} has the wrong shape")
-        _require_finite(name, weight)
-
-
-def _require_finite(name: str, weight: np.ndarray) -> None:
-    largest = max(weight.max(initial=0), -weight.min(initial=0))
-    require(largest < _LARGEST_WEIGHT, f"the weight {name} is not finite")
-
-
-def validate_labeller(labeller: Labeller) -> None:
-    features, weights, functions = labeller.features, labeller.weights, labeller.functions
-    json.dumps((labeller.about, functions), ensure_ascii=False).encode()
-    require(functions[:1] == ("",), "its labeller cannot leave a phrase as it is")
-    require(all(map(_FUNCTION.fullmatch, functions[1:])), "a function tag is misspelt")
-    require(
-        type(features.embedded) is int and features.embedded == len(features.words),
-        "its labeller's count of words is wrong",
-    )
-    require(features.fold_case is True, "its labeller's vocabulary is of another kind")
-    widths = (weights["embed_word"].shape[1:] + weights["second"].shape + (0, 0, 0))[:3]
-    shapes = {name: weight.shape for name, weight in weights.items()}
-    labels = 1 + len(labeller.labels)
-    require(
-        all(width and width % 16 == 0 for width in widths)  # whole vectors
-        and shapes == labeller.weight_shapes(*widths)
-        and labeller.allowed.shape == (labels, len(functions))
-        and labeller.head_costs.shape == (labels, labels + len(labeller.tags)),
-        "a table of its labeller has the wrong shape",
-    )
-    for name, weight in weights.items():
-        _require_finite(name, weight)
+        require_finite(name, weight)
 
 
 def _validate_frozen(described: dict[str, Any]) -> None:

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gardenpath.errors import GardenpathError, missing_extra
+from gardenpath.files.names import printable_name
 from gardenpath.files.reading import StrPath
 from gardenpath.languages import load_language
+from gardenpath.loading import load_model
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.model.presets import (
@@ -20,9 +22,8 @@ from gardenpath.model.presets import (
     WITH_PRETRAINED,
     preset_config,
 )
-from gardenpath.model.storage import load_model, model_path
+from gardenpath.model.storage import model_path
 from gardenpath.nodes.heads import rules_at
-from gardenpath.training.data.names import printable_name
 
 if TYPE_CHECKING:
     from gardenpath.parser import Parser

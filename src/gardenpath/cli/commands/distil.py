@@ -17,22 +17,17 @@ from gardenpath.cli.options.input import (
 from gardenpath.cli.options.parsing import add_gold_tags_argument, core_count, tuned_interpreter
 from gardenpath.cli.options.search import add_search_arguments, chosen_search
 from gardenpath.errors import GardenpathError
+from gardenpath.files.names import printable_name
 from gardenpath.files.reading import display_name
 from gardenpath.io.reading import documents_of, sentences_of
 from gardenpath.io.sources import Sources
 from gardenpath.languages import ENGLISH, PLAIN, Language
 from gardenpath.languages.verdicts import LanguageEvidence, not_in
-from gardenpath.model.storage import (
-    DEFAULT_MODEL,
-    load_model,
-    model_path,
-    save_model,
-    stored_language,
-)
+from gardenpath.loading import load_model
+from gardenpath.model.storage import DEFAULT_MODEL, model_path, save_model, stored_language
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence
 from gardenpath.training.api import adapted_config, check_output, require_torch
-from gardenpath.training.data.names import printable_name
 from gardenpath.trees.treebank import read_trees
 
 _FEWEST_SET_ASIDE = 5  # sentences

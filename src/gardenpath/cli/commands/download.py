@@ -4,7 +4,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from gardenpath.model.storage import load_model
+from gardenpath.loading import load_model
 from gardenpath.pretrained.encoders import open_frozen
 
 _log = logging.getLogger("gardenpath")

@@ -5,15 +5,11 @@ import json
 from typing import Any
 
 from gardenpath.evaluation.matching import function_tags
+from gardenpath.function_tags.labeller import english_labeller, own_labeller
 from gardenpath.languages import ENGLISH
+from gardenpath.loading import load_model
 from gardenpath.model.model import Model
-from gardenpath.model.storage import (
-    ENGLISH_LABELLER,
-    bundled_names,
-    load_labeller,
-    load_model,
-    model_path,
-)
+from gardenpath.model.storage import bundled_names, model_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,10 +70,10 @@ def _description(name: str) -> dict[str, Any]:
 
 def _function_tags(model: Model) -> dict[str, Any]:
     """Describes the model's own labeller, or for an English model the bundled one."""
-    if model.labeller:
-        key, labeller = "function_tags", model.labeller
+    if own := own_labeller(model):
+        key, labeller = "function_tags", own
     elif model.conventions.language.name == ENGLISH:
-        key, labeller = "bundled_function_tags", load_labeller(ENGLISH_LABELLER)
+        key, labeller = "bundled_function_tags", english_labeller()
     else:
         return {}
     tags = {tag for function in labeller.functions for tag in function_tags(f"X{function}")}

@@ -27,7 +27,7 @@ from gardenpath.io.formats import ROW_FORMATS, SHEET_FORMATS
 from gardenpath.io.writers.formats import OUTPUT_FORMATS, Writer
 from gardenpath.io.writers.records import Style
 from gardenpath.io.writers.tables import output_format
-from gardenpath.model.storage import ENGLISH_LABELLER, model_path
+from gardenpath.model.storage import model_path
 from gardenpath.nodes.node import ROOT_LABEL
 
 if TYPE_CHECKING:
@@ -113,9 +113,8 @@ def _settings(arguments: argparse.Namespace, job: Job, format: str) -> dict[str,
     pipeline, reading = job.pipeline(), job.reading
     # These are stored only when they count, so that journals from before them still hold.
     newer: dict[str, Any] = {}
-    if pipeline.tagger:
-        is_own = pipeline.tagger.labeller is pipeline.engine.model.labeller
-        newer["function_tags"] = "own" if is_own else digest(ENGLISH_LABELLER)
+    for tree_pass in pipeline.passes:
+        newer |= tree_pass.journal_settings()
     if arguments.device != "cpu":
         newer["device"] = arguments.device.partition(":")[0]  # which card does not count
     if format == "chat" and reading.speakers:

@@ -27,6 +27,9 @@ OVERRIDES_NUMBA = _IS_TESTED and not os.environ.get("GARDENPATH_PLAIN_NUMBA")
 # arithmetic does.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+# The packages that hold kernels, or constants that kernels read. A pass with a kernel goes here.
+_COMPILED_FROM = ("derivation", "model", "kernels", "function_tags")
+
 # Numba compiles a kernel once more for each constant, and each width of integer, that it is given.
 as_int = cast(Callable[[Any], int], np.int64)
 
@@ -80,7 +83,7 @@ def _source_digest() -> str:
     """A digest of the kernels, the modules that they take constants from, and how they compile."""
     package = Path(__file__).parents[2]
     digest = hashlib.sha256(str([numba.config.BOUNDSCHECK, OVERRIDES_NUMBA]).encode())
-    for folder in ("derivation", "model", "kernels"):
+    for folder in _COMPILED_FROM:
         for path in sorted((package / folder).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

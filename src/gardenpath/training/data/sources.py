@@ -9,10 +9,10 @@ from typing import Any
 
 from gardenpath.decoding.settings import MAX_TOKENS
 from gardenpath.errors import GardenpathError
+from gardenpath.files.names import printable_name
 from gardenpath.files.reading import StrPath
 from gardenpath.languages import Language
 from gardenpath.model.model import Model
-from gardenpath.training.data.names import printable_name
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_located
 

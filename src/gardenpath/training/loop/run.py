@@ -14,21 +14,23 @@ from gardenpath.decoding.settings import Settings
 from gardenpath.errors import GardenpathError
 from gardenpath.evaluation.params import params_of
 from gardenpath.evaluation.scoring import Scores, score_trees
+from gardenpath.function_tags.labeller import LABELLER
+from gardenpath.function_tags.learning import learn_labeller
+from gardenpath.function_tags.tagged_trees import TaggedTrees, read_tagged
 from gardenpath.kernels.memory.records import FREE_TAG
+from gardenpath.loading import load_model
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
-from gardenpath.model.storage import load_model, save_model
+from gardenpath.model.storage import save_model
 from gardenpath.nodes.heads import HeadRules, rules_at
 from gardenpath.pretrained.encoders import check_device
 from gardenpath.training.data.corpus import remove_corpus
 from gardenpath.training.data.sources import Sources
-from gardenpath.training.functions import learn_labeller
 from gardenpath.training.loop.checkpoint import Checkpoint, Position
 from gardenpath.training.loop.epochs import train_epoch
 from gardenpath.training.loop.optimizer import Optimizer
 from gardenpath.training.loop.plan import Plan
 from gardenpath.training.loop.setup import Setup, prepare
-from gardenpath.training.tagged_trees import TaggedTrees, read_tagged
 from gardenpath.trees.tree import flat_tree
 
 _DEV_CHUNK = 500  # sentences
@@ -57,7 +59,8 @@ def run(
             word_vectors="" if sources.base else config.training.word_vectors,
             seed=config.training.seed,
         )
-        save_model(replace(load_model(output), labeller=labeller), output)
+        model = load_model(output)
+        save_model(replace(model, passes=model.passes | {LABELLER: labeller}), output)
 
 
 def _tagged_trees(sources: Sources) -> tuple[TaggedTrees, TaggedTrees]:

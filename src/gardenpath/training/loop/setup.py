@@ -9,12 +9,12 @@ from typing import Any
 import torch
 
 from gardenpath.errors import warn
+from gardenpath.files.names import public_name
 from gardenpath.model.config import Config
 from gardenpath.model.model import Model
 from gardenpath.pretrained.encoders import describe_frozen, open_frozen
 from gardenpath.training.data.corpus import Corpus
 from gardenpath.training.data.deriving import open_corpus
-from gardenpath.training.data.names import public_name
 from gardenpath.training.data.sources import Sources, UsableTrees
 from gardenpath.training.data.vectors import StoredVectors
 from gardenpath.training.data.vocabulary import learn_lexicon
@@ -88,7 +88,7 @@ def prepare(config: Config, sources: Sources, device: str, resume: bool = False)
         {},
         described,
         about,
-        base.labeller if base else None,
+        base.passes if base else {},
     )
     if base:
         network.restore(transferred_weights(base, model, network.export()))

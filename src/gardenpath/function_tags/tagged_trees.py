@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gardenpath.files.names import printable_name
 from gardenpath.files.reading import StrPath
 from gardenpath.nodes.labels import category
 from gardenpath.nodes.node import ROOT_LABEL
-from gardenpath.training.data.names import printable_name
 from gardenpath.trees.treebank import read_trees
 
 

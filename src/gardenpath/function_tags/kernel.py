@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gardenpath.function_tags.labeller import SYMBOL_PATHS, Labeller
 from gardenpath.kernels.jit.compiling import as_int, entry, kernel
 from gardenpath.kernels.simd.matrices import Matrices, Packer, Stage, multiply, new_stage
 from gardenpath.kernels.simd.vectors import (
@@ -16,7 +17,6 @@ from gardenpath.kernels.simd.vectors import (
     padded,
     store,
 )
-from gardenpath.model.labeller import SYMBOL_PATHS, Labeller
 
 NO_NODE = -1
 _GROUP = 48  # phrases that go through the network together

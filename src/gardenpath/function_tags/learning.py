@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from gardenpath.decoding.functions import FunctionTagger, contexts
 from gardenpath.evaluation.matching import function_tags, percent
+from gardenpath.function_tags.labeller import SYMBOL_PATHS, Labeller
+from gardenpath.function_tags.tagged_trees import TaggedTrees
+from gardenpath.function_tags.tagger import FunctionTagger, contexts
 from gardenpath.model.features import FEATURES, STEM, WORD, Features, key_of
-from gardenpath.model.labeller import SYMBOL_PATHS, Labeller
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.nodes.heads import HeadRules
-from gardenpath.training.tagged_trees import TaggedTrees
 
 WIDTHS = (48, 192, 96)  # of a word's vector and the hidden layers
 EPOCHS = 8
@@ -88,7 +88,7 @@ def _numbered(trees: TaggedTrees, functions: tuple[str, ...]) -> np.ndarray:
 
 
 class Network(torch.nn.Module):
-    """The plain twin of `kernels.functions.choose_tags`."""
+    """The plain twin of `function_tags.kernel.choose_tags`."""
 
     def __init__(self, labeller: Labeller, stem_vectors: np.ndarray | None = None) -> None:
         super().__init__()

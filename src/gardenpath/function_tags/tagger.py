@@ -3,29 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gardenpath.decoding.found_trees import FoundTrees, Names
 from gardenpath.errors import GardenpathError
-from gardenpath.kernels.functions import NO_NODE, Links, choose_tags, link, new_scratch, pack_layers
+from gardenpath.function_tags.kernel import (
+    NO_NODE,
+    Links,
+    choose_tags,
+    link,
+    new_scratch,
+    pack_layers,
+)
+from gardenpath.function_tags.labeller import (
+    ENGLISH_LABELLER,
+    SYMBOL_PATHS,
+    WORD_PATHS,
+    Labeller,
+    english_labeller,
+    own_labeller,
+)
+from gardenpath.io.journal import digest
 from gardenpath.kernels.network.packing import label_names
 from gardenpath.languages import ENGLISH, PLAIN
 from gardenpath.model.features import FEATURES
-from gardenpath.model.labeller import SYMBOL_PATHS, WORD_PATHS, Labeller
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import Model
-from gardenpath.model.storage import ENGLISH_LABELLER, load_labeller
 from gardenpath.nodes.labels import category
 
 _KNOWN_SHARE = 0.8  # of a model's labels, and of its tags, for the English labeller to serve it
-
-
-@cache
-def english_labeller() -> Labeller:
-    return load_labeller(ENGLISH_LABELLER)
 
 
 def tagger_for(model: Model) -> FunctionTagger | None:
@@ -36,8 +44,8 @@ def tagger_for(model: Model) -> FunctionTagger | None:
     ):
         return None
     tags = model.grammar.tags
-    if model.labeller:
-        return FunctionTagger(model.labeller, labels, tags)
+    if own := own_labeller(model):
+        return FunctionTagger(own, labels, tags)
     if (language := model.conventions.language).name not in (ENGLISH, PLAIN):
         raise GardenpathError(
             f"the bundled function tags are for English, and this model is for {language.name}: "
@@ -51,7 +59,7 @@ def tagger_for(model: Model) -> FunctionTagger | None:
                 "this model has no function tags of its own, and the English ones do not fit its "
                 f"labels and tags ({', '.join(strange[:5])}): train it with --function-tags"
             )
-    return FunctionTagger(english, labels, tags)
+    return FunctionTagger(english, labels, tags, is_bundled=True)
 
 
 class Contexts(NamedTuple):
@@ -103,10 +111,16 @@ def symbol_numbers(
 
 
 class FunctionTagger:
-    """A labeller, set up for trees with these labels and tags. Threads may share it."""
+    """The pass: a labeller, set up for trees with these labels and tags. Threads may share it."""
 
-    def __init__(self, labeller: Labeller, labels: Sequence[str], tags: Sequence[str]) -> None:
-        self.labeller = labeller
+    def __init__(
+        self,
+        labeller: Labeller,
+        labels: Sequence[str],
+        tags: Sequence[str],
+        is_bundled: bool = False,
+    ) -> None:
+        self.labeller, self._is_bundled = labeller, is_bundled
         self._lexicon = Lexicon(labeller.features)
         self._labels, self._tags = symbol_numbers(labeller, labels, tags)
         self._layers = pack_layers(labeller)
@@ -116,7 +130,10 @@ class FunctionTagger:
         spelled = [labels[name] + labeller.functions[n] for name, n in np.argwhere(possible)]
         self._names = Names.of(spelled, tags)
 
-    def tagged(self, trees: FoundTrees) -> FoundTrees:
+    def journal_settings(self) -> dict[str, str]:
+        return {"function_tags": digest(ENGLISH_LABELLER) if self._is_bundled else "own"}
+
+    def apply(self, trees: FoundTrees) -> FoundTrees:
         if not trees.logprobs:
             return trees
         words, tags, spans = trees.arrays()
