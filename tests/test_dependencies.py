@@ -2,6 +2,7 @@
 
 import pytest
 from commands import run
+from documents import pdf
 
 import gardenpath
 
@@ -17,6 +18,32 @@ def test_the_kernels(precision):
 def test_a_locked_output(tmp_path):
     assert run("parse", "-o", tmp_path / "out", stdin=TEXT).status == 0
     assert [path.read_text() for path in tmp_path.iterdir()] == [f"{TREE}\n"]
+
+
+def test_markdown():
+    assert run("parse", "--input", "markdown", stdin="The *owl* slept.[^1]").lines == [TREE]
+
+
+def test_pdf():
+    pytest.importorskip("pypdfium2")
+    assert run("parse", "--input", "pdf", stdin=pdf([(72, 700, 12, TEXT)])).lines == [TREE]
+
+
+def test_chat():
+    pytest.importorskip("pylangacq")
+    assert run("parse", "--input", "chat", stdin="*CHI:\tThe owl &-um slept .").lines == [TREE]
+
+
+@pytest.mark.parametrize(("name", "library"), [("a.xlsx", "xlsxwriter"), ("a.parquet", "pyarrow")])
+def test_a_sheet_written_and_read(tmp_path, name, library):
+    pytest.importorskip(library)
+    assert run("parse", "-o", tmp_path / name, stdin=TEXT).status == 0
+    assert [d.text for d in gardenpath.read_documents(tmp_path / name, column="tree")] == [TREE]
+
+
+def test_telling_the_language():
+    german = "Wir sind gestern mit dem Zug gefahren. Das Wetter war leider sehr schlecht."
+    assert "is in German" in run("complexity", stdin=german).err
 
 
 def test_spacy():

@@ -3,7 +3,7 @@
     GARDENPATH_TREGEX    the folder that holds stanford-tregex.jar; java must be on the path
     GARDENPATH_ORACLES   the python of an environment with pytregex and neosca
 
-They are under the GPL, so they are only ever run as commands.
+`.ci/run` sets both. These programs are under the GPL, so they are only ever run as commands.
 """
 
 import csv
@@ -87,14 +87,8 @@ def test_the_same_nodes_match_as_in_tregex(name, raw_dev):
     path, arrays = raw_dev
     jar = Path(needed("GARDENPATH_TREGEX")) / "stanford-tregex.jar"
     java = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", jar]
-    codes = output_of(
-        *java,
-        "edu.stanford.nlp.trees.tregex.TregexPattern",
-        "-x",
-        "-o",
-        REWORDED.get(name, PATTERNS[name]),
-        path,
-    )
+    program = [*java, "edu.stanford.nlp.trees.tregex.TregexPattern"]
+    codes = output_of(*program, REWORDED.get(name, PATTERNS[name]), path, "-x", "-o")
     places = re.findall(r"^(\d+):(\d+)$", codes, re.MULTILINE)
     theirs = [arrays.roots.item(int(tree) - 1) + int(node) - 1 for tree, node in places]
     assert theirs
