@@ -15,7 +15,7 @@ import numba
 import numpy as np
 
 import gardenpath
-from benchmarks.speed.settings import MAIN_SETTINGS, Setting
+from benchmarks.speed.settings import DEFAULTS
 from gardenpath.kernels.encoders import bilstm
 from gardenpath.kernels.memory import workspace
 from gardenpath.kernels.simd.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
@@ -29,7 +29,6 @@ _ONES, _PLACES = (
     np.ones(TILE_PANELS * LANES, np.float32),
     np.arange(TILE_ROWS) * TILE_PANELS * LANES,
 )
-_OPTION_TYPES = {"beam": int, "branching": int, "margin": float, "slack": float}
 
 
 @numba.njit(_nrt=False)
@@ -88,36 +87,31 @@ class _Meter:
         return np.array([self.seconds, sum(int(stage.work_done[0]) for stage in self._stages)])
 
 
-def profile(setting: Setting, lines: list[str]) -> dict[str, Any]:
-    """Totals of the second pass over the lines; and what the first, with cold caches, took more."""
-    words = setting.flags.replace("--", "").split()
-    pairs = zip(words[::2], words[1::2], strict=True)
-    parser = gardenpath.load(setting.model)
-    pipeline = open_pipeline(parser, **{n: _OPTION_TYPES.get(n, str)(v) for n, v in pairs})
+def profile(model: str, lines: list[str]) -> dict[str, Any]:
+    """Totals of a second pass over the lines, when the caches of words are full."""
+    parser = gardenpath.load(model)
+    pipeline = open_pipeline(parser)
     conventions = model_of(parser).conventions
 
-    def seconds_for(lines: list[str]) -> float:
-        start = time.perf_counter()
+    def parse() -> None:
         for _ in pipeline.run(typed_sentence(line, "", conventions) for line in lines):
             pass
-        return time.perf_counter() - start
 
     with ExitStack() as patches:
         meters = {
             "search": _Meter(patches, pipeline.engine, "search", workspace),
             "encoder": _Meter(patches, bilstm, "encode", bilstm),
         }
-        seconds_for(lines[:1])
-        passes = []
-        for _ in range(2):
-            before = {name: meter.read() for name, meter in meters.items()}
-            seconds = seconds_for(lines)
-            used = {name: (meter.read() - before[name]).tolist() for name, meter in meters.items()}
-            passes.append(seconds - sum(spent for spent, _ in used.values()))
-    return {**used, "precision": pipeline.settings.precision, "cold": passes[0] - passes[1]}
+        parse()
+        before = {name: meter.read() for name, meter in meters.items()}
+        parse()
+        used = {name: (meter.read() - before[name]).tolist() for name, meter in meters.items()}
+    return {**used, "precision": pipeline.settings.precision}
 
 
 if __name__ == "__main__":
-    jobs = zip(MAIN_SETTINGS, sys.argv[1:], strict=True)
-    profiles = {s.name: profile(s, Path(path).read_text("utf-8").splitlines()) for s, path in jobs}
+    jobs = zip(DEFAULTS, sys.argv[1:], strict=True)
+    profiles = {
+        s.name: profile(s.model, Path(path).read_text("utf-8").splitlines()) for s, path in jobs
+    }
     print(json.dumps({"peaks": peaks(), "profiles": profiles}))

@@ -1,22 +1,29 @@
-"""The two measurements that every part is made of: a command's speed, and a setting's F1."""
+"""Turning a row into a command, and measuring its speed and its F1."""
 
 import hashlib
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 import gardenpath
-from benchmarks.speed.processes import CORES, ONE_CORE, Finished, run, run_copies
-from benchmarks.speed.samples import ONE_SENTENCE, Sentence, count_tokens, sample
-from benchmarks.speed.settings import DATA_SETS, SECONDS, Setting
-from gardenpath.model.storage import bundled_names, model_path
+from benchmarks.languages import written
+from benchmarks.speed.peers import VARIABLES, peer_program
+from benchmarks.speed.processes import CORES, ONE_CORE, Finished, run
+from benchmarks.speed.samples import Sentence, count_tokens, sample
+from benchmarks.speed.settings import ROUNDS, SUPAR, Row
+from gardenpath.model.storage import load_model
+from gardenpath.text.spelling import plain
 from recipes.masc import mend
+
+Figures = dict[str, Any]
 
 GARDENPATH = (sys.executable, "-m", "gardenpath")
 COMPILING = "compiling"  # the command says so on standard error
+_ONE_SENTENCE = [Sentence(["Anna", "."], "Anna.")]  # in any language
 
 
 @dataclass(frozen=True)
@@ -27,111 +34,111 @@ class Command:
     flags: tuple[str, ...] = ()  # these have no bearing on its start-up
     reads_tokens: bool = False
     line_for_line: bool = True
-    core_sets: tuple[tuple[int, ...], ...] = (ONE_CORE,)  # a copy runs on each
+    cores: tuple[int, ...] = ONE_CORE
     variables: tuple[tuple[str, str], ...] = ()
 
-    def on(self, cores: tuple[int, ...]) -> "Command":
-        return replace(self, core_sets=(cores,))
 
-
-def parse_command(setting: Setting, input: str = "lines", threads: int = 1) -> Command:
-    program, flags = [*GARDENPATH, "parse", "--model", setting.model], []
-    words = [*setting.flags.split(), "--input", input, "--threads", str(threads)]
-    for pair in zip(words[::2], words[1::2], strict=True):
-        (program if pair[0] in ("--precision", "--rerank") else flags).extend(pair)
-    command = Command(tuple(program), tuple(flags), input == "tokens", input != "text")
-    return command.on(CORES[-threads:])
+Job = tuple[Command, list[Sentence]]
 
 
 @dataclass
 class Bench:
     treebanks: Path
-    folder: Path  # for inputs and caches
+    folder: Path  # for inputs and outputs
     peers: Path  # their environment
     scale: float  # of every sample; less than 1 only to try the benchmark out
-    _start_ups: dict[Command, Finished] = field(default_factory=dict)
+    _dev: dict[str, list[Sentence]] = field(default_factory=dict)
+    _warm: set[Command] = field(default_factory=set)
 
-    @cached_property
-    def dev(self) -> dict[str, list[Sentence]]:
-        """Also writes each set's gold trees, as `gold` finds them."""
-        sets = {}
-        for data in DATA_SETS:
-            trees = list(gardenpath.read_trees(self.treebanks / data / "dev.trees"))
+    def command(self, row: Row, input: str = "lines") -> Command:
+        if row.command == "peer":
+            program = peer_program(self.peers, self.treebanks / "masc/train.trees", row.model)
+            return Command(program, (), row == SUPAR, row == SUPAR, variables=VARIABLES)
+        first, flags = [*GARDENPATH, row.command, "--model", row.model], []
+        words = [*row.flags.split(), "--input", input, "--threads", str(row.threads)]
+        for pair in zip(words[::2], words[1::2], strict=True):
+            loads_more = pair[0] in ("--precision", "--rerank", "--measures")
+            (first if loads_more else flags).extend(pair)
+        parses, cores = row.command == "parse", CORES[-row.threads :]
+        return Command(tuple(first), tuple(flags), input == "tokens", parses, cores)
+
+    def dev(self, row: Row) -> list[Sentence]:
+        """Also writes the gold trees, where `f1` finds them."""
+        if row.treebank not in self._dev:
+            trees = list(gardenpath.read_trees(self.treebanks / row.treebank / "dev.trees"))
             trees = trees[:: round(1 / self.scale)]
-            trees = list(map(mend, trees)) if data == "masc" else trees
-            self.gold(data).write_text("".join(f"{tree}\n" for tree in trees), "utf-8")
-            sets[data] = [Sentence.of(tree) for tree in trees]
-        return sets
+            if row.treebank == "masc":
+                trees = list(map(mend, trees))
+                sentences = list(map(Sentence.of, trees))
+            else:
+                conventions = load_model(row.model).conventions
+                sentences = [
+                    Sentence(tree.leaves(), written(list(map(plain, tree.leaves())), conventions))
+                    for tree in trees
+                ]
+            self._gold(row).write_text("".join(f"{tree}\n" for tree in trees), "utf-8")
+            self._dev[row.treebank] = sentences
+        return self._dev[row.treebank]
 
-    def gold(self, data: str) -> Path:
-        return self.folder / f"{data}.trees"
+    def _gold(self, row: Row) -> Path:
+        return self.folder / f"{row.treebank}.trees"
+
+    def job(self, row: Row) -> Job:
+        return self.command(row), sample(self.dev(row), row.tokens * self.scale)
 
     def file_of(self, text: str) -> Path:
-        path = self.folder / "inputs" / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.txt"
-        path.parent.mkdir(exist_ok=True)
-        if not path.exists():
-            path.write_text(text, "utf-8")
+        path = self.folder / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.txt"
+        path.write_text(text, "utf-8")
         return path
 
-    def run(self, command: Command, sentences: Sequence[Sentence]) -> Finished:
-        """The slowest copy's run. One that had to compile is run again."""
+    def run(self, command: Command, sentences: Sequence[Sentence] = _ONE_SENTENCE) -> Finished:
+        """A run that had to compile is run again."""
         lines = (" ".join(s.tokens) if command.reads_tokens else s.text for s in sentences)
         path = self.file_of("".join(f"{line}\n" for line in lines))
         arguments = [*command.program, *command.flags, path]
         for _ in range(2):
-            finished = max(run_copies(arguments, command.core_sets, dict(command.variables)))
+            finished = run(arguments, command.cores, dict(command.variables))
             if COMPILING not in finished.messages:
                 break
         if command.line_for_line and finished.output.count("\n") != len(sentences):
             sys.exit(f"this command lost sentences: {' '.join(map(str, arguments))}")
         return finished
 
-    def start_up(self, command: Command) -> Finished:
-        """The faster of two runs on one short sentence. The first warms the disk cache."""
-        key = replace(command, flags=(), reads_tokens=False, line_for_line=False)
-        if key not in self._start_ups:
-            self._start_ups[key] = min(self.run(command, ONE_SENTENCE) for _ in range(2))
-        return self._start_ups[key]
+    def f1(self, row: Row) -> float:
+        """From the gold tokens of the whole dev set. Nothing is timed, so it uses every core."""
+        command = self.command(row._replace(threads=len(CORES)), "tokens")
+        trees = self.file_of(self.run(command, self.dev(row)).output)
+        scores = run([*GARDENPATH, "eval", "--json", self._gold(row), trees], CORES).output
+        return float(json.loads(scores)["f1"])
 
-    def speed(self, command: Command, sentences: Sequence[Sentence]) -> dict[str, float]:
-        """Tokens a second over the whole command, less its start-up."""
-        start_up = self.start_up(command).seconds
-        seconds = self.run(command, sentences).seconds - start_up
-        tokens = count_tokens(sentences) * len(command.core_sets)
-        if seconds <= 0 and self.scale == 1:
-            sys.exit("a run took less time than its start-up: is the machine busy?")
-        return {"speed": tokens / abs(seconds), "tokens": tokens, "start_up": start_up}
+    def in_turns(self, jobs: Mapping[str, Job]) -> dict[str, Figures]:
+        """Medians. The jobs take turns, so that a slow spell of the machine falls on all."""
+        rounds = [self._round(jobs) for _ in range(ROUNDS if self.scale == 1 else 1)]
+        figures = {}
+        for name in jobs:
+            runs = [each[name] for each in rounds]
+            figures[name] = {key: median(one[key] for one in runs) for key in runs[0]}
+            figures[name]["speeds"] = [one["speed"] for one in runs]
+        return figures
 
-    def sized(self, setting: Setting, data: str, threads: int = 1) -> list[Sentence]:
-        """As much of a dev set, repeated if need be, as a setting parses in SECONDS."""
-        rough_speed = self.accuracy(setting, data)["rough_speed"]
-        return sample(self.dev[data], rough_speed * SECONDS * threads * self.scale)
-
-    def accuracy(
-        self, setting: Setting, data: str, cores: tuple[int, ...] = ONE_CORE
-    ) -> dict[str, float]:
-        """F1 from gold tokens. It is kept until the models, the search or the trees change."""
-        sentences = self.dev[data]
-        key = hashlib.sha256(f"{self._digest} {setting.name} {data}".encode()).hexdigest()[:16]
-        saved = self.folder / "f1" / f"{key}.json"
-        if not saved.exists():
-            command = parse_command(setting, "tokens").on(cores)
+    def _round(self, jobs: Mapping[str, Job]) -> dict[str, Figures]:
+        """A speed is tokens a second over the whole command, less its start-up."""
+        start_ups: dict[Command, float] = {}
+        figures = {}
+        for name, (command, sentences) in jobs.items():
+            program = replace(command, flags=())
+            if program not in self._warm:  # so that its files are in the system's cache
+                self.run(command)
+                self._warm.add(program)
+            if program not in start_ups:
+                start_ups[program] = self.run(command).seconds
             finished = self.run(command, sentences)
-            trees = self.file_of(finished.output)
-            scores = run([*GARDENPATH, "eval", "--json", self.gold(data), trees], cores).output
-            seconds = max(finished.cpu_seconds - self.start_up(command).cpu_seconds, 0.2)
-            figures = {
-                "f1": json.loads(scores)["f1"],
-                "rough_speed": count_tokens(sentences) / seconds,
+            seconds = finished.seconds - start_ups[program]
+            if seconds <= 0 and self.scale == 1:
+                sys.exit(f"{name} took less time than its start-up: is the machine busy?")
+            figures[name] = {
+                "speed": count_tokens(sentences) / abs(seconds),
+                "start_up": start_ups[program],
+                "megabytes": finished.megabytes,
             }
-            saved.parent.mkdir(exist_ok=True)
-            saved.write_text(json.dumps(figures))
-        return json.loads(saved.read_text())
-
-    @cached_property
-    def _digest(self) -> str:
-        package = Path(gardenpath.__file__).parent
-        paths = [*map(model_path, bundled_names()), *map(self.gold, self.dev)]
-        for folder in ("derivation", "model", "kernels", "search"):
-            paths += sorted((package / folder).rglob("*.py"))
-        return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+        return figures

@@ -1,4 +1,4 @@
-"""The peers as commands, run by their own Python: peer_script.py {supar,roberta-base,gpt2} FILE"""
+"""The peers as commands, run by their own Python: peer_script.py {supar,gpt2} FILE"""
 
 import sys
 import tempfile
@@ -9,17 +9,16 @@ import torch
 
 SUPAR_MODEL = Path(sys.prefix, "supar-crf")
 SUPAR_BATCHING = {"batch_size": 2000, "buckets": 16}
-TRANSFORMERS = {"roberta-base": "FacebookAI/roberta-base", "gpt2": "openai-community/gpt2"}
+GPT2 = "openai-community/gpt2"
 ROW, ROWS = 32, 32  # subwords in a row, about a sentence's; and rows in a batch
 
 
 def set_up(training_trees: Path) -> None:
-    """Fetch the transformers, and make SuPar's default network with this treebank's vocabulary."""
+    """Fetch GPT-2, and make SuPar's default network with this treebank's vocabulary."""
     import nltk
     from supar import CRFConstituencyParser
 
-    for name in TRANSFORMERS:
-        load_transformer(name)
+    load_gpt2()
     lines = training_trees.read_text("utf-8").splitlines()
     # SuPar cannot read a word that ends in a backslash, or a root with several children.
     readable = [
@@ -44,18 +43,17 @@ def parse_with_supar(lines: list[str]) -> None:
         print(sentence)
 
 
-def load_transformer(name: str) -> tuple[Any, Any]:
-    from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
+def load_gpt2() -> tuple[Any, Any]:
+    from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    kind = AutoModelForCausalLM if name == "gpt2" else AutoModel
-    model = kind.from_pretrained(TRANSFORMERS[name]).eval()
+    model = AutoModelForCausalLM.from_pretrained(GPT2).eval()
     model.config.use_cache = False
-    return AutoTokenizer.from_pretrained(TRANSFORMERS[name]), model
+    return AutoTokenizer.from_pretrained(GPT2), model
 
 
-def forward_pass(name: str, lines: list[str]) -> None:
+def forward_pass(lines: list[str]) -> None:
     """Sentences are packed end to end, with no padding or markers: no batching does less work."""
-    tokenizer, model = load_transformer(name)
+    tokenizer, model = load_gpt2()
     encoded = tokenizer(lines, add_special_tokens=False)["input_ids"]
     subwords = torch.tensor([subword for sentence in encoded for subword in sentence])
     rows = max(1, len(subwords) // ROW)
@@ -71,4 +69,4 @@ if __name__ == "__main__":
     elif action == "supar":
         parse_with_supar(path.read_text("utf-8").splitlines())
     else:
-        forward_pass(action, path.read_text("utf-8").splitlines())
+        forward_pass(path.read_text("utf-8").splitlines())

@@ -4,8 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.speed.bench import Bench, Command
-
+VARIABLES = (("HF_HUB_OFFLINE", "1"), ("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", "1"))
 _SCRIPT = Path(__file__).with_name("peer_script.py")
 _INSTALLS = (
     ["torch==2.13.0"],
@@ -25,14 +24,9 @@ def set_up_peers(environment: Path, training_trees: Path) -> None:
     ready.touch()
 
 
-def peer_command(bench: Bench, name: str) -> Command:
-    set_up_peers(bench.peers, bench.treebanks / "masc" / "train.trees")
-    return Command(
-        (str(bench.peers / "bin" / "python"), "-P", str(_SCRIPT), name),
-        reads_tokens=name == "supar",
-        line_for_line=name == "supar",
-        variables=(("HF_HUB_OFFLINE", "1"), ("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", "1")),
-    )
+def peer_program(environment: Path, training_trees: Path, name: str) -> tuple[str, ...]:
+    set_up_peers(environment, training_trees)
+    return str(environment / "bin" / "python"), "-P", str(_SCRIPT), name
 
 
 def peer_versions(environment: Path) -> str:

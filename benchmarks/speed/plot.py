@@ -1,114 +1,76 @@
-"""F1 against speed on one core: our beams as curves, and what has no F1 as upright lines."""
+"""F1 against speed on one core, for the English models. SuPar has no F1, so it is a line."""
 
-import re
 from pathlib import Path
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from benchmarks.speed.settings import DATA_SETS, ENGLISH
-from benchmarks.speed.tables import Results, limit
+from benchmarks.speed.bench import Figures
+from benchmarks.speed.settings import ENGLISH, ROWS, SUPAR, Row
 
 _COLOURS = {"english": "#1d4f91", "english-incremental": "#c8651b", "english-large": "#2b7a4b"}
 _INK, _GREY, _FAINT = "#1a1a1a", "#66707c", "#e6e9ed"
-_DASHED = (0, (4, 3))
-_PLAIN_BEAM = re.compile(r"--beam (\d+)(?: --margin 0)?")
-_BOUNDS = {
-    "roberta-base": "bound: roberta-base, forward pass",
-    "gpt2": "bound: gpt2, forward pass",
+# Where a label goes, in points, if straight below its mark would crowd another.
+_LABEL_PLACES = {
+    "english": (0, 16),
+    "english --margin 0": (0, -27),
+    "english --precision float32": (0, 32),
+    "english-incremental --margin 0": (0, 13),
 }
-_DEFAULT_MARK: dict[str, Any] = {"marker": "*", "markersize": 16, "markeredgecolor": "white"}
-_OTHER_MARK: dict[str, Any] = {"marker": "D", "markersize": 4.5, "markerfacecolor": "white"}
 
 
-def draw(results: Results, path: Path) -> None:
-    figure = Figure(figsize=(11, 4.9), layout="constrained")
-    panels = figure.subplots(1, len(DATA_SETS), sharex=True, sharey=True)
-    for axes, (data, title) in zip(panels, DATA_SETS.items(), strict=True):
-        rows = results["one-core"][data]
-        for model, colour in _COLOURS.items():
-            _draw_model(axes, rows, model, colour)
-        _upright(axes, rows["supar"]["speed"], "SuPar CRF (speed only)", _INK, "solid")
-        slower, faster = sorted(_BOUNDS, key=lambda name: rows[name]["speed"])
-        _upright(axes, rows[slower]["speed"], _BOUNDS[slower], _GREY, _DASHED, on_left=True)
-        _upright(axes, rows[faster]["speed"], _BOUNDS[faster], _GREY, _DASHED)
-        if "arithmetic" in results:
-            speed, label = limit(results, data, ENGLISH.name), "bound: english at the core's peak"
-            _upright(axes, speed, label, _COLOURS[ENGLISH.model], _DASHED)
-        _mark_speed_up(axes, rows["supar"]["speed"], rows[ENGLISH.name]["speed"])
-        _decorate(axes, title)
-    low, high = panels[0].get_ylim()
-    panels[0].set_ylim(low, high + 0.12 * (high - low))  # room for the arrow
-    panels[0].set_ylabel("Labelled F1", color=_INK)
-    keys = [
-        *(Line2D([], [], color=c, marker="o", label=m) for m, c in _COLOURS.items()),
-        Line2D([], [], color=_GREY, linestyle="", label="default settings", **_DEFAULT_MARK),
-        Line2D(
-            [],
-            [],
-            color=_GREY,
-            linestyle="",
-            label="other settings; numbers are beams",
-            **_OTHER_MARK,
-        ),
-    ]
-    figure.legend(handles=keys, loc="outside upper center", ncols=len(keys), frameon=False)
+def draw(results: Figures, path: Path) -> None:
+    figure = Figure(figsize=(10, 4.9), layout="constrained")
+    axes, rows = figure.subplots(), results["rows"]
+    for row in ROWS:
+        if row.model in _COLOURS and row.command == "parse" and row.threads == 1:
+            _mark(axes, row, (rows[row.name]["speed"], rows[row.name]["f1"]))
+    _compare(axes, rows[SUPAR.name]["speed"], rows[ENGLISH.name]["speed"])
+    _decorate(axes, f"MASC dev, on one core: {results['processor']}")
     figure.savefig(path, dpi=150)
 
 
-def _draw_model(axes: Axes, rows: Results, model: str, colour: str) -> None:
-    curve = {}
-    for name, row in rows.items():
-        its_model, _, flags = name.partition(" ")
-        if its_model != model:
-            continue
-        point = row["speed"], row["f1"]
-        if beam := _PLAIN_BEAM.fullmatch(flags):
-            curve[int(beam[1])] = point
-        else:
-            axes.plot(*point, color=colour, zorder=4, **(_OTHER_MARK if flags else _DEFAULT_MARK))
-    points = [curve[beam] for beam in sorted(curve)]
-    axes.plot(*zip(*points, strict=True), color=colour, marker="o", markersize=4.5, zorder=3)
-    for beam, point in curve.items():
-        style: dict[str, Any] = {"color": colour, "fontsize": 8.5, "ha": "right", "va": "top"}
-        axes.annotate(str(beam), point, (-4, -3), textcoords="offset points", **style)
-
-
-def _upright(
-    axes: Axes, speed: float, label: str, colour: str, dashes: Any, on_left: bool = False
-) -> None:
-    axes.axvline(speed, color=colour, linestyle=dashes, linewidth=1.2)
+def _mark(axes: Axes, row: Row, point: tuple[float, float]) -> None:
+    """A model's defaults are a star with its name, and other settings a dot with their flags."""
+    colour = _COLOURS[row.model]
+    axes.plot(*point, "o" if row.flags else "*", color=colour, markersize=5 if row.flags else 15)
+    place = _LABEL_PLACES.get(row.name, (0, -14))
     axes.annotate(
-        label,
-        (speed, 0.02),
-        (-2 if on_left else 4, 0),
-        xycoords=("data", "axes fraction"),
+        row.flags or row.model,
+        point,
+        place,
         textcoords="offset points",
-        rotation=90,
-        ha="right" if on_left else "left",
-        va="bottom",
+        ha="center",
+        va="center",
         color=colour,
-        fontsize=9,
+        fontsize=8.5 if row.flags else 10,
+        fontweight="normal" if row.flags else "bold",
+        arrowprops={"arrowstyle": "-", "color": colour, "linewidth": 0.5}
+        if abs(place[1]) > 20
+        else None,
     )
 
 
-def _mark_speed_up(axes: Axes, peer: float, ours: float) -> None:
+def _compare(axes: Axes, peer: float, ours: float) -> None:
     height, frame = 0.93, axes.get_xaxis_transform()
+    axes.axvline(peer, color=_INK, linewidth=1.2)
+    name = "SuPar's CRF parser (speed only)"
+    axes.text(peer * 0.98, 0.02, name, transform=frame, rotation=90, ha="right", fontsize=9)
     arrow = {"arrowstyle": "->", "color": _INK, "shrinkA": 0, "shrinkB": 0}
     axes.annotate("", (ours, height), (peer, height), frame, frame, arrow)
-    label = f"{ours / peer:.0f}× SuPar's speed"
+    label = f"english is {ours / peer:.0f} times as fast"
     axes.text((peer * ours) ** 0.5, height + 0.015, label, transform=frame, ha="center", color=_INK)
 
 
 def _decorate(axes: Axes, title: str) -> None:
     axes.set_xscale("log")
-    axes.margins(x=0.08, y=0.08)
+    axes.margins(x=0.08, y=0.18)
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda speed, _: f"{speed:,.0f}"))
-    axes.yaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
-    axes.set_xlabel("Tokens a second, text in to trees out, on one core", color=_INK)
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.set_xlabel("Tokens a second, from text to trees", color=_INK)
+    axes.set_ylabel("Labelled F1", color=_INK)
     axes.set_title(title, loc="left", fontweight="bold", color=_INK)
     axes.grid(axis="y", color=_FAINT)
     axes.set_axisbelow(True)

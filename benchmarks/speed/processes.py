@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +15,6 @@ ONE_CORE = CORES[-1:]  # the first core takes most interrupts
 
 class Finished(NamedTuple):
     seconds: float
-    cpu_seconds: float
     megabytes: float  # the peak of resident memory
     output: str
     messages: str
@@ -32,7 +30,7 @@ def run(
     with tempfile.TemporaryDirectory() as folder:
         usage, output = Path(folder, "usage"), Path(folder, "output")
         # A child of this process would count this process's memory as its own.
-        measured = ["time", "--format=%U %S %M", f"--output={usage}", *arguments]
+        measured = ["time", "--format=%M", f"--output={usage}", *arguments]
         pinned = ["taskset", "--cpu-list", ",".join(map(str, cores)), *measured]
         with output.open("wb") as file:
             start = time.perf_counter()
@@ -41,17 +39,5 @@ def run(
         messages = done.stderr.decode()
         if done.returncode:
             sys.exit(f"this command failed: {' '.join(map(str, arguments))}\n{messages}")
-        user, system, kibibytes = map(float, usage.read_text().split())
-        return Finished(
-            seconds, user + system, kibibytes * 1024 / 1e6, output.read_text("utf-8"), messages
-        )
-
-
-def run_copies(
-    arguments: Sequence[str | Path],
-    core_sets: Sequence[Sequence[int]],
-    variables: Mapping[str, str] | None = None,
-) -> list[Finished]:
-    """One copy on each set of cores, all at once."""
-    with ThreadPoolExecutor(len(core_sets)) as pool:
-        return list(pool.map(lambda cores: run(arguments, cores, variables), core_sets))
+        megabytes = int(usage.read_text()) * 1024 / 1e6
+        return Finished(seconds, megabytes, output.read_text("utf-8"), messages)

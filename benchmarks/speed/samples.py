@@ -26,9 +26,6 @@ class Sentence(NamedTuple):
         return cls(tree.leaves(), "".join(pieces))
 
 
-ONE_SENTENCE = [Sentence(["The", "owl", "hoots", "."], "The owl hoots.")]
-
-
 def count_tokens(sentences: Iterable[Sentence]) -> int:
     return sum(len(sentence.tokens) for sentence in sentences)
 

@@ -1,58 +1,54 @@
-"""What the benchmark measures, and for how long."""
+"""The rows of the table of speeds."""
 
 from typing import NamedTuple
 
 
-class Setting(NamedTuple):
-    model: str
+class Row(NamedTuple):
+    model: str  # or a peer
     flags: str = ""
+    tokens: int = (
+        0  # in a timed run: about two seconds' work for a recent core, and more for a peer
+    )
+    treebank: str = "masc"
+    command: str = "parse"  # or surprisal, or peer
+    threads: int = 1
 
     @property
     def name(self) -> str:
-        return f"{self.model} {self.flags}".strip()
+        first = "surprisal" if self.command == "surprisal" else self.model
+        threads = f"--threads {self.threads}" if self.threads > 1 else ""
+        return " ".join(filter(None, (first, self.flags, threads)))
 
 
-ENGLISH = Setting("english")
-INCREMENTAL = Setting("english-incremental")
-LARGE = Setting("english-large")
-INCREMENTAL_10 = Setting("english-incremental", "--beam 10 --margin 0")
+_WORD_BY_WORD = 3_000  # `surprisal` and its peer read the same sentences
 
-# Those with a beam and no margin form the plot's curves.
-SETTINGS = [
-    ENGLISH,
-    Setting("english", "--beam 1 --margin 1"),
-    Setting("english", "--beam 1"),
-    Setting("english", "--beam 2"),
-    Setting("english", "--beam 4 --margin 0"),
-    Setting("english", "--beam 8"),
-    Setting("english", "--precision float32"),
-    Setting("english", "--rerank english-incremental"),
-    INCREMENTAL,
-    Setting("english-incremental", "--beam 2"),
-    Setting("english-incremental", "--beam 3"),
-    Setting("english-incremental", "--beam 5"),
-    INCREMENTAL_10,
-    Setting("english-incremental", "--beam 20"),
-    Setting("english-incremental", "--beam 10 --margin 0 --slack 0"),
-    LARGE,
-]
+ENGLISH = Row("english", tokens=90_000)
+INCREMENTAL = Row("english-incremental", tokens=28_000)
+LARGE = Row("english-large", tokens=5_000)
+SURPRISAL = Row("english-incremental", tokens=_WORD_BY_WORD, command="surprisal")
+SUPAR = Row("supar", tokens=13_000, command="peer")
+GPT2 = Row("gpt2", tokens=_WORD_BY_WORD, command="peer")
 DEFAULTS = [ENGLISH, INCREMENTAL]
-# These are also timed on all cores, and have their arithmetic counted.
-MAIN_SETTINGS = [*DEFAULTS, INCREMENTAL_10]
-WIDE_BEAM = "--beam 100"
 
-DATA_SETS = {"masc": "MASC dev", "craft": "CRAFT dev"}
-
-SECONDS = 2.0  # of parsing in a timed run of ours, roughly
-ROUNDS = 5  # of a comparison whose sides take turns
-# Each takes a peer well over its start-up, which varies by seconds.
-SAMPLE_TOKENS = {
-    "supar": 13_000,
-    "roberta-base": 4_000,
-    "gpt2": 5_000,
-    "surprisal": 5_000,
-    "measures": 5_000,
-}
-STREAM_TOKENS = 1_000_000
-LONG_SENTENCE = 5_000
-SHORT_SENTENCES = range(18, 23)
+ROWS = [
+    ENGLISH,
+    INCREMENTAL,
+    LARGE,
+    Row("spanish", tokens=5_000, treebank="ancora"),
+    Row("indonesian", tokens=5_000, treebank="icon"),
+    Row("icelandic", tokens=5_000, treebank="greynir"),
+    Row("english", tokens=180_000, threads=2),
+    Row("english", "--beam 1", 90_000),
+    Row("english", "--margin 0", 60_000),
+    Row("english", "--precision float32", 50_000),
+    Row("english", "--rerank english-incremental", 14_000),
+    Row("english-incremental", "--beam 3", 42_000),
+    Row("english-incremental", "--margin 0", 20_000),
+    Row("english-incremental", "--margin 0 --slack 0", 7_000),
+    SURPRISAL,
+    SURPRISAL._replace(flags="--measures all"),
+    SUPAR,
+    GPT2,
+]
+TREEBANKS = {"masc": "MASC", "ancora": "AnCora", "icon": "ICON", "greynir": "Greynir"}
+ROUNDS = 3
