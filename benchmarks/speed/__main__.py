@@ -1,4 +1,4 @@
-"""Time gardenpath and its peers side by side, and write the table and the plot into the docs.
+"""Time gardenpath and SuPar side by side, and write the table and the plot into the docs.
 
 It needs Linux, two cores, GNU time and matplotlib.
 """

@@ -48,7 +48,6 @@ class Bench:
     peers: Path  # their environment
     scale: float  # of every sample; less than 1 only to try the benchmark out
     _dev: dict[str, list[Sentence]] = field(default_factory=dict)
-    _warm: set[Command] = field(default_factory=set)
 
     def command(self, row: Row, input: str = "lines") -> Command:
         if row.command == "peer":
@@ -127,9 +126,6 @@ class Bench:
         figures = {}
         for name, (command, sentences) in jobs.items():
             program = replace(command, flags=())
-            if program not in self._warm:  # so that its files are in the system's cache
-                self.run(command)
-                self._warm.add(program)
             if program not in start_ups:
                 start_ups[program] = self.run(command).seconds
             finished = self.run(command, sentences)

@@ -10,7 +10,7 @@ import gardenpath
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.processes import run
 from benchmarks.speed.samples import Sentence, count_tokens, run_together, sample
-from benchmarks.speed.settings import DEFAULTS, ENGLISH, LARGE
+from benchmarks.speed.settings import DEFAULTS, ENGLISH, LARGE, SURPRISAL, Row
 
 _STREAM_TOKENS = 1_000_000
 _LONG_SENTENCE = 5_000
@@ -28,6 +28,15 @@ _OTHER_BUILDS = {
 def _short_sentences(bench: Bench, tokens: float) -> list[Sentence]:
     short = [each for each in bench.dev(ENGLISH) if len(each.tokens) in _SHORT_SENTENCES]
     return sample(short, max(tokens, 1.2 * _LONG_SENTENCE))
+
+
+def gpt2(bench: Bench) -> Iterator[str]:
+    """Any tool for surprisal that is built on GPT-2 does at least its bare forward pass."""
+    rows = SURPRISAL, SURPRISAL._replace(flags="--measures all"), Row("gpt2", command="peer")
+    sentences = bench.job(SURPRISAL)[1]
+    found = bench.in_turns({row.name: (bench.command(row), sentences) for row in rows})
+    for name, figures in found.items():
+        yield f"{name}: {figures['speed']:,.0f} tokens a second"
 
 
 def length(bench: Bench) -> Iterator[str]:
@@ -96,4 +105,4 @@ def builds(bench: Bench) -> Iterator[str]:
             )
 
 
-CHECKS = {check.__name__: check for check in (length, memory, arithmetic, builds)}
+CHECKS = {check.__name__: check for check in (gpt2, length, memory, arithmetic, builds)}

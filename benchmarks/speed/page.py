@@ -5,10 +5,10 @@ import textwrap
 from pathlib import Path
 
 from benchmarks.speed.bench import Figures
-from benchmarks.speed.settings import ENGLISH, GPT2, ROWS, SUPAR, SURPRISAL, TREEBANKS
+from benchmarks.speed.settings import ENGLISH, ROWS, SUPAR, TREEBANKS
 
 _START, _END = "<!-- benchmarks.speed writes from here -->", "<!-- to here -->"
-_PEERS = {SUPAR.name: "SuPar's CRF parser", GPT2.name: "GPT-2, forward pass alone"}
+_PEERS = {SUPAR.name: "SuPar's CRF parser"}
 
 
 def write_page(results: Figures, source: Path, target: Path) -> None:
@@ -25,8 +25,7 @@ def report(results: Figures) -> str:
     headline = (
         f"The processor is {results['processor']}. On one core, `english` parses "
         f"{_rounded(speed[ENGLISH.name])} tokens a second. That is "
-        f"{speed[ENGLISH.name] / speed[SUPAR.name]:.0f} times as many as SuPar. `surprisal` reads "
-        f"{speed[SURPRISAL.name] / speed[GPT2.name]:.1f} times as many as GPT-2. The very first "
+        f"{speed[ENGLISH.name] / speed[SUPAR.name]:.0f} times as many as SuPar. The very first "
         f"run of `english`, which compiles, takes {results['first_run']:.0f} seconds."
     )
     notes = f"The versions were {results['versions']}."

@@ -20,14 +20,11 @@ class Row(NamedTuple):
         return " ".join(filter(None, (first, self.flags, threads)))
 
 
-_WORD_BY_WORD = 3_000  # `surprisal` and its peer read the same sentences
-
 ENGLISH = Row("english", tokens=90_000)
 INCREMENTAL = Row("english-incremental", tokens=28_000)
 LARGE = Row("english-large", tokens=5_000)
-SURPRISAL = Row("english-incremental", tokens=_WORD_BY_WORD, command="surprisal")
+SURPRISAL = Row("english-incremental", tokens=2_000, command="surprisal")
 SUPAR = Row("supar", tokens=13_000, command="peer")
-GPT2 = Row("gpt2", tokens=_WORD_BY_WORD, command="peer")
 DEFAULTS = [ENGLISH, INCREMENTAL]
 
 ROWS = [
@@ -42,13 +39,10 @@ ROWS = [
     Row("english", "--margin 0", 60_000),
     Row("english", "--precision float32", 50_000),
     Row("english", "--rerank english-incremental", 14_000),
-    Row("english-incremental", "--beam 3", 42_000),
     Row("english-incremental", "--margin 0", 20_000),
     Row("english-incremental", "--margin 0 --slack 0", 7_000),
     SURPRISAL,
-    SURPRISAL._replace(flags="--measures all"),
     SUPAR,
-    GPT2,
 ]
 TREEBANKS = {"masc": "MASC", "ancora": "AnCora", "icon": "ICON", "greynir": "Greynir"}
 ROUNDS = 3
