@@ -15,7 +15,7 @@ from benchmarks.speed.peers import VARIABLES, peer_program
 from benchmarks.speed.processes import CORES, ONE_CORE, Finished, run
 from benchmarks.speed.samples import Sentence, count_tokens, sample
 from benchmarks.speed.settings import ROUNDS, SUPAR, Row
-from gardenpath.model.storage import load_model
+from gardenpath.loading import load_model
 from gardenpath.text.spelling import plain
 from recipes.masc import mend
 
