@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import math
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import repeat, zip_longest
 from typing import Any, Unpack
 
 from gardenpath.decoding.engine import Engine
@@ -22,29 +20,22 @@ from gardenpath.incremental.explorer.page import Page, explore
 from gardenpath.incremental.options import DEFAULT_BEAM
 from gardenpath.incremental.reader import WordReader, require_generative
 from gardenpath.incremental.state import State
-from gardenpath.incremental.surprisal.foreign import require_language
-from gardenpath.incremental.surprisal.mistakes import checked_regions, require_tokens, without_marks
-from gardenpath.incremental.surprisal.passages import Passage
+from gardenpath.incremental.surprisal.arguments import given_passage
 from gardenpath.incremental.surprisal.rows import Row, SurprisalTable
 from gardenpath.io.document import Document
 from gardenpath.io.reading import sentences_of
-from gardenpath.languages import ENGLISH, PLAIN, Language
+from gardenpath.languages import ENGLISH, PLAIN
 from gardenpath.loading import load_model
 from gardenpath.model.model import Model
 from gardenpath.model.search_options import ReadingOptions, SearchOptions
 from gardenpath.model.storage import DEFAULT_MODEL
 from gardenpath.pretrained.encoders import open_encoder
-from gardenpath.text.cutting import Sentence, running_text, typed_sentence
+from gardenpath.text.arguments import Tags, given_sentence, given_sentences
+from gardenpath.text.cutting import Sentence, running_text
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.parse import Parse
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import parse_tree
-
-Tags = Sequence[str | None]
-
-_MISSING: Any = object()
-_SENTENCE_END = re.compile(r"""\w\w ?[.!?…]+["'”’)]*\s*$""")
-_LONGEST_NAME = 4  # words
 
 
 class Options(SearchOptions, total=False):
@@ -87,7 +78,8 @@ class Parser:
         if isinstance(sentences, str):
             raise GardenpathError("parse_many takes many sentences: for a string, use parse_text")
         pipeline = open_pipeline(self, **_known(options, Options))
-        return (best for best, *_ in pipeline.parses(self._sentences(sentences, tags)))
+        given = given_sentences(sentences, tags, self._model.conventions)
+        return (best for best, *_ in pipeline.parses(given))
 
     def parse_text(self, document: str | Document, **options: Unpack[Options]) -> list[Parse]:
         """The best tree of each sentence in running text, or in what `read_documents` gave."""
@@ -112,7 +104,8 @@ class Parser:
     ) -> list[tuple[Parse, float | None]]:
         """Up to `k` different trees, best first, each with its log-probability."""
         pipeline = open_pipeline(self, k_best=k, **_known(options, Options))
-        [parses] = pipeline.parses([self._sentence(sentence, tags, "the sentence")])
+        given = given_sentence(sentence, tags, "the sentence", self._model.conventions)
+        [parses] = pipeline.parses([given])
         return [(parse, parse.logprob) for parse in parses]
 
     def score(self, tree: Tree | str, *, precision: str | None = None) -> float:
@@ -151,10 +144,7 @@ class Parser:
         """
         reader = open_reader(self, beam, **_known(options, ReadingOptions))
         table = SurprisalTable(reader, unit, end, measures)
-        passage = self._passage(sentence, unit == "region")
-        if not any_language:
-            require_language(passage, self._model.conventions.language)
-        return table.rows(passage, 1)
+        return table.rows(given_passage(sentence, self._model, unit == "region", any_language), 1)
 
     def explore(
         self,
@@ -164,7 +154,7 @@ class Parser:
     ) -> Page:
         """The page of `gardenpath explore`. A notebook shows it, and `str` gives its HTML."""
         reader = open_reader(self, beam, **_known(options, ReadingOptions))
-        return explore(reader, list(self._sentences(sentences, None)))
+        return explore(reader, list(given_sentences(sentences, None, self._model.conventions)))
 
     def __reduce__(self) -> tuple[type, tuple[Model]]:
         return Parser, (self._model,)
@@ -175,75 +165,6 @@ class Parser:
     @cached_property
     def _function_tag_passes(self) -> list[TreePass]:
         return [tagger] if (tagger := tagger_for(self._model)) else []
-
-    def _passage(self, given: str | Sequence[str] | Tree, regions: bool) -> Passage:
-        where, conventions = "the sentence", self._model.conventions
-        if regions:
-            return Passage.typed(checked_regions(given), where, conventions)
-        if isinstance(given, Tree):
-            tree = clean_tree(given)
-            return Passage.of_tokens([tree.leaves()], where, tree)
-        if isinstance(given, str):
-            return without_marks(Passage.typed([given], where, conventions))
-        require_tokens(self._model, tokens := _tokens(given, where))
-        return Passage.of_tokens([tokens], where)
-
-    def _sentences(
-        self, sentences: Iterable[str | Sequence[str]], tags: Iterable[Tags | None] | None
-    ) -> Iterator[Sentence]:
-        pairs = (
-            zip(sentences, repeat(None))
-            if tags is None
-            else zip_longest(sentences, tags, fillvalue=_MISSING)
-        )
-        for number, (sentence, its_tags) in enumerate(pairs, 1):
-            if sentence is _MISSING or its_tags is _MISSING:
-                raise GardenpathError(f"sentence {number}: give one list of tags for each sentence")
-            yield self._sentence(sentence, its_tags, f"sentence {number}")
-
-    def _sentence(self, given: str | Sequence[str], tags: Tags | None, where: str) -> Sentence:
-        if isinstance(given, str):
-            sentence = typed_sentence(given, where, self._model.conventions)
-        else:
-            sentence = Sentence(_tokens(given, where), where)
-            if _are_sentences(sentence.tokens, self._model.conventions.language):
-                raise GardenpathError(
-                    f"{where}: this list holds sentences, such as {sentence.tokens[0][:40]!r}, and "
-                    "a list is taken for the tokens of one; give it to parse_many"
-                )
-        if tags is None:
-            return sentence
-        tags = list(tags) if isinstance(tags, Iterable) and not isinstance(tags, str) else None
-        if (
-            tags is None
-            or len(tags) != len(sentence.tokens)
-            or not all(isinstance(tag, str | None) for tag in tags)
-        ):
-            raise GardenpathError(
-                f"{where}: give a list of {len(sentence.tokens)} tags, one for each token"
-            )
-        return sentence._replace(tags=tags)
-
-
-def _tokens(given: object, where: str) -> list[str]:
-    tokens: list[Any] = list(given) if isinstance(given, Iterable) else [given]
-    for token in tokens:
-        if not isinstance(token, str) or not token.strip():
-            raise GardenpathError(
-                f"{where}: {token!r} is no token; give strings that are not blank"
-            )
-    return tokens
-
-
-def _are_sentences(tokens: Sequence[str], language: Language) -> bool:
-    """A token may hold a space, as a name does, and in some languages most words do."""
-    if " " not in "".join(tokens):
-        return False
-    spaced = [token for token in tokens if len(token.split()) > 1]
-    if 2 * sum(bool(_SENTENCE_END.search(token)) for token in spaced) >= len(tokens):
-        return True
-    is_wordy = len(tokens) > 1 or len(tokens[0].split()) > _LONGEST_NAME
-    return language.is_bundled and language.name != PLAIN and is_wordy and spaced == list(tokens)
 
 
 def _known(options: Mapping[str, Any], kind: type) -> Mapping[str, Any]:

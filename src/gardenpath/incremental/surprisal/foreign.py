@@ -54,12 +54,3 @@ def in_language(
                     "NA; if that is a mistake, give --any-language"
                 )
             yield item, passage.unscored_from(passage.starts) if other else passage
-
-
-def require_language(passage: Passage, language: Language) -> None:
-    """For Python."""
-    if (found := evidence_of(passage, language).verdict()) and found != language.name:
-        raise GardenpathError(
-            f"this text {not_in(language, found)}: load a model for its language, "
-            "or if that is a mistake, give any_language=True"
-        )

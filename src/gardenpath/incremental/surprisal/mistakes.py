@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.incremental.reader import uncut
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.io.document import Document
-from gardenpath.model.model import Model
 
 T = TypeVar("T")
 
@@ -30,7 +28,7 @@ class MarkWatch:
         self._named: set[str] = set()
 
     def checked(self, passage: Passage, flag: str | None = "--region-mark") -> Passage:
-        if not self._is_on or not (marks := _marks(passage)):
+        if not self._is_on or not (marks := region_marks(passage)):
             return passage
         if (mark := marks[0][0]) not in self._named:
             self._named.add(mark)
@@ -43,43 +41,8 @@ class MarkWatch:
         return passage.unscored_from(mark.start() for mark in marks)
 
 
-def _marks(passage: Passage) -> list[re.Match[str]]:
+def region_marks(passage: Passage) -> list[re.Match[str]]:
     return list(_REGION_MARK.finditer(" ".join(passage.regions)))
-
-
-def without_marks(passage: Passage) -> Passage:
-    """As `MarkWatch`, for Python."""
-    if marks := _marks(passage):
-        warn(
-            f"'{marks[0][0]}' seems to mark regions, so the figures are None from there to the end "
-            f'of the sentence; call surprisal(text.split("{marks[0][0]}"), unit="region"), or if '
-            "it is a word, give a list of tokens"
-        )
-    return passage.unscored_from(mark.start() for mark in marks)
-
-
-def checked_regions(given: object) -> list[str]:
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        raise GardenpathError(
-            'with unit="region", give a list of words or regions, such as text.split("|")'
-        )
-    regions = list(given)
-    for number, region in enumerate(regions, 1):
-        if not isinstance(region, str):
-            raise GardenpathError(f'region {number} is {region!r}; give a string, or "" for none')
-    return regions
-
-
-def require_tokens(model: Model, tokens: Sequence[str]) -> None:
-    """For the list that `Parser.surprisal` takes as the tokens of one sentence."""
-    is_cut = not {*".,;:!?"}.isdisjoint(tokens)  # by a treebank's rules, which need not be ours
-    for token in tokens:
-        if not is_cut and (len(token.split()) > 1 or uncut(model, token)):
-            raise GardenpathError(
-                f"{token!r} is not one token. For a list of words or regions as they were typed, "
-                'call surprisal(words, unit="region"); for a list of sentences, call '
-                "surprisal(sentence) for each"
-            )
 
 
 def refusing_word_lists(

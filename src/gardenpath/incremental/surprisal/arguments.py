@@ -1,0 +1,69 @@
+"""What `Parser.surprisal` is given, as a passage. The advice here is for Python callers."""
+
+from collections.abc import Iterable, Sequence
+
+from gardenpath.errors import GardenpathError, warn
+from gardenpath.incremental.reader import uncut
+from gardenpath.incremental.surprisal.foreign import evidence_of
+from gardenpath.incremental.surprisal.mistakes import region_marks
+from gardenpath.incremental.surprisal.passages import Passage
+from gardenpath.languages.verdicts import not_in
+from gardenpath.model.model import Model
+from gardenpath.text.arguments import given_tokens
+from gardenpath.trees.clean import clean_tree
+from gardenpath.trees.tree import Tree
+
+
+def given_passage(given: object, model: Model, as_regions: bool, any_language: bool) -> Passage:
+    where, language = "the sentence", model.conventions.language
+    if as_regions:
+        passage = Passage.typed(_checked_regions(given), where, model.conventions)
+    elif isinstance(given, Tree):
+        tree = clean_tree(given)
+        passage = Passage.of_tokens([tree.leaves()], where, tree)
+    elif isinstance(given, str):
+        passage = _without_marks(Passage.typed([given], where, model.conventions))
+    else:
+        _require_tokens(model, tokens := given_tokens(given, where))
+        passage = Passage.of_tokens([tokens], where)
+    found = None if any_language else evidence_of(passage, language).verdict()
+    if found and found != language.name:
+        raise GardenpathError(
+            f"this text {not_in(language, found)}: load a model for its language, "
+            "or if that is a mistake, give any_language=True"
+        )
+    return passage
+
+
+def _without_marks(passage: Passage) -> Passage:
+    if marks := region_marks(passage):
+        warn(
+            f"'{marks[0][0]}' seems to mark regions, so the figures are None from there to the end "
+            f'of the sentence; call surprisal(text.split("{marks[0][0]}"), unit="region"), or if '
+            "it is a word, give a list of tokens"
+        )
+    return passage.unscored_from(mark.start() for mark in marks)
+
+
+def _checked_regions(given: object) -> list[str]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise GardenpathError(
+            'with unit="region", give a list of words or regions, such as text.split("|")'
+        )
+    regions = list(given)
+    for number, region in enumerate(regions, 1):
+        if not isinstance(region, str):
+            raise GardenpathError(f'region {number} is {region!r}; give a string, or "" for none')
+    return regions
+
+
+def _require_tokens(model: Model, tokens: Sequence[str]) -> None:
+    """Refuse a list that holds typed words or sentences, and not the tokens of one sentence."""
+    is_cut = not {*".,;:!?"}.isdisjoint(tokens)  # by a treebank's rules, which need not be ours
+    for token in tokens:
+        if not is_cut and (len(token.split()) > 1 or uncut(model, token)):
+            raise GardenpathError(
+                f"{token!r} is not one token. For a list of words or regions as they were typed, "
+                'call surprisal(words, unit="region"); for a list of sentences, call '
+                "surprisal(sentence) for each"
+            )
