@@ -10,10 +10,10 @@ from tree_strategies import deep_tree, seeded, trees
 from gardenpath import read_trees
 from gardenpath.derivation.grammar import Grammar, Underivable
 from gardenpath.derivation.moves import JOINS
-from gardenpath.nodes.heads import HeadRules
+from gardenpath.nodes.heads import rules_at
 from gardenpath.trees.treebank import parse_tree
 
-HEAD_RULES = [None, HeadRules.default()]
+HEAD_RULES = [None, rules_at(None)]
 
 
 def moves_of(text, chain_count=100, head_rules=None):

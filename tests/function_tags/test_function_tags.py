@@ -31,7 +31,7 @@ from gardenpath.function_tags.tagger import FunctionTagger, contexts, symbol_num
 from gardenpath.loading import load_model
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.storage import save_model
-from gardenpath.nodes.heads import HeadRules
+from gardenpath.nodes.heads import rules_at
 from gardenpath.trees.clean import clean_tree
 from recipes.function_tags import with_tags_of
 
@@ -127,7 +127,7 @@ def plain_links(trees, rules):
 
 def test_the_contexts_are_those_of_a_walk_over_the_tree(random_trees):
     (trees, _, found), labeller = random_trees, english_labeller()
-    phrases, names = plain_links(trees, HeadRules.default()), ["", *labeller.labels, *labeller.tags]
+    phrases, names = plain_links(trees, rules_at(None)), ["", *labeller.labels, *labeller.tags]
 
     def reached(node, path):
         for step in path.split():

@@ -6,7 +6,7 @@ from tree_strategies import DEPTH, deep_tree, seeded, trees
 
 import gardenpath
 from gardenpath import GardenpathError, Parse, Tree
-from gardenpath.nodes.heads import HeadRules, lexical_head
+from gardenpath.nodes.heads import lexical_head, rules_at
 
 TEXT = "(TOP (S (NP-SBJ (DT The) (NN owl)) (VP (VBZ is) (RB n't) (NP (NNP Al)))))"
 
@@ -62,7 +62,7 @@ def test_offsets_count_in_the_whole_document(toy_model):
 @seeded
 @given(trees())
 def test_constituents_agree_with_spans_and_heads(tree):
-    found, rules = tree.constituents(), HeadRules.default()
+    found, rules = tree.constituents(), rules_at(None)
     assert [(c.label, c.start, c.end) for c in found] == tree.spans()[1:]
     for constituent in found:
         assert constituent.head_index == constituent.start + lexical_head(constituent.tree, rules)

@@ -5,11 +5,11 @@ from hypothesis import given
 from tree_strategies import deep_tree, seeded, text_of
 
 from gardenpath.errors import GardenpathError
-from gardenpath.nodes.heads import HeadRules, lexical_head
+from gardenpath.nodes.heads import HeadRules, lexical_head, rules_at
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import parse_tree
 
-PENN = HeadRules.default()
+PENN = rules_at(None)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from commands import run
 
 import gardenpath
 from gardenpath import Tree
-from gardenpath.nodes.heads import HeadRules
+from gardenpath.nodes.heads import HeadRules, rules_at
 from gardenpath.nodes.node import fold
 from gardenpath.queries.words import has_words, is_read_aloud
 from gardenpath.tregex.matching import Matcher
@@ -33,7 +33,7 @@ LINES = (Path(__file__).parents[1] / "fixtures" / "tregex-patterns.txt").read_te
 PATTERNS = dict(re.findall(r"^(\w+): (.*)", LINES, re.MULTILINE))
 NEWER = [name for name in PATTERNS if name.startswith("newer_")]
 # Tregex leaves heads to a head finder, and its own prefers the first of two conjuncts.
-RULES = HeadRules(HeadRules.default().text + "conjunctions CC CONJP\n")
+RULES = HeadRules(rules_at(None).text + "conjunctions CC CONJP\n")
 # Tregex 3.3 is given these in other words: it departs from its manual in the first, does not
 # finish the next two, and has neither | between whole patterns nor <=.
 REWORDED = {

@@ -3,11 +3,11 @@
 A node is its path from the root, and every pair of nodes is tried.
 """
 
-from gardenpath.nodes.heads import HeadRules
+from gardenpath.nodes.heads import rules_at
 from gardenpath.nodes.node import escape
 from gardenpath.tregex.syntax import All, Either, Maybe, Node, Not, Related
 
-RULES = HeadRules.default()
+RULES = rules_at(None)
 
 
 class PlainTree:

@@ -6,14 +6,15 @@ import logging
 import pickle
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
+from gardenpath.batching import in_batches
 from gardenpath.corpus.job import CountBytes, End, Events, FormattedBatch, Job, with_end
 from gardenpath.errors import GardenpathError, missing_extra, warn
 from gardenpath.io.document import Document
@@ -36,7 +37,6 @@ _LOOPBACK = "127.0.0.1"
 # Dask keeps its last thousand messages for debugging, and ours hold the text.
 _SHORT_LOGS = {"distributed.admin.low-level-log-length": 10}
 
-T = TypeVar("T")
 Piece = list[Document] | list[Sentence]
 # An End stands for bad input. An error stops the whole job.
 Done = list[FormattedBatch | End | GardenpathError]
@@ -52,7 +52,7 @@ class _Holder(distributed.WorkerPlugin):
 def run_on_cluster(
     job: Job, sources: Iterable[Source], count_bytes: CountBytes, address: str
 ) -> Events:
-    """As `run_here`. A local cluster has as many workers as the job has threads."""
+    """A local cluster has as many workers as the job has threads."""
     name = f"gardenpath-{uuid.uuid4().hex}"
     with _client(address, job.options["threads"]) as client, ExitStack() as cleanup:
         client.register_plugin(_Holder(replace(job, options=job.options | {"threads": 1})), name)
@@ -101,29 +101,13 @@ def _unregister(client: Any, name: str) -> None:
 
 
 def _pieces(job: Job, documents: Iterable[Document]) -> Iterator[Piece]:
-    """Workers cut lines and rows into tokens. A whole file is cut here, so that they share it."""
+    """Workers cut lines and rows into tokens. Running text is cut here, so they can share it."""
     tokens = _BATCHES_IN_A_PIECE * job.pipeline().batch_tokens
     for is_short, run in groupby(documents, lambda each: bool(each.row) or each.layout != "text"):
         if is_short:
-            yield from _runs(run, lambda each: len(each.text) + 1, _CHARACTERS_IN_A_TOKEN * tokens)
+            yield from in_batches(run, _CHARACTERS_IN_A_TOKEN * tokens, lambda d: len(d.text) + 1)
         else:
-            yield from _runs(job.sentences(run), lambda each: len(each.tokens) + 1, tokens)
-
-
-def _runs(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    run: list[T] = []
-    total = 0
-    try:
-        for item in items:
-            run.append(item)
-            if (total := total + size(item)) >= limit:
-                yield run
-                run, total = [], 0
-    except GardenpathError:
-        yield run  # what came before the bad input is not lost
-        raise
-    if run:
-        yield run
+            yield from in_batches(job.sentences(run), tokens, lambda s: len(s.tokens) + 1)
 
 
 def _in_order(client: Any, name: str, pieces: Iterable[Piece | End]) -> Iterator[Done | End]:
@@ -151,7 +135,7 @@ def _parse(name: str, piece: bytes) -> Done:
     """Runs on a worker."""
     job = distributed.get_worker().plugins[name].job
     given = pickle.loads(piece)
-    items = with_end(job.sentences(given) if given and isinstance(given[0], Document) else given)
+    items = with_end(job.sentences(given) if isinstance(given[0], Document) else given)
     done: Done = []
     try:
         for item in job.pipeline().run(items):

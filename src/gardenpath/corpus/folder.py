@@ -10,13 +10,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from gardenpath.corpus import stale
-from gardenpath.corpus.job import End, Events, FormattedBatch, Job, run_here
+from gardenpath.corpus.job import End, Events, FormattedBatch, Job
 from gardenpath.corpus.naming import Inputs
 from gardenpath.corpus.outputs import STALE, OutputFolder
 from gardenpath.corpus.progress import Progress, counted, reporting
+from gardenpath.corpus.stream import run_job
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files.atomic import Busy, remove_leftovers
+from gardenpath.files.folders import some_names
 from gardenpath.files.reading import display_name
 from gardenpath.io.journal import Entry, digest_or_none
 from gardenpath.io.sources import Source
@@ -34,7 +35,7 @@ class _Changed(_Fault):
 
 
 class FolderRun:
-    """`settings` gives, for an input's format, all that decides an output but that input."""
+    """`settings` takes an input's format, and gives all the settings that decide its output."""
 
     def __init__(
         self, job: Job, inputs: Inputs, out: OutputFolder, settings: Callable[[str], dict[str, Any]]
@@ -52,15 +53,15 @@ class FolderRun:
             name: digest_or_none(path) for name, path in self._sources.items() if out.entry(name)
         }
         self._follow_moves(known)
-        stale.set_aside(out, stale.gone_from(out, self._inputs.folders))
+        out.set_aside_removed(self._inputs.folders)
         if due := self._due(known):
-            with reporting(
-                self._pipeline, [self._sources[name] for name in due], False
-            ) as progress:
+            paths = [self._sources[name] for name in due]
+            with reporting(self._pipeline, paths, printing=False) as progress:
                 if changed := self._parse(due, progress, cluster, is_last=False):
                     self._parse(changed, progress, cluster, is_last=True)
-        stale.set_aside(out, stale.renamed(out, self._sources))
-        stale.report_orphans(out)
+        out.set_aside_renamed(self._sources)
+        if names := [out.path / entry.output for entry in out.orphans()]:
+            _log.info(f"these outputs stay, though their inputs are gone: {some_names(names)}")
         for folder in {(out.path / name).parent for name in (*self._sources, *out.journal.entries)}:
             remove_leftovers(folder)
         if self._faults:
@@ -71,7 +72,7 @@ class FolderRun:
 
     def _follow_moves(self, known: dict[str, str | None]) -> None:
         """An input with the same name and content as one that is gone takes over its output."""
-        for entry in stale.orphans(self._out):
+        for entry in self._out.orphans():
             if entry.sha256 and entry.sha256 == known.get(entry.output):
                 way = self._out.way_to(self._sources[entry.output])
                 self._out.journal.add(entry._replace(input=way))
@@ -108,16 +109,10 @@ class FolderRun:
     def _parse(
         self, names: list[str], progress: Progress, cluster: str | None, is_last: bool
     ) -> list[str]:
-        """Returns those whose inputs changed meanwhile."""
+        """Returns the names of the outputs whose inputs changed while they were parsed."""
         changed = []
         sources = [Source(self._sources[name], self._inputs.formats[name]) for name in names]
-        if cluster:
-            from gardenpath.corpus.cluster import run_on_cluster
-
-            events = run_on_cluster(self._job, sources, progress.count_bytes, cluster)
-        else:
-            events = run_here(self._job, sources, progress.count_bytes)
-        with closing(events):
+        with closing(run_job(self._job, sources, progress.count_bytes, cluster)) as events:
             for name in names:
                 of_input = _up_to_end(events)
                 try:

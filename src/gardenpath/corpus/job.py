@@ -1,10 +1,9 @@
-"""What to make of each input, and making it in this process."""
+"""A parsing job: how to read its inputs, parse them and format their trees."""
 
 from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
@@ -31,7 +30,7 @@ class FormattedBatch(NamedTuple):
     tokens: int
     failures: list[str]
     strange_tags: StrangeTags
-    sample: list[str]  # of its tokens, which show its language
+    sample: list[str]  # its first tokens, to check its language
     file: str
 
 
@@ -60,7 +59,7 @@ def with_end(
 
 @dataclass(frozen=True)
 class Job:
-    """It pickles, so a cluster can do it too."""
+    """It pickles, so that it can be sent to a cluster's workers."""
 
     parser: Parser
     options: dict[str, Any]  # of `open_pipeline`
@@ -80,7 +79,7 @@ class Job:
         count_bytes: CountBytes,
         before_waiting: Callable[[], None] | None = None,
     ) -> Iterator[T | End]:
-        """What `cut` makes of an input's documents."""
+        """Yield what `cut` makes of an input's documents, and then an `End`."""
         digest = hashlib.sha256()
 
         def watch(data: bytes) -> None:
@@ -103,32 +102,3 @@ class Job:
             list(islice(tokens, CHUNK)),
             origin.file if origin else "",
         )
-
-
-def run_here(
-    job: Job,
-    sources: Iterable[Source],
-    count_bytes: CountBytes,
-    answer: Callable[[FormattedBatch | End], None] | None = None,
-) -> Events:
-    """The events of all the inputs, in order.
-
-    Those that are due when a pipe has nothing more to read go to `answer` instead, since its writer
-    may be waiting for them.
-    """
-    pipeline = job.pipeline()
-
-    def events(done: Iterable[ParsedBatch | End]) -> Iterator[FormattedBatch | End]:
-        return (item if isinstance(item, End) else job.formatted(item) for item in done)
-
-    def before_waiting() -> None:
-        if answer:
-            for event in events(pipeline.drain()):
-                answer(event)
-
-    def items() -> Iterator[Sentence | End]:
-        for source in sources:
-            yield from job.read(source, job.sentences, count_bytes, before_waiting)
-
-    with closing(pipeline.run(items())) as done:
-        yield from events(done)

@@ -20,7 +20,7 @@ from gardenpath.io.writers.targets import check_paths
 class Inputs:
     by_output: dict[str, Path] = field(default_factory=dict)  # its path within the output folder
     formats: dict[str, str] = field(default_factory=dict)  # of each output's input
-    unreadable: dict[Path, str] = field(default_factory=dict)  # those of them known to be so
+    unreadable: dict[Path, str] = field(default_factory=dict)  # why each such input cannot be read
     folders: list[Path] = field(default_factory=list)  # as given
 
 
@@ -33,7 +33,7 @@ def open_folder(given: Sequence[str], path: Path) -> OutputFolder:
 
 
 def find_inputs(given: Sequence[str], out: OutputFolder, options: ReadOptions) -> Inputs:
-    """Their outputs' names still lack an ending, since the inputs may decide the format."""
+    """The outputs' names have no suffix yet, since the inputs may decide the format."""
     inputs = Inputs()
     spellings: dict[str, str] = {}  # many file systems ignore case
     real = out.path.resolve()
@@ -67,11 +67,11 @@ def find_inputs(given: Sequence[str], out: OutputFolder, options: ReadOptions) -
     return inputs
 
 
-def name_outputs(found: Inputs, out: OutputFolder, ending: str) -> Inputs:
+def name_outputs(found: Inputs, out: OutputFolder, suffix: str) -> Inputs:
     inputs = replace(
         found,
-        by_output={name + ending: path for name, path in found.by_output.items()},
-        formats={name + ending: format for name, format in found.formats.items()},
+        by_output={name + suffix: path for name, path in found.by_output.items()},
+        formats={name + suffix: format for name, format in found.formats.items()},
     )
     readable = (path for path in inputs.by_output.values() if path not in inputs.unreadable)
     check_paths(readable, (out.path / output for output in inputs.by_output))

@@ -1,12 +1,15 @@
-"""An output folder: which of its files are ours, and which of those are still true."""
+"""An output folder: which of its files are ours, and which of those are up to date."""
 
 from __future__ import annotations
 
 import errno
 import os
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from gardenpath.errors import warn
+from gardenpath.files.folders import some_names
 from gardenpath.files.reading import display_name
 from gardenpath.io.journal import NAME, Entry, Journal, digest_or_none
 
@@ -16,14 +19,14 @@ _BAD_NAME = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EEXIST, errno.ELOOP)
 
 
 class OutputFolder:
-    """Its files go by their names in the journal."""
+    """An output is named by its path within the folder, as it is in the journal."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.journal = path, Journal(path)
         self._real = path.resolve()
 
     def way_to(self, source: Path) -> str:
-        """An input's name in the journal. It may be a link whose target changes."""
+        """An input's name in the journal. A link keeps its own name, as its target may change."""
         whole = source.parent.resolve() / source.name
         try:
             return os.path.relpath(whole, self._real)
@@ -39,7 +42,7 @@ class OutputFolder:
         return os.path.realpath(self.input_of(entry)) == os.path.realpath(source)
 
     def entry(self, output: str) -> Entry | None:
-        """Of an output that is there."""
+        """The journal's entry for an output, if its file exists."""
         entry = self.journal.entries.get(output)
         return entry if entry and os.path.isfile(self.path / output) else None  # noqa: PTH113
 
@@ -86,3 +89,28 @@ class OutputFolder:
         except OSError:  # as when another run has just done so
             return False
         return True
+
+    def orphans(self) -> list[Entry]:
+        """The outputs whose inputs are gone."""
+        entries = self.journal.entries.values()
+        return [
+            e for e in entries if not os.path.lexists(self.input_of(e)) and self.entry(e.output)
+        ]
+
+    def set_aside_removed(self, folders: Sequence[Path]) -> None:
+        """Set aside the orphans whose inputs were in these folders."""
+        real = {folder.resolve() for folder in folders}
+        self._set_aside_all([e for e in self.orphans() if real & set(self.input_of(e).parents)])
+
+    def set_aside_renamed(self, outputs: Collection[str]) -> None:
+        """Set aside the orphans whose inputs are now, under new names, those of these outputs."""
+        contents = {entry.sha256 for name in outputs if (entry := self.journal.entries.get(name))}
+        others = (e for e in self.orphans() if e.output not in outputs)
+        self._set_aside_all([e for e in others if e.sha256 and e.sha256 in contents])
+
+    def _set_aside_all(self, entries: Sequence[Entry]) -> None:
+        if moved := [entry.output for entry in entries if self.set_aside(entry.output)]:
+            warn(
+                "these outputs' inputs were renamed or removed, so they are moved to "
+                f"{display_name(self.path / STALE)}: {some_names(moved)}"
+            )

@@ -16,7 +16,7 @@ from gardenpath.decoding.pipeline import Pipeline
 from gardenpath.files.reading import STANDARD_INPUT, StrPath
 from gardenpath.languages.verdicts import LanguageWarnings
 
-# Compressed or not, bytes are all that is known of the inputs beforehand.
+# The bar counts bytes, since only the sizes of the inputs are known beforehand.
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 _COUNTER = "{elapsed}{postfix}"
 _COUNTER_DELAY = 1.0  # seconds, which spares a quick `echo ... | gardenpath parse`

@@ -1,13 +1,15 @@
-"""All the inputs to one output."""
+"""Running a job as one stream of events, and writing that to one output."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 
-from gardenpath.corpus.job import End, FormattedBatch, Job, run_here
+from gardenpath.corpus.job import CountBytes, End, Events, FormattedBatch, Job
 from gardenpath.corpus.progress import reporting
+from gardenpath.decoding.parsed_batch import ParsedBatch
 from gardenpath.files.reading import StrPath
 from gardenpath.io.sources import Source
 from gardenpath.io.writers.targets import STANDARD_OUTPUT
+from gardenpath.text.cutting import Sentence
 
 
 def fill_stream(job: Job, sources: Sequence[Source], output: StrPath, cluster: str | None) -> None:
@@ -24,12 +26,41 @@ def fill_stream(job: Job, sources: Sequence[Source], output: StrPath, cluster: s
             elif event.error:
                 raise event.error
 
-        if cluster:
-            from gardenpath.corpus.cluster import run_on_cluster
-
-            events = run_on_cluster(job, sources, progress.count_bytes, cluster)
-        else:
-            events = run_here(job, sources, progress.count_bytes, answer)
-        with closing(events):
+        with closing(run_job(job, sources, progress.count_bytes, cluster, answer)) as events:
             for event in events:
                 answer(event)
+
+
+def run_job(
+    job: Job,
+    sources: Iterable[Source],
+    count_bytes: CountBytes,
+    cluster: str | None,
+    answer: Callable[[FormattedBatch | End], None] | None = None,
+) -> Events:
+    """The events of all the inputs in order, made on a cluster or in this process.
+
+    Those that are due when a pipe has nothing more to read go to `answer` instead, since its writer
+    may be waiting for them.
+    """
+    if cluster:
+        from gardenpath.corpus.cluster import run_on_cluster
+
+        yield from run_on_cluster(job, sources, count_bytes, cluster)
+        return
+    pipeline = job.pipeline()
+
+    def events(done: Iterable[ParsedBatch | End]) -> Iterator[FormattedBatch | End]:
+        return (item if isinstance(item, End) else job.formatted(item) for item in done)
+
+    def before_waiting() -> None:
+        if answer:
+            for event in events(pipeline.drain()):
+                answer(event)
+
+    def items() -> Iterator[Sentence | End]:
+        for source in sources:
+            yield from job.read(source, job.sentences, count_bytes, before_waiting)
+
+    with closing(pipeline.run(items())) as done:
+        yield from events(done)

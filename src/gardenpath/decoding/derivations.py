@@ -12,7 +12,7 @@ from gardenpath.kernels.memory.records import FINISHED
 
 
 class Derivations(NamedTuple):
-    finished: np.ndarray  # of FINISHED; a sentence's stand together, and sentences in their order
+    finished: np.ndarray  # FINISHED records, sorted by sentence
     decisions: np.ndarray
 
     @classmethod

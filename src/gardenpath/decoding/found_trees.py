@@ -14,7 +14,7 @@ from gardenpath.trees.tree import Tree
 
 @dataclass(frozen=True)
 class Names:
-    """Arrays of strings, by number."""
+    """The labels and tags by their numbers, and the text that opens a bracket for each."""
 
     labels: np.ndarray
     tags: np.ndarray
@@ -75,7 +75,7 @@ class FoundTrees:
         return self._all_tags[self._word_starts[number] : self._word_starts[number + 1]]
 
     def spans(self, number: int) -> list[tuple[str, int, int]]:
-        """As `Tree.spans` gives them."""
+        """The (label, start, end) of each phrase, as `Tree.spans` gives them."""
         return self._all_spans[self._span_starts[number] : self._span_starts[number + 1]]
 
     @cached_property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gardenpath.decoding.found_trees import FoundTrees
 from gardenpath.decoding.tags import StrangeTags
@@ -36,6 +36,6 @@ class ParsedBatch:
         ]
 
     def before(self, index: int) -> ParsedBatch:
-        """Those of the sentences before the first failure, which is at `index`."""
+        """The part of the batch before its first failure, which is at `index`."""
         sentences, ranked = self.sentences[:index], self.ranked[:index]
-        return ParsedBatch(sentences, self.trees, ranked, {}, self.strange_tags, self.language)
+        return replace(self, sentences=sentences, ranked=ranked, failures={})

@@ -15,7 +15,7 @@ from gardenpath.decoding.engine import Engine
 from gardenpath.decoding.found_trees import FoundTrees
 from gardenpath.decoding.parsed_batch import ParsedBatch
 from gardenpath.decoding.settings import MAX_TOKENS, Settings
-from gardenpath.decoding.tags import StrangeTags, require_tags, tag_numbers, warn_once
+from gardenpath.decoding.tags import StrangeTags, require_tags, tag_numbers
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.text.cutting import Sentence
 from gardenpath.threads import InOrder, check_threads
@@ -24,6 +24,7 @@ from gardenpath.trees.parse import Parse
 _BATCH_WORK = 16_000  # tokens times the beam
 _AHEAD = 4  # batches and marks for each thread
 _LARGEST_BATCH = 2_000  # tokens
+_MOST_WARNINGS = 20  # about tags
 
 Mark = TypeVar("Mark")
 
@@ -113,7 +114,11 @@ class Pipeline:
             yield done
 
     def warn(self, failures: Iterable[str], strange_tags: StrangeTags) -> None:
-        warn_once(strange_tags, self._warned_tags)
+        warned = self._warned_tags
+        for tag, message in strange_tags.items():
+            if tag not in warned and len(warned) < _MOST_WARNINGS:
+                warned.add(tag)
+                warn(message if len(warned) < _MOST_WARNINGS else f"{message}, and names no more")
         for failure in failures:
             warn(f"{failure}; it gets a flat tree")
 

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 
-from gardenpath.errors import GardenpathError, warn
+from gardenpath.errors import GardenpathError
 from gardenpath.kernels.memory.records import FREE_TAG
 from gardenpath.model.model import Model
 from gardenpath.nodes.node import escape
 from gardenpath.text.cutting import Sentence
 
-# A tag that the model lacks, or None for a missing one -> a warning about its first use.
+# Maps each tag that the model lacks, or None for a missing tag, to a warning about its first use.
 StrangeTags = dict[str | None, str]
-
-_MOST_WARNINGS = 20
 
 
 def require_tags(sentence: Sentence) -> None:
@@ -47,11 +45,3 @@ def tag_numbers(
         ]
 
     return [numbers(sentence) for sentence in sentences], strange
-
-
-def warn_once(strange: StrangeTags, warned: set[str | None]) -> None:
-    """Warn of the tags that are not yet in `warned`, and add them."""
-    for tag, message in strange.items():
-        if tag not in warned and len(warned) < _MOST_WARNINGS:
-            warned.add(tag)
-            warn(message if len(warned) < _MOST_WARNINGS else f"{message}, and names no more")

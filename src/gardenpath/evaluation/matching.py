@@ -21,7 +21,7 @@ def scored_brackets(spans: Iterable[Span], kept: Sequence[bool], params: Params)
 def scored_with_labels(
     spans: Iterable[Span], kept: Sequence[bool], params: Params
 ) -> list[tuple[Span, str]]:
-    """Each of those with its label as it is written."""
+    """The spans that count, each with its label as it is written."""
     position = [0, *accumulate(kept)]
     deleted = set().union(*(equals_of(label, params.equal_labels) for label in params.deleted))
     return [
@@ -40,7 +40,7 @@ def matched_labels(gold: Sequence[Span], test: Iterable[Span], params: Params) -
 def matched_pairs(
     gold: Iterable[Span], test: Iterable[Span], params: Params
 ) -> list[tuple[int, int]]:
-    """The places of each such gold bracket and of its test bracket."""
+    """The index of each gold bracket that is matched, with that of its test bracket."""
     unmatched: defaultdict[Span, deque[int]] = defaultdict(deque)
     for index, (label, start, end) in enumerate(test):
         unmatched[label if params.labelled else "", start, end].append(index)

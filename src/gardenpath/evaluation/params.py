@@ -93,7 +93,7 @@ def equals_of(item: str, pairs: Pairs) -> set[str]:
 
 
 def params_of(language: Language, gold: Iterable[Node] = ()) -> Params:
-    """Scoring ignores its punctuation tags. Where `gold` has none, it ignores those of marks."""
+    """Ignore the language's punctuation tags or, if `gold` has none, the tags of its marks."""
     punctuation, pairs = language.punctuation_tags, Counter[tuple[str, str]]()
     for tree in gold if language != english() else ():
         pairs.update(tree.pos())

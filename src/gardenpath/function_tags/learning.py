@@ -16,7 +16,7 @@ from gardenpath.function_tags.tagged_trees import TaggedTrees
 from gardenpath.function_tags.tagger import FunctionTagger, contexts
 from gardenpath.model.features import FEATURES, STEM, WORD, Features, key_of
 from gardenpath.model.lexicon import Lexicon
-from gardenpath.nodes.heads import HeadRules
+from gardenpath.nodes.heads import HeadRules, rules_at
 
 WIDTHS = (48, 192, 96)  # of a word's vector and the hidden layers
 EPOCHS = 8
@@ -40,7 +40,7 @@ def learn_labeller(
     word_vectors: str = "",
     seed: int = 1,
 ) -> Labeller:
-    labeller, stem_vectors = _untrained(train, head_rules or HeadRules.default()), None
+    labeller, stem_vectors = _untrained(train, head_rules or rules_at(None)), None
     if word_vectors:
         from gardenpath.pretrained import tuned
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,9 @@ from gardenpath.decoding.incremental import Beam
 from gardenpath.incremental.node_counts import is_word
 from gardenpath.incremental.reader import WordReader, bits
 
+Run = tuple[str | None, ...]
+
+_REMEMBERED = 64  # increments, since the conditions of a stimulus mostly begin alike
 _NEGLIGIBLE = 9.0  # nats: an entropy leaves out the derivations that are this much less likely
 
 
@@ -31,7 +35,7 @@ def _entropy(shares: np.ndarray) -> float:
 
 
 def reanalysis(before: np.ndarray, after: np.ndarray, origins: np.ndarray) -> float:
-    """From the log-probabilities of two beams, and the place in the first of each in the second."""
+    """Takes two beams' log-probabilities, and for each derivation after, its origin before."""
     now = np.bincount(origins, np.exp(after - np.logaddexp.reduce(after)))
     kept = np.flatnonzero(now)
     then = before[kept] - np.logaddexp.reduce(before)
@@ -140,3 +144,36 @@ class Increment:
         """Punctuation counts only where it stands alone."""
         words = [token for token in self._tokens if is_word(token)] or self._tokens
         return sum(map(self._reader.words.log_frequency, words)) if words else None
+
+
+class Increments:
+    """Reads a sentence's increments, and reuses those of a recent one that began alike."""
+
+    def __init__(self, reader: WordReader, counts_depth: bool) -> None:
+        self._reader, self._counts_depth = reader, counts_depth
+        self._recent = OrderedDict[tuple[Increment | None, Run], Increment]()
+
+    def of(self, runs: Sequence[Run]) -> Iterator[Increment]:
+        """One for each run of tokens. The last run may be `(None,)`, the end of the sentence."""
+        previous = None
+        for place, run in enumerate(runs):
+            if (key := (previous, run)) not in self._recent:
+                yield from self._read(previous, runs[place:])
+                return
+            self._recent.move_to_end(key)
+            yield (previous := self._recent[key])
+
+    def _read(self, previous: Increment | None, runs: Sequence[Run]) -> Iterator[Increment]:
+        reader = self._reader
+        beam = previous.after if previous else reader.start()
+        coming = reader.read(beam, [token for run in runs for token in run if token is not None])
+        for run in runs:
+            beams = [reader.ended(beam)] if run == (None,) else list(islice(coming, len(run)))
+            depths = np.zeros(1, np.int64)
+            if previous and self._counts_depth:
+                depths = previous.work.depths
+            self._recent[previous, run] = increment = Increment(reader, [beam, *beams], depths, run)
+            if len(self._recent) > _REMEMBERED:
+                self._recent.popitem(last=False)
+            yield increment
+            previous, beam = increment, increment.after

@@ -16,7 +16,7 @@ def is_word(token: str) -> bool:
 
 
 def node_counts(tree: Tree) -> dict[str, np.ndarray]:
-    """Each name in `options.TREE_MEASURES` -> [token]. Tags and the root are not counted."""
+    """Each of `TREE_MEASURES`, as a count for each token. Tags and the root are not counted."""
     top_down, bottom_up, left_corner = np.zeros((3, len(tree.leaves())), np.int64)
     positions = count()
 

@@ -24,6 +24,7 @@ from gardenpath.trees.tree import Tree
 
 _TYPED_WORD = re.compile(r"""["“(]?[^\W\d]+(?:['’][a-z]{1,2}|[.,;:!?"”)])+""")
 _CACHED_TOKENS = 1 << 14
+_NEVER_DRAWN = 14.0  # nats: an end of the sentence this unlikely is drawn once in a million times
 
 
 def bits(logprob: float) -> float:
@@ -59,11 +60,11 @@ class WordReader(IncrementalSearch):
         self.spelling = lru_cache(_CACHED_TOKENS)(self.words.spelling)
 
     def another(self) -> WordReader:
-        """For another thread, which would otherwise wait for this one's workspace."""
+        """A reader for another thread, which would otherwise wait for this one's workspace."""
         return WordReader(self.engine, self.settings)
 
     def ended(self, beam: Beam, within: float = math.inf) -> Beam:
-        """The endings that cost less than `within` nats. The dear ones are slow to find."""
+        """The ways to end here that cost less than `within` nats. Others are slow to find."""
         return self.close(beam, self.settings.beam, beam.logprob - within)
 
     def end_probability(self, beam: Beam, within: float = math.inf) -> float:
@@ -76,10 +77,28 @@ class WordReader(IncrementalSearch):
     def known_probabilities(
         self, beam: Beam, shares: np.ndarray, histories: np.ndarray
     ) -> np.ndarray:
-        """[known token], from derivations that are about to shift."""
+        """The probability of each known token, from derivations that are about to shift."""
         tags = shares[:, None] * self._tag_probabilities(histories)
         summary = beam.summary and beam.summary.vector[0, : self.model.config.network.embedding]
         return self.words.known_probabilities(tags, histories, summary)
+
+    def drawn_token(self, beam: Beam, random: np.random.Generator) -> str | None:
+        """A known token, or None for the end of the sentence.
+
+        A derivation is drawn first, so that only its words need scoring. If it gives an unknown word,
+        both are drawn again.
+        """
+        logprobs, vectors = self.about_to_shift(beam)
+        if not len(logprobs):
+            return None
+        ending = math.exp(self.ended(beam, _NEVER_DRAWN).logprob - beam.logprob)
+        shares = np.append(np.exp(logprobs - beam.logprob), ending)
+        tokens = self.words.known.tokens
+        while (place := random.choice(len(shares), p=shares / shares.sum())) < len(logprobs):
+            found = self.known_probabilities(beam, np.ones(1), vectors[place : place + 1])
+            if (index := np.searchsorted(np.cumsum(found), random.random())) < len(tokens):
+                return tokens[index]
+        return None
 
     def _tag_probabilities(self, histories: np.ndarray) -> np.ndarray:
         return softmax(predict(self.model.weights, "tag", histories).astype(np.float64))

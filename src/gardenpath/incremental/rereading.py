@@ -43,9 +43,9 @@ def best_ending(reader: WordReader, beam: Beam) -> tuple[Beam, list[History]]:
 
 
 def revisions(reader: WordReader, beam: Beam) -> np.ndarray:
-    """[token] -> how far back the final derivation parts from the one that led before the token.
+    """For each token, how far back the final derivation parts from the best one before the token.
 
-    It is 0 but where the analyses turned bad. The end of the sentence counts as its last token.
+    It is 0 except where the analyses turned bad. The end of the sentence counts as its last token.
     """
     ended, troubles = best_ending(reader, beam)
     assert ended.history

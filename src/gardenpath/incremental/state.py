@@ -15,7 +15,6 @@ from gardenpath.decoding.settings import Settings
 from gardenpath.errors import GardenpathError
 from gardenpath.incremental.reader import WordReader, bits, uncut
 from gardenpath.incremental.rereading import best_ending
-from gardenpath.incremental.sampling import drawn_token
 from gardenpath.model.model import Model
 from gardenpath.text.cutting import typed_sentence
 from gardenpath.trees.parse import EMPTY, FALLBACK, OK, Parse
@@ -42,7 +41,7 @@ class State:
 
     @property
     def surprisal(self) -> float:
-        """Of the token just fed, in bits."""
+        """The surprisal of the token just fed, in bits."""
         return self._surprisal
 
     @property
@@ -52,12 +51,12 @@ class State:
 
     @property
     def tokens(self) -> list[str]:
-        """All that have been fed."""
+        """All the tokens that have been fed."""
         return self._beam.history.tokens() if self._beam.history else []
 
     @property
     def end_probability(self) -> float:
-        """That the sentence ends here."""
+        """The probability that the sentence ends here."""
         return self._reader.end_probability(self._beam)
 
     def feed(self, token: str) -> State:
@@ -72,7 +71,7 @@ class State:
         return self._after(token)
 
     def probability(self, continuation: str | Sequence[str]) -> float:
-        """That the sentence goes on with these tokens. A string is cut into tokens."""
+        """The probability that these tokens come next. A string is cut into tokens."""
         step = State.feed
         if isinstance(continuation, str):
             conventions = self._reader.model.conventions
@@ -91,7 +90,7 @@ class State:
         random = np.random.default_rng(None if seed is None else _checked_count(seed, "seed"))
         state, tokens = self, list[str]()
         while len(tokens) < _checked_count(max_tokens, "max_tokens"):
-            if (token := drawn_token(self._reader, state._beam, random)) is None:
+            if (token := self._reader.drawn_token(state._beam, random)) is None:
                 break
             state = state._after(token)
             tokens.append(token)
@@ -103,7 +102,7 @@ class State:
         return [(_marked(tree), share) for tree, share in best] if mark_open else best
 
     def share(self, pattern: str | Pattern) -> float:
-        """Of the prefix's probability, held by the partial trees in which a pattern matches."""
+        """The share of the prefix's probability in the partial trees that match a pattern."""
         from gardenpath.tregex.pattern import as_pattern
 
         search = as_pattern(pattern).search

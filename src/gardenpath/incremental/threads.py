@@ -12,7 +12,7 @@ Tool = TypeVar("Tool")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_AHEAD = 8  # items for each thread
+_AHEAD = 8  # items that may wait for each thread
 
 
 class Readers(Generic[Tool]):

@@ -44,11 +44,6 @@ class HeadRules:
         self._rules.setdefault(_OTHER_LABELS, [_Rule(False, [])])
 
     @classmethod
-    def default(cls) -> HeadRules:
-        """The table for Penn Treebank labels."""
-        return rules_of(english())
-
-    @classmethod
     def from_file(cls, path: StrPath, encoding: str = "utf-8") -> HeadRules:
         return cls("".join(read_lines(path, encoding)), display_name(path))
 
@@ -103,7 +98,7 @@ class HeadRules:
 
 
 class _NoRules(HeadRules):
-    """It says so when it is first asked for a head."""
+    """Stands in for a language without head rules, and warns when it is asked for a head."""
 
     def __init__(self, language: Language) -> None:
         super().__init__(f"punctuation {' '.join(language.punctuation_tags)}\n* left")
@@ -125,7 +120,7 @@ def rules_of(language: Language) -> HeadRules:
 
 
 def rules_at(source: StrPath | None, language: Language | None = None) -> HeadRules:
-    """From a file of rules, a language's record or its name; or else `language`'s, or English's."""
+    """The rules in a file or of a named language. By default, those of `language` or English."""
     if source is None:
         return rules_of(language or english())
     is_name = isinstance(source, str) and source in language_names() and not Path(source).is_file()
@@ -155,13 +150,13 @@ def misfit(language: Language | None, evidence: LabelEvidence, margin: int = 0) 
 
 
 def rules_to_name(evidence: LabelEvidence) -> str:
-    """What to advise: a language, or FILE."""
+    """What a message should advise as the head rules: a language, or FILE."""
     shown = evidence.language()
     return "FILE" if shown in (None, OTHER) else str(shown)
 
 
 def fitting_rules(tree: Node, source: StrPath | None) -> HeadRules | None:
-    """Those that are named, or else those of the tree's language, unless they do not fit it."""
+    """The rules that are named, or else those of the tree's language if they fit the tree."""
     language = language_of(tree)
     if source is None and misfit(language, LabelEvidence.of_tree(tree)):
         return None

@@ -19,7 +19,7 @@ _ENGLISH_TAGS = _set(
     "CC CD DT EX IN JJ JJR JJS MD NN NNS NNPS PDT POS PRP PRP$ RB RBR RBS RP TO UH VB VBD VBG VBN "
     "VBZ WDT WP WP$ WRB ADD AFX AUX AUXG BES GW HVS HYPH LS NFP PRO$"
 )
-# These show nothing: Indonesian has the first three too, and the rest stand over anything.
+# These do not show English: Indonesian has the first three too, and any treebank may have the rest.
 _SHARED_TAGS = _set("NNP VBP SYM FW XX X CODE SU -NONE- -LRB- -RRB- -LSB- -RSB- -LCB- -RCB- -DFL-")
 _PHRASES = _set(
     "S SBAR SBARQ SINV SQ ADJP ADVP CONJP FRAG INTJ LST NAC NML NP NX PP PRN PRT QP RRC UCP VP "
@@ -31,7 +31,7 @@ PENN_LABELS = PENN_TAGS | _PHRASES
 
 @cache
 def labels_of(language: str) -> frozenset[str]:
-    """Those that a bundled language's head rules name."""
+    """The labels that a bundled language's head rules name."""
     lines = (line.partition("#")[0] for line in bundled(language).head_rules.splitlines())
     return _set(" ".join(lines).replace("|", " ")) - {"left", "right", "punctuation"}
 

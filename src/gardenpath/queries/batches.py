@@ -9,8 +9,10 @@ from functools import cache
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
+from gardenpath.batching import in_batches
 from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import BYTE_ORDER_MARK
+from gardenpath.io.document import Document
 from gardenpath.io.faults import Faults
 from gardenpath.io.formats import TREE_FORMATS
 from gardenpath.io.formats.trees import first_mark, read_records
@@ -50,10 +52,9 @@ class TreeBatch(NamedTuple):
         return f"{self.file}, sentence {self.before + tree + 1}"
 
 
-def _mark(file: str, fault: GardenpathError | None = None) -> TreeBatch:
-    return TreeBatch(
-        file, 0, TreeArrays.of_trees([], Vocabulary()), None, str(fault) if fault else None
-    )
+def empty_batch(file: str, fault: GardenpathError | None = None) -> TreeBatch:
+    no_trees = TreeArrays.of_trees([], Vocabulary())
+    return TreeBatch(file, 0, no_trees, fault=str(fault) if fault else None)
 
 
 def read_batches(
@@ -91,7 +92,7 @@ def _of_trees(
                 yield batch
                 vocabulary = batch.arrays.vocabulary if len(batch.arrays) else vocabulary
         except GardenpathError as error:
-            yield _mark(source.name, error)
+            yield empty_batch(source.name, error)
 
 
 def _of_tree_file(
@@ -102,14 +103,14 @@ def _of_tree_file(
     try:
         opening, blocks = first_mark(open_source(source, options, lambda: None).blocks())
     except GardenpathError:
-        yield _mark(name)
+        yield empty_batch(name)
         raise
     blocks = chain(filter(None, [next(blocks, "").removeprefix(BYTE_ORDER_MARK)]), blocks)
     lines = whole_lines(blocks, name)
     if opening == "{":
         yield from _of_records(lines, name, vocabulary, clean)
         return
-    yield _mark(name)
+    yield empty_batch(name)
     if opening.isalnum():
         raise GardenpathError(
             f"{name} does not start with a tree such as (NP (NN tea)); "
@@ -118,42 +119,32 @@ def _of_tree_file(
     for arrays in (
         cleaned_arrays(lines, name, vocabulary) if clean else read_arrays(blocks, name, vocabulary)
     ):
-        if len(arrays):
-            yield TreeBatch(name, before, arrays)
+        yield TreeBatch(name, before, arrays)
         before += len(arrays)
 
 
 def _of_records(
     lines: Iterable[str], name: str, vocabulary: Vocabulary, clean: bool
 ) -> Iterator[TreeBatch]:
-    """From what `parse --format json` wrote, perhaps of several files."""
-    trees: list[Tree] = []
-    sentences: list[Sentence] = []
-    file, before = None, 0
-
-    def batch() -> Iterator[TreeBatch]:
-        nonlocal trees, sentences, before, vocabulary
-        if file and trees:
-            vocabulary = vocabulary.renewed()
-            yield TreeBatch(file, before, TreeArrays.of_trees(trees, vocabulary), sentences)
-            trees, sentences, before = [], [], before + len(trees)
-
+    """Read what `parse --format json` wrote, which may cover several files."""
+    file = None
     try:
-        for document in read_records(lines, name, clean):
-            assert document.tree is not None and document.sentence
-            if (its_file := document.file or name) != file:
-                yield from batch()
-                yield _mark(its_file)
-                file, before = its_file, 0
-            origin = Origin(its_file, document.row, document.part)
-            trees.append(document.tree)
-            sentences.append(document.sentence._replace(carried=document.fields, origin=origin))
-            if len(trees) == BATCH_TREES:
-                yield from batch()
+        for file, documents in groupby(read_records(lines, name, clean), lambda d: d.file or name):
+            yield empty_batch(file)
+            for number, run in enumerate(in_batches(documents, BATCH_TREES)):
+                trees, sentences = zip(*(_of_record(each, file) for each in run), strict=True)
+                arrays = TreeArrays.of_trees(trees, vocabulary := vocabulary.renewed())
+                yield TreeBatch(file, number * BATCH_TREES, arrays, sentences)
     except GardenpathError:
-        yield from batch() if file else [_mark(name)]  # what came before the fault is not lost
+        if file is None:
+            yield empty_batch(name)
         raise
-    yield from batch()
+
+
+def _of_record(document: Document, file: str) -> tuple[Tree, Sentence]:
+    assert document.tree is not None and document.sentence
+    origin = Origin(file, document.row, document.part)
+    return document.tree, document.sentence._replace(carried=document.fields, origin=origin)
 
 
 def _parsed(
@@ -161,13 +152,13 @@ def _parsed(
 ) -> Generator[TreeBatch, None, None]:
     def items() -> Iterator[Sentence | TreeBatch]:
         for source in sources:
-            yield _mark(source.name)
+            yield empty_batch(source.name)
             try:
                 documents = documents_of(source, options)
                 sentences = sentences_of(documents, pipeline.engine.model.conventions)
                 yield from map(_without_list_mark, sentences) if clean else sentences
             except GardenpathError as error:
-                yield _mark(source.name, error)
+                yield empty_batch(source.name, error)
 
     file, before, vocabulary = "", 0, Vocabulary()
     with closing(pipeline.run(items())) as done:
@@ -183,13 +174,11 @@ def _parsed(
 
 
 def _without_list_mark(sentence: Sentence) -> Sentence:
-    """Markup holds a list's bullets and numbers apart from its prose, and typed text does not."""
+    """Drop a typed bullet or item number, so that a list counts as it would in markup."""
     text, offsets = sentence.text, sentence.offsets
     if not (text and offsets and (mark := _LIST_MARK.match(text))):
         return sentence
-    places = sentence.places or [
-        (start - offsets[0][0], end - offsets[0][0]) for start, end in offsets
-    ]
+    places = sentence.places_in_text
     count = sum(start < mark.end() for start, _ in places)
     return sentence._replace(
         tokens=sentence.tokens[count:],

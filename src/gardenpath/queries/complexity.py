@@ -67,7 +67,7 @@ def _depths(arrays: TreeArrays) -> list[np.ndarray]:
     before = count_before(spoken)
     words = before[arrays.end] - before[:-1]  # under each node
     kept = np.flatnonzero((words > 0) & (arrays.depth > 0))
-    # A node waits on the stack during the words of its left sisters: Yngve's sum, turned round.
+    # Yngve's sum, counted by node: each waits on the stack during the words of its left sisters.
     waiting = np.zeros(arrays.size, np.intp)
     waiting[kept] = before[kept] - before[arrays.parent[kept]]
     # Frazier charges each phrase once, at its first word.

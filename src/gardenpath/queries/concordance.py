@@ -18,18 +18,18 @@ def subtrees(hits: Iterable[Hit]) -> str:
     )
 
 
-def kwic(hits: Iterable[Hit]) -> str:
-    return lines(map(_kwic_line, hits))
+def kwic(hits: Iterable[Hit], context: int) -> str:
+    return lines(_kwic_line(hit, context) for hit in hits)
 
 
-def _kwic_line(hit: Hit) -> str:
+def _kwic_line(hit: Hit, context: int) -> str:
     """The place comes last, where its length does not shift the column of hits."""
     place = hit.wording.place(hit.node)
-    left, right = hit.wording.context(hit.node, hit.context)
+    left, right = hit.wording.context(hit.node, context)
     start, end = place[1:3] if place.start_char is None else place[3:5]
-    notes = [f"{hit.file}:{hit.sentence}:{start}-{end}", *filter(None, [hit.pattern])]
+    notes = [f"{hit.batch.file}:{hit.sentence}:{start}-{end}", *filter(None, [hit.pattern])]
     notes += [f"{name}={hit.wording.place(node).text}" for name, node in hit.named.items()]
-    margin = " " * (hit.context - columns(_shown(left)))
+    margin = " " * (context - columns(_shown(left)))
     cells = [f"{left}[{place.text}]{right}", *notes]
     return margin + "\t".join(map(_shown, cells))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
@@ -25,38 +25,23 @@ class Hit(NamedTuple):
     node: int
     pattern: str  # its name
     named: Mapping[str, int]
-    view: _View
-
-    @property
-    def file(self) -> str:
-        return self.view.batch.file
+    batch: TreeBatch
+    wording_of: Callable[[int], Wording]  # of a tree; the hits of a batch share its cache
 
     @property
     def tree(self) -> int:
-        return self.view.batch.arrays.tree.item(self.node)
+        return self.batch.arrays.tree.item(self.node)
 
     @property
     def sentence(self) -> int:
-        return self.view.batch.before + self.tree + 1
+        return self.batch.before + self.tree + 1
 
     @property
     def wording(self) -> Wording:
-        return self.view.wording(self.tree)
-
-    @property
-    def context(self) -> int:
-        return self.view.context
+        return self.wording_of(self.tree)
 
     def brackets(self) -> str:
-        return self.view.batch.arrays.brackets(self.node)
-
-
-class _View:
-    """What the hits of a batch share."""
-
-    def __init__(self, batch: TreeBatch, context: int) -> None:
-        self.batch, self.context = batch, context
-        self.wording = lru_cache(maxsize=1)(partial(_wording, batch))
+        return self.batch.arrays.brackets(self.node)
 
 
 def _wording(batch: TreeBatch, tree: int) -> Wording:
@@ -75,17 +60,17 @@ class Search:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the named nodes."""
+        """The names that the patterns give to nodes."""
         nodes = (node for pattern in self.patterns.patterns.values() for node in pattern.nodes())
         return list(dict.fromkeys(node.name for node in nodes if node.name))
 
     def hits(self, batch: TreeBatch, with_names: bool = True) -> Iterator[Hit]:
-        """In the order of the nodes that match."""
-        view = _View(batch, self.context)
+        """The hits of all the patterns, in the order of their nodes."""
+        wording_of = lru_cache(maxsize=1)(partial(_wording, batch))
 
         def of_pattern(name: str) -> Iterator[Hit]:
             found = self.patterns.matches(name, batch, self.every, with_names or bool(self.shown))
-            return (Hit(node, name, named, view) for node, named in found)
+            return (Hit(node, name, named, batch, wording_of) for node, named in found)
 
         hits = heapq.merge(*map(of_pattern, self.patterns.patterns), key=lambda hit: hit.node)
         if self.shown:
@@ -97,13 +82,13 @@ class Search:
     def columns(self) -> list[str]:
         columns = ["file", "sentence", *["pattern"] * ("" not in self.patterns.patterns), *_COLUMNS]
         for name in self.names:
-            while any(name + ending in columns for ending in _OF_NAMED):
+            while any(name + suffix in columns for suffix in _OF_NAMED):
                 name = f"named_{name}"
-            columns += [name + ending for ending in _OF_NAMED]
+            columns += [name + suffix for suffix in _OF_NAMED]
         return columns
 
     def row(self, hit: Hit) -> Row:
-        batch, wording = hit.view.batch, hit.wording
+        batch, wording = hit.batch, hit.wording
         text, *bounds = wording.place(hit.node)
         left, right = wording.context(hit.node, self.context)
         cells: list[Any] = [batch.file, hit.sentence, *filter(None, [hit.pattern]), *bounds]

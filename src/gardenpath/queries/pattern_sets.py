@@ -17,19 +17,18 @@ from gardenpath.languages import ENGLISH, PLAIN, Language
 from gardenpath.nodes.heads import HeadRules, misfit, rules_at, rules_to_name
 from gardenpath.nodes.label_sets import LabelEvidence
 from gardenpath.queries.absent_labels import AbsentLabels
-from gardenpath.queries.batches import TreeBatch
+from gardenpath.queries.batches import TreeBatch, empty_batch
 from gardenpath.queries.words import has_words, is_read_aloud
 from gardenpath.tregex.fit import dotted_names, label_counts, refuse_dotted, require_penn_labels
 from gardenpath.tregex.matching import Matcher, TooManySteps
 from gardenpath.tregex.notation import read_pattern
 from gardenpath.tregex.syntax import Condition, Measure
 from gardenpath.tregex.tree_arrays import TreeArrays
-from gardenpath.tregex.vocabulary import Vocabulary
 
 L2SCA = "l2sca"
-# Each with its files, of which the later redefine names of the earlier.
+# The files of each built-in set. A later file redefines patterns of an earlier one.
 BUILT_IN = {L2SCA: ("l2sca",), "l2sca-2010": ("l2sca", "l2sca-2010")}
-_MARGIN = 50  # nodes with strange labels that may follow trees which fit, in one file
+_MARGIN = 50  # nodes with unknown labels that a later batch may have, if the first one fitted
 
 # Spaces at the start of a line continue a pattern, unless a name and its colon follow them.
 _NAMED = re.compile(r"\s*(\w[\w/.+-]*):(.*)|(\w[^\t:<>$]*?) *\t(.*)", re.DOTALL)
@@ -81,9 +80,7 @@ class PatternSet:
                 self._check(batch)
             except GardenpathError as error:
                 is_refused = True
-                yield TreeBatch(
-                    batch.file, 0, TreeArrays.of_trees([], Vocabulary()), fault=str(error)
-                )
+                yield empty_batch(batch.file, error)
                 faults.of_file(str(error))
                 if faults.must_stop:
                     return
@@ -151,7 +148,7 @@ def _over_a_word(arrays: TreeArrays) -> np.ndarray:
     return np.roll(is_read_aloud(arrays), -1) & _in_a_sentence(arrays)
 
 
-@lru_cache(maxsize=1)  # each of the nine counts asks
+@lru_cache(maxsize=1)  # L2SCA's nine patterns all need it
 def _in_a_sentence(arrays: TreeArrays) -> np.ndarray:
     return has_words(arrays)[arrays.tree]
 

@@ -6,10 +6,9 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from gardenpath.errors import GardenpathError
+from gardenpath.batching import in_batches
 from gardenpath.files.reading import PAUSE, split_lines
 from gardenpath.nodes.node import ROOT_LABEL
-from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import located_trees
 from gardenpath.tregex.syntax import Labels
 from gardenpath.tregex.tree_arrays import TreeArrays
@@ -86,15 +85,7 @@ def plain_trees(text: str, vocabulary: Vocabulary) -> tuple[TreeArrays | None, i
 def cleaned_arrays(
     lines: Iterable[str], name: str, vocabulary: Vocabulary, clean: bool = True
 ) -> Iterator[TreeArrays]:
-    """By the plain reader."""
-    trees: list[Tree] = []
-    try:
-        for tree, _ in located_trees(lines, name, clean=clean):
-            trees.append(tree)
-            if len(trees) == BATCH_TREES:
-                yield TreeArrays.of_trees(trees, vocabulary := vocabulary.renewed())
-                trees = []
-    except GardenpathError:
-        yield TreeArrays.of_trees(trees, vocabulary)  # what came before the fault is not lost
-        raise
-    yield TreeArrays.of_trees(trees, vocabulary)
+    """Read with the plain reader, which is slower but knows every dialect."""
+    trees = (tree for tree, _ in located_trees(lines, name, clean=clean))
+    for batch in in_batches(trees, BATCH_TREES):
+        yield TreeArrays.of_trees(batch, vocabulary := vocabulary.renewed())

@@ -35,7 +35,7 @@ _LESS, _THREE = _one_of("<"), _spelled("^3+$")
 _LOVERS, _QUANTITY = _one_of("I i We we"), _spelled(r"^(?: [^\W\d] | [\d.,]*\d )$")
 
 
-@lru_cache(maxsize=1)  # the counts and the depths all ask
+@lru_cache(maxsize=1)  # the counts and the depths all need it
 def is_spoken(arrays: TreeArrays) -> np.ndarray:
     """Whether each node is a word with a letter or a digit: no smiley, bracket or empty element."""
     spoken = arrays.described(_SPOKEN) & arrays.is_word
@@ -48,7 +48,7 @@ def is_spoken(arrays: TreeArrays) -> np.ndarray:
 
 
 def is_read_aloud(arrays: TreeArrays) -> np.ndarray:
-    """Those, and signs such as % and &, unless they serve as bullets."""
+    """Whether each node is such a word, or a sign such as % or & that is not a bullet."""
     first = arrays.words_before[:-1] == arrays.words_before[arrays.roots][arrays.tree]
     bullet = np.roll(arrays.described(_BULLET_TAGS), 1) | (first & arrays.described(_BULLET_SIGNS))
     aloud = is_spoken(arrays) | (arrays.described(_SIGNS) & arrays.is_word & ~bullet)

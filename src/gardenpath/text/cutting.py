@@ -26,6 +26,12 @@ class Sentence(NamedTuple):
     origin: Origin | None = None
     places: Sequence[Span] | None = None  # of the tokens in `text`, if `offsets` also count markup
 
+    @property
+    def places_in_text(self) -> Sequence[Span]:
+        """Where each token is in `text`. Only a sentence that came as a string has them."""
+        first = self.offsets[0][0] if self.offsets else 0
+        return self.places or [(start - first, end - first) for start, end in self.offsets or ()]
+
 
 def typed_sentence(text: str, where: str, conventions: Conventions) -> Sentence:
     """One sentence as a person typed it."""

@@ -11,7 +11,7 @@ _NUMERAL_TAG = re.compile(r"(?:NUM|CD|CARD|LS|SYM)(?![A-Za-z])")
 
 
 def is_unspoken_zero(tag: str, word: str) -> bool:
-    """For the dialects in which an empty element has no tag of its own."""
+    """Whether a 0 is an empty element, in the dialects that give such elements no tag."""
     return word == "0" and not _NUMERAL_TAG.match(tag)
 
 

@@ -32,7 +32,7 @@ class Run:
         return self._depth <= self._opening - self._closing or self._lines[0][0] != "("
 
     def ends_before(self, line: str) -> bool:
-        r"""For a tree that has ended if its \) closes a bracket: the layout decides."""
+        r"""Where a \) may have closed the tree, the next line's indentation decides if it did."""
         if self._depth > 0 or self._opening:
             return False
         rest = line.lstrip()

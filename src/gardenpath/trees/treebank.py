@@ -62,7 +62,7 @@ def parse_tree(text: str, *, clean: bool = True, keep_function_tags: bool = Fals
 
 @dataclass
 class _Cleaner:
-    """For the trees of one input."""
+    """Cleans the trees of one input, and remembers whether its words have lemmas."""
 
     keep_function_tags: bool
     is_psd: bool = False

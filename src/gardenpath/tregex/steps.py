@@ -1,6 +1,6 @@
 """The few kinds of relation that all of Tregex's are made from.
 
-Each answers in two ways: for all the nodes of a arrays at once, and by listing the nodes that are
+Each answers in two ways: for all the nodes of a batch at once, and by listing the nodes that are
 related to one, nearest first. The list has NONE for a node that was looked at in vain, so that all
 work can be counted.
 """

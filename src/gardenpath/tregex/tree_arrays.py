@@ -79,7 +79,7 @@ class TreeArrays:
         return TreeArrays(self.vocabulary, pieces)
 
     def without_function_tags(self) -> TreeArrays:
-        """With the same numbers for its nodes."""
+        """The same trees with bare labels. The nodes keep their numbers."""
         return self._without_function_tags or self
 
     def words(self) -> list[str]:

@@ -47,7 +47,7 @@ class Vocabulary:
         self._listed: dict[Labels, bytearray] = {}
 
     def renewed(self) -> "Vocabulary":
-        """The one for the next batch of trees."""
+        """The vocabulary for the next batch of trees: this one, unless it has grown too large."""
         return self if len(self.brackets) + len(self.heads) < _LARGEST else Vocabulary()
 
     def of_texts(self, texts: Sequence[str]) -> np.ndarray:

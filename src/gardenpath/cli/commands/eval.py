@@ -174,7 +174,7 @@ def _label_figures(counts: BracketCounts) -> Figures:
 
 
 def _measures(counts: BracketCounts) -> Figures:
-    """A share of no brackets is not zero."""
+    """A measure is None, and not zero, where there are no brackets to take a share of."""
     return {
         "recall": counts.recall if counts.gold else None,
         "precision": counts.precision if counts.test else None,

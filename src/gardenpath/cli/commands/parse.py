@@ -107,7 +107,7 @@ def _job(arguments: argparse.Namespace, writer: Writer) -> Job:
 
 
 def _settings(arguments: argparse.Namespace, job: Job, format: str) -> dict[str, Any]:
-    """All that decides an output, named after the flags. This is stored: see docs/corpus.md."""
+    """The settings that decide an output, as the journal stores them. See docs/corpus.md."""
     from gardenpath.io.journal import digest
 
     pipeline, reading = job.pipeline(), job.reading

@@ -21,7 +21,7 @@ from gardenpath.queries.hits import Hit, Search
 from gardenpath.queries.pattern_sets import BUILT_IN, PatternSet, load_patterns
 from gardenpath.tregex.notation import read_pattern
 
-_LINE_FORMATS = {"brackets": subtrees, "kwic": kwic}  # the others are tables
+_LINE_FORMATS = ("brackets", "kwic")  # the others are tables
 _TABLE_CONTEXT = 1000  # characters, which is the whole of any ordinary sentence
 _HITS_AT_ONCE = 500
 
@@ -62,8 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
         )
     search, faults = _search(arguments, format, sources), Faults(sources, arguments.strict)
     clean = arguments.clean or search.patterns.has_measures
-    batches = query_options.chosen_batches(arguments, sources, clean, faults)
-    batches = search.patterns.checked(batches, faults)
+    batches = query_options.chosen_batches(arguments, sources, search.patterns, clean, faults)
     with tuned_interpreter(), ExitStack() as outputs:
         if arguments.count:
             add = outputs.enter_context(open_table(arguments.output, format, search.count_columns))
@@ -72,7 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
         elif format in _LINE_FORMATS:
             write = outputs.enter_context(open_output(arguments.output))
             for hits in _groups(search, batches, with_names=format != "brackets"):
-                write(_LINE_FORMATS[format](hits))
+                write(kwic(hits, search.context) if format == "kwic" else subtrees(hits))
         else:
             has_fields = query_options.may_have_fields(sources)
             table = open_table(arguments.output, format, search.columns, has_fields)

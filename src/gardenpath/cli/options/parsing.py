@@ -51,7 +51,7 @@ def add_gold_tags_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def add_function_tags_argument(parser: argparse.ArgumentParser) -> None:
-    """Apart from the rest, for a command that counts plain labels must not have it."""
+    """This is apart from the other flags because `complexity` counts plain labels."""
     parser.add_argument(
         "--function-tags", action="store_true", help="give labels such as NP-SBJ and PP-TMP"
     )

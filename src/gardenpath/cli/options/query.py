@@ -12,8 +12,9 @@ from gardenpath.io.formats import FIELD_FORMATS, TREE_FORMATS
 from gardenpath.io.sources import Sources
 from gardenpath.io.writers.targets import check_paths
 from gardenpath.languages import Language, language_names
+from gardenpath.model.storage import stored_language
 from gardenpath.queries.batches import TreeBatch, read_batches
-from gardenpath.queries.pattern_sets import BUILT_IN
+from gardenpath.queries.pattern_sets import BUILT_IN, PatternSet
 
 
 def add_arguments(parser: argparse.ArgumentParser, usual: str) -> None:
@@ -36,12 +37,10 @@ def chosen_sources(arguments: argparse.Namespace) -> Sources:
 
 
 def chosen_language(arguments: argparse.Namespace, sources: Sources) -> Language | None:
-    """That of the model, if it was named or there is text to parse."""
+    """The model's language, if it was named or there is text to parse."""
     has_text = any(source.format not in TREE_FORMATS for source in sources.readable)
     if not (has_text or arguments.model_is_named):
         return None
-    from gardenpath.model.storage import stored_language
-
     return stored_language(arguments.model)
 
 
@@ -52,8 +51,13 @@ def may_have_fields(sources: Sources) -> bool:
 
 
 def chosen_batches(
-    arguments: argparse.Namespace, sources: Sources, clean: bool, faults: Faults
+    arguments: argparse.Namespace,
+    sources: Sources,
+    patterns: PatternSet,
+    clean: bool,
+    faults: Faults,
 ) -> Iterator[TreeBatch]:
     options = input_options.chosen_reading(arguments)
     open_pipeline = partial(parsing_options.chosen_pipeline, arguments)
-    return read_batches(sources.readable, options, open_pipeline, clean, faults)
+    batches = read_batches(sources.readable, options, open_pipeline, clean, faults)
+    return patterns.checked(batches, faults)

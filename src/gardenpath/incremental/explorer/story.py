@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError
-from gardenpath.incremental.increments import Increments
-from gardenpath.incremental.measures import Increment
+from gardenpath.incremental.measures import Increment, Increments
 from gardenpath.incremental.reader import WordReader
 from gardenpath.text.cutting import Sentence
 from gardenpath.trees.tree import Tree

@@ -23,7 +23,7 @@ class Gap(NamedTuple):
 
 
 def find_gaps(texts: Sequence[Text], columns: Sequence[str]) -> list[list[Gap]]:
-    """For each text of a sheet. `columns` are the names of a position's parts."""
+    """The gaps in each text of a sheet. `columns` are the names of a position's parts."""
     if not texts or not _count_words(texts, columns[-1]):
         return [[] for _ in texts]
     first = min(1.0, *(position[-1] for text in texts for position in text))
@@ -57,7 +57,7 @@ def find_gaps(texts: Sequence[Text], columns: Sequence[str]) -> list[list[Gap]]:
 
 
 def _count_words(texts: Sequence[Text], column: str) -> bool:
-    """Times, such as onsets, have no gaps."""
+    """Whether the positions count words. Times, such as onsets, show no gaps."""
     if _TIME.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", column).lower()):
         return False
     pairs = (pair for text in texts for pair in pairwise(text))

@@ -12,13 +12,12 @@ from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, running_text, typed_sentence
 from gardenpath.trees.tree import Tree
 
-_WORD = re.compile(
-    r"\S+(?:(?<=\w[-\u2010\u00ad])[ \t]*[\r\n]\s*\w\S*)*"
-)  # also if a line breaks it
+# A word may go on in the next line, after a hyphen.
+_WORD = re.compile(r"\S+(?:(?<=\w[-\u2010\u00ad])[ \t]*[\r\n]\s*\w\S*)*")
 
 
 class Unit(NamedTuple):
-    """What gets a row."""
+    """A word, a token or a region: whatever gets one row of the table."""
 
     typed: str
     tokens: range  # their places among all the passage's tokens
@@ -64,15 +63,12 @@ class Passage(NamedTuple):
     def of_sentence(cls, sentence: Sentence) -> Passage:
         if not sentence.text or not sentence.offsets:
             return cls.of_tokens([sentence.tokens], sentence.where)
-        first = sentence.offsets[0][0]
-        places = sentence.places or [
-            (start - first, end - first) for start, end in sentence.offsets
-        ]
+        places = sentence.places_in_text
         starts = [start for start, _ in places]
         return cls([sentence._replace(offsets=places)], sentence.where, [sentence.text], starts)
 
     def unscored_from(self, positions: Iterable[int]) -> Passage:
-        """With no figures from each of these characters to the end of its sentence."""
+        """A copy that gets no figures from each of these characters to the end of its sentence."""
         tokens = {bisect_left(self.starts, position) for position in positions}
         return self._replace(unscored=self.unscored | tokens)
 
@@ -81,7 +77,7 @@ class Passage(NamedTuple):
         return bisect_left(self.starts, position) not in firsts
 
     def units(self, unit: str) -> list[Unit]:
-        """In order. Each token is in one, and one may have no token."""
+        """The units in order. Every token is in one unit, but a unit may have no token."""
         bounds = [0, *accumulate(len(region) + 1 for region in self.regions)][:-1]
         if not self.starts:
             return []

@@ -13,8 +13,7 @@ import numpy as np
 from gardenpath.decoding.incremental import Beam
 from gardenpath.decoding.settings import MAX_TOKENS
 from gardenpath.errors import GardenpathError, warn
-from gardenpath.incremental.increments import Increments, Run
-from gardenpath.incremental.measures import Increment
+from gardenpath.incremental.measures import Increment, Increments, Run
 from gardenpath.incremental.node_counts import node_counts
 from gardenpath.incremental.options import COLUMNS, MEASURES, TREE_MEASURES, UNITS, chosen_measures
 from gardenpath.incremental.reader import WordReader
@@ -62,7 +61,7 @@ class SurprisalTable:
         self._increments = Increments(reader, counts_depth=bool(self._of_increment))
 
     def another(self) -> SurprisalTable:
-        """The same, for another thread."""
+        """A table with the same columns, for another thread."""
         regions = "region" in self.columns
         return SurprisalTable(
             self._reader.another(), self._unit, self._end, self._measures, regions
@@ -102,7 +101,7 @@ class SurprisalTable:
     def _parts(
         self, passage: Passage, units: list[Unit]
     ) -> tuple[dict[int, list[Row]], dict[int, list[tuple[int, Row]]]]:
-        """By a unit's place: its figures in each sentence, and the sentences that end in it."""
+        """For each unit, its figures in each sentence, and the sentences that end in it."""
         owners = (place for place, unit in enumerate(units) for _ in unit.tokens)
         parts, endings = defaultdict(list), defaultdict(list)
         first = 0
@@ -166,7 +165,7 @@ class SurprisalTable:
             yield increment
 
     def _final_measures(self, last: Beam | None, tree: Tree | None) -> dict[str, np.ndarray]:
-        """[token], from the beam after the last one, if it was reached, or from a given tree."""
+        """Figures for each token, from a given tree or else from the beam after the last token."""
         measures = {}
         if self._of_tree and tree is None and last:
             ended = self._reader.close(last, 1)

@@ -8,6 +8,7 @@ from itertools import accumulate, chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from gardenpath.batching import in_batches
 from gardenpath.errors import warn
 from gardenpath.incremental.surprisal.foreign import in_language
 from gardenpath.incremental.surprisal.groups import Group, find_groups
@@ -84,7 +85,7 @@ class Scoring:
             rows = table.rows(passage, number) or [{}] * len(passage.regions)
             return [[row.get(column) for column in ours] for row in rows]
 
-        def batches() -> Iterator[list[Row]]:
+        def all_rows() -> Iterator[Row]:
             scored = readers.map(figures, self._numbered(distinct.values()))
             texts = dict(zip(distinct, scored, strict=True))
             for grid, its_groups, its_titles in zip(grids, groups, titles, strict=True):
@@ -92,16 +93,12 @@ class Scoring:
                 for group in its_groups:
                     rows = texts[_key(group)]
                     added.update((index, rows[place]) for index, place in group.places.items())
-                places, batch = list(map(its_titles.get, theirs)), []
+                places = list(map(its_titles.get, theirs))
                 for index, (_, cells) in enumerate(grid.records):
                     given = [None if place is None else trimmed(cells[place]) for place in places]
-                    batch.append(Row(given + added[index]))
-                    if len(batch) == _BATCH:
-                        yield batch
-                        batch = []
-                yield batch
+                    yield Row(given + added[index])
 
-        return Output(header, batches(), len(theirs))
+        return Output(header, in_batches(all_rows(), _BATCH), len(theirs))
 
     def _of_group(self, group: Group) -> Passage:
         passage = self.stimuli.passage(group.words, group.where, self.stimuli.options.cell_layout)
@@ -124,7 +121,7 @@ class Scoring:
             warn(f"the input has no '{mark}', so each sentence is one region; check --region-mark")
 
     def _numbered(self, stimuli: Iterable[Stimulus]) -> Iterator[tuple[Stimulus, Passage, int]]:
-        """With what is to be scored of each, and the number of its first sentence."""
+        """Each stimulus with the passage to score, and the number of its first sentence."""
         number = 1
         checked = in_language(stimuli, attrgetter("passage"), attrgetter("file"), self.language)
         for stimulus, passage in checked:
