@@ -17,8 +17,8 @@ from gardenpath.derivation.moves import JOINS, PROJECT, SHIFT
 from gardenpath.incremental import increments
 from gardenpath.incremental.options import MEASURES
 from gardenpath.incremental.surprisal import rows as rows_module
-from gardenpath.incremental.threads import Readers
 from gardenpath.parser import model_of
+from gardenpath.threads import Readers
 
 COLUMNS = ["sentence_id", "token_id", "token", "surprisal", "unknown"]
 

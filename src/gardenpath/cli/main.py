@@ -97,12 +97,6 @@ def _can_flush() -> bool:
     return True
 
 
-def _release_stdout() -> None:
-    """If it cannot be flushed, Python would complain again when it exits."""
-    if not _can_flush():
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Without `argv`, the process is taken to end when this returns."""
     if sys.stdout is None:
@@ -110,7 +104,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     status = _run(sys.argv[1:] if argv is None else argv)
-    _release_stdout()
+    if not _can_flush():  # or Python would complain again when it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if argv is None:
         gc.freeze()  # spares the exit a slow search for cycles among Numba's objects
     return status

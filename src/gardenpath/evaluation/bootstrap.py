@@ -24,20 +24,16 @@ def compare_scores(a: Scores, b: Scores, *, samples: int = SAMPLES, seed: int = 
         raise GardenpathError("to compare two parsers, score both on the same sentences")
     counts = np.array(
         [
-            (x.matched, x.gold + x.test, y.matched, y.gold + y.test)
+            (2 * x.matched, x.gold + x.test, 2 * y.matched, y.gold + y.test)
             for x, y in zip(a.by_sentence, b.by_sentence, strict=True)
         ]
     ).T.copy()
     random = np.random.default_rng(seed)
     differences = np.empty(samples)
     for sample in range(samples):
-        times_drawn = np.bincount(
-            random.integers(a.sentences, size=a.sentences), minlength=a.sentences
-        )
-        a_matched, a_brackets, b_matched, b_brackets = (counts @ times_drawn).tolist()
-        differences[sample] = percent(2 * a_matched, a_brackets) - percent(
-            2 * b_matched, b_brackets
-        )
+        drawn = random.integers(a.sentences, size=a.sentences)
+        totals = counts @ np.bincount(drawn, minlength=a.sentences)
+        differences[sample] = percent(*totals[:2].tolist()) - percent(*totals[2:].tolist())
     observed = a.f1 - b.f1
     low, high = np.percentile(differences, [2.5, 97.5]).tolist()
     # Centred on zero, the resampled differences stand for two parsers that are equally good.

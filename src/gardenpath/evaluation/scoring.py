@@ -52,6 +52,7 @@ class Scores(BracketCounts):
     wordless: int  # gold trees that hold nothing to score
     by_label: dict[str, BracketCounts] = field(repr=False)  # the commonest in gold first
     by_sentence: list[BracketCounts] = field(repr=False)
+    scored: frozenset[int] = field(repr=False)  # the indices of those sentences' gold trees
     skipped: tuple[int, ...] = ()  # the indices of the gold trees at which the parser failed
 
     @property
@@ -91,15 +92,14 @@ def score_located(
 ) -> Scores:
     """As `score_trees`, for clean trees that come with their places, which errors name."""
     gold = list(gold)
-    matched: Counter[str] = Counter()
-    in_gold: Counter[str] = Counter()
-    in_test: Counter[str] = Counter()
-    by_sentence, skipped = [], []
+    matched, in_gold, in_test = Counter[str](), Counter[str](), Counter[str]()
+    by_sentence, skipped = {}, []
     words = right_tags = 0
     for index, test_tree in _lined_up(gold, test, params):
         gold_tree = gold[index][0]
         gold_tags = [tag for _, tag in gold_tree.pos()]
-        if _is_too_long(gold_tags, max_length, params):
+        length = sum(tag not in params.deleted_for_length for tag in gold_tags)
+        if max_length is not None and length > max_length:
             continue
         if test_tree is None or index in also_skip:
             skipped.append(index)
@@ -108,7 +108,7 @@ def score_located(
         gold_brackets = scored_brackets(gold_tree.spans()[1:], kept, params)
         test_brackets = scored_brackets(test_tree.spans()[1:], kept, params)
         shared = matched_labels(gold_brackets, test_brackets, params)
-        by_sentence.append(BracketCounts(len(shared), len(gold_brackets), len(test_brackets)))
+        by_sentence[index] = BracketCounts(len(shared), len(gold_brackets), len(test_brackets))
         matched.update(shared)
         in_gold.update(label for label, _, _ in gold_brackets)
         in_test.update(label for label, _, _ in test_brackets)
@@ -123,27 +123,22 @@ def score_located(
         right_tags=right_tags,
         wordless=sum(not tree.children for tree, _ in gold),
         by_label=_by_label(matched, in_gold, in_test, params) if params.labelled else {},
-        by_sentence=by_sentence,
+        by_sentence=list(by_sentence.values()),
+        scored=frozenset(by_sentence),
         skipped=tuple(skipped),
     )
 
 
 def score_function_tags(
-    gold: Iterable[Located],
-    test: Iterable[Located],
-    max_length: int | None = None,
-    params: Params = COLLINS,
-    also_skip: Container[int] = (),
+    gold: list[Located], test: list[Located], params: Params, scored: Container[int]
 ) -> dict[str, BracketCounts]:
-    """Each function tag's counts over the brackets that match, the commonest in gold first."""
-    gold = list(gold)
+    """Each function tag's counts over the matching brackets of the sentences in `Scores.scored`."""
     matched, in_gold, in_test = Counter[str](), Counter[str](), Counter[str]()
     for index, test_tree in _lined_up(gold, test, params):
-        gold_tree = gold[index][0]
-        gold_tags = [tag for _, tag in clean_tree(gold_tree).pos()]
-        if test_tree is None or index in also_skip or _is_too_long(gold_tags, max_length, params):
+        if test_tree is None or index not in scored:
             continue
-        kept = [tag not in params.deleted for tag in gold_tags]
+        gold_tree = gold[index][0]
+        kept = [tag not in params.deleted for _, tag in clean_tree(gold_tree).pos()]
         right, found = (
             scored_with_labels(tree.spans()[1:], kept, params) for tree in (gold_tree, test_tree)
         )
@@ -154,11 +149,6 @@ def score_function_tags(
             in_test.update(given)
     tags = sorted(in_gold | in_test, key=lambda tag: (-in_gold[tag], tag))
     return {tag: BracketCounts(matched[tag], in_gold[tag], in_test[tag]) for tag in tags}
-
-
-def _is_too_long(gold_tags: list[str], max_length: int | None, params: Params) -> bool:
-    length = sum(tag not in params.deleted_for_length for tag in gold_tags)
-    return max_length is not None and length > max_length
 
 
 def _by_label(

@@ -85,8 +85,8 @@ class WordReader(IncrementalSearch):
     def drawn_token(self, beam: Beam, random: np.random.Generator) -> str | None:
         """A known token, or None for the end of the sentence.
 
-        A derivation is drawn first, so that only its words need scoring. If it gives an unknown word,
-        both are drawn again.
+        A derivation is drawn first, so that only its words need scoring. If it gives an unknown
+        word, both are drawn again.
         """
         logprobs, vectors = self.about_to_shift(beam)
         if not len(logprobs):

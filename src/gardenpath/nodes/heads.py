@@ -129,10 +129,6 @@ def rules_at(source: StrPath | None, language: Language | None = None) -> HeadRu
     return HeadRules.from_file(source)
 
 
-def language_of(tree: Node) -> Language | None:
-    return getattr(tree, "_language", None)  # a Parse has one
-
-
 def misfit(language: Language | None, evidence: LabelEvidence, margin: int = 0) -> str | None:
     """Why a language's rules, or else English's, would find wrong heads in some trees."""
     language = language or english()
@@ -157,7 +153,7 @@ def rules_to_name(evidence: LabelEvidence) -> str:
 
 def fitting_rules(tree: Node, source: StrPath | None) -> HeadRules | None:
     """The rules that are named, or else those of the tree's language if they fit the tree."""
-    language = language_of(tree)
+    language = getattr(tree, "_language", None)  # a Parse has one
     if source is None and misfit(language, LabelEvidence.of_tree(tree)):
         return None
     return rules_at(source, language)
@@ -165,10 +161,10 @@ def fitting_rules(tree: Node, source: StrPath | None) -> HeadRules | None:
 
 def no_rules_for(tree: Node, call: str) -> GardenpathError:
     """`call` has {} in the place of the argument that names rules."""
-    evidence = LabelEvidence.of_tree(tree)
+    language, evidence = getattr(tree, "_language", None), LabelEvidence.of_tree(tree)
     argument = f'head_rules="{rules_to_name(evidence)}"'
     return GardenpathError(
-        f"{misfit(language_of(tree), evidence)}: "
+        f"{misfit(language, evidence)}: "
         f"name a language or a file of rules, as in {call.format(argument)}"
     )
 

@@ -88,11 +88,10 @@ class Node:
     def __hash__(self) -> int:
         return hash(flatten(self))
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a Tree is immutable")
 
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError("a Tree is immutable")
+    __delattr__ = __setattr__
 
 
 def walk(tree: N) -> Iterator[tuple[N, bool]]:

@@ -1,8 +1,9 @@
-"""What a search finds in a batch, and its rows in a table."""
+"""What a search finds in a batch, as rows of a table or as lines for people to read."""
 
 from __future__ import annotations
 
 import heapq
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -10,6 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gardenpath.drawing.characters import columns as width_of
+from gardenpath.drawing.characters import visible
+from gardenpath.io.writers.records import lines
 from gardenpath.io.writers.tables import Row
 from gardenpath.queries.batches import TreeBatch
 from gardenpath.queries.documents import totals
@@ -17,6 +21,9 @@ from gardenpath.queries.pattern_sets import PatternSet
 from gardenpath.queries.words import has_words, is_spoken
 from gardenpath.tregex.wording import Wording
 
+KWIC_CONTEXT = 40  # characters on each side
+
+_SPACES = re.compile(r"\s+")
 _COLUMNS = ("start", "end", "start_char", "end_char", "label", "left", "text", "right", "tree")
 _OF_NAMED = ("", "_label", "_start", "_end")
 
@@ -121,3 +128,29 @@ class Search:
         arrays = batch.arrays
         sentences, words = has_words(arrays), arrays.total(is_spoken(arrays))
         return np.column_stack([sentences, words, self.patterns.counts(batch, self.every)])
+
+
+def subtrees(hits: Iterable[Hit]) -> str:
+    return lines(
+        f"{hit.pattern}\t{hit.brackets()}" if hit.pattern else hit.brackets() for hit in hits
+    )
+
+
+def kwic(hits: Iterable[Hit], context: int) -> str:
+    return lines(_kwic_line(hit, context) for hit in hits)
+
+
+def _kwic_line(hit: Hit, context: int) -> str:
+    """The place comes last, where its length does not shift the column of hits."""
+    place = hit.wording.place(hit.node)
+    left, right = hit.wording.context(hit.node, context)
+    start, end = place[1:3] if place.start_char is None else place[3:5]
+    notes = [f"{hit.batch.file}:{hit.sentence}:{start}-{end}", *filter(None, [hit.pattern])]
+    notes += [f"{name}={hit.wording.place(node).text}" for name, node in hit.named.items()]
+    margin = " " * (context - width_of(_shown(left)))
+    cells = [f"{left}[{place.text}]{right}", *notes]
+    return margin + "\t".join(map(_shown, cells))
+
+
+def _shown(text: str) -> str:
+    return visible(_SPACES.sub(" ", text))

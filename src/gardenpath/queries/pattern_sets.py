@@ -15,11 +15,11 @@ from gardenpath.files.reading import display_name, read_lines
 from gardenpath.io.faults import Faults
 from gardenpath.languages import ENGLISH, PLAIN, Language
 from gardenpath.nodes.heads import HeadRules, misfit, rules_at, rules_to_name
-from gardenpath.nodes.label_sets import LabelEvidence
+from gardenpath.nodes.label_sets import OTHER, LabelEvidence
 from gardenpath.queries.absent_labels import AbsentLabels
 from gardenpath.queries.batches import TreeBatch, empty_batch
 from gardenpath.queries.words import has_words, is_read_aloud
-from gardenpath.tregex.fit import dotted_names, label_counts, refuse_dotted, require_penn_labels
+from gardenpath.tregex.fit import dotted_names, label_counts, refuse_dotted
 from gardenpath.tregex.matching import Matcher, TooManySteps
 from gardenpath.tregex.notation import read_pattern
 from gardenpath.tregex.syntax import Condition, Measure
@@ -62,7 +62,9 @@ class PatternSet:
             return
         evidence, margin = LabelEvidence(*label_counts(batch.arrays)), _MARGIN * bool(batch.before)
         if self.has_measures:
-            require_penn_labels(evidence, margin, batch.file)
+            if (shown := evidence.language(margin)) not in (ENGLISH, None):
+                what = "no Penn-style treebank" if shown == OTHER else shown
+                raise _not_english(f"{what}, with labels such as {evidence.examples()}", batch.file)
         elif reason := misfit(self.language, evidence, margin):
             raise GardenpathError(
                 f"{batch.file}: {reason}: name a language or a file of rules, "
@@ -155,10 +157,14 @@ def _in_a_sentence(arrays: TreeArrays) -> np.ndarray:
 
 def require_english(language: Language | None) -> None:
     if language and language.name not in (ENGLISH, PLAIN):
-        raise GardenpathError(
-            f"the measures of complexity and their patterns are for English, and this is "
-            f"{language.name}: count your own with gardenpath search --count --patterns FILE"
-        )
+        raise _not_english(language.name)
+
+
+def _not_english(what: str, file: str = "") -> GardenpathError:
+    return GardenpathError(
+        f"{file and f'{file}: '}the measures of complexity and their patterns are for English, "
+        f"and this is {what}: count your own with gardenpath search --count --patterns FILE"
+    )
 
 
 def read_patterns(lines: Iterable[str], file: str) -> dict[str, Condition]:

@@ -6,8 +6,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from gardenpath.errors import GardenpathError
-from gardenpath.languages import ENGLISH
-from gardenpath.nodes.label_sets import OTHER, LabelEvidence
 from gardenpath.tregex.syntax import Condition, Labels, Related
 from gardenpath.tregex.tree_arrays import TreeArrays
 
@@ -22,16 +20,6 @@ def label_counts(arrays: TreeArrays) -> tuple[dict[str, int], dict[str, int]]:
         return {spellings[label]: counts.item(label) for label in np.flatnonzero(counts).tolist()}
 
     return counted(arrays.label[arrays.word_nodes - 1]), counted(arrays.label[is_phrase])
-
-
-def require_penn_labels(evidence: LabelEvidence, margin: int, file: str) -> None:
-    if (shown := evidence.language(margin)) not in (ENGLISH, None):
-        what = "no Penn-style treebank" if shown == OTHER else shown
-        raise GardenpathError(
-            f"{file}: the measures of complexity and their patterns are for English, "
-            f"and this is {what}, with labels such as {evidence.examples()}: "
-            "count your own with gardenpath search --count --patterns FILE"
-        )
 
 
 def dotted_names(patterns: Iterable[Condition]) -> set[str]:

@@ -14,8 +14,13 @@ from gardenpath.cli.options.input import (
     chosen_reading,
     chosen_sources,
 )
-from gardenpath.cli.options.parsing import add_gold_tags_argument, core_count, tuned_interpreter
-from gardenpath.cli.options.search import add_search_arguments, chosen_search
+from gardenpath.cli.options.parsing import (
+    add_gold_tags_argument,
+    add_search_arguments,
+    chosen_search,
+    core_count,
+    tuned_interpreter,
+)
 from gardenpath.errors import GardenpathError
 from gardenpath.files.names import printable_name
 from gardenpath.files.reading import display_name

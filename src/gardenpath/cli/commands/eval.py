@@ -128,9 +128,7 @@ def _run_default(arguments: argparse.Namespace) -> None:
         notes += [_table(list(labels.items()))] if labels else []
     if arguments.function_tags:
         _check_tagged(arguments, tagged_gold, tagged_tests[0])
-        by_tag = score_function_tags(
-            tagged_gold, tagged_tests[0], arguments.max_length, params, set(scores.skipped)
-        )
+        by_tag = score_function_tags(tagged_gold, tagged_tests[0], params, scores.scored)
         total = BracketCounts(*(sum(getattr(c, n) for c in by_tag.values()) for n in _COUNTS))
         tags = {tag: _label_figures(counts) for tag, counts in by_tag.items()}
         report["function_tags"] = _label_figures(total) | {"by_tag": tags}

@@ -16,8 +16,7 @@ from gardenpath.io.sources import Sources
 from gardenpath.io.writers.tables import TEXT_TABLES, open_table, output_format
 from gardenpath.io.writers.targets import open_output
 from gardenpath.queries.batches import TreeBatch
-from gardenpath.queries.concordance import KWIC_CONTEXT, kwic, subtrees
-from gardenpath.queries.hits import Hit, Search
+from gardenpath.queries.hits import KWIC_CONTEXT, Hit, Search, kwic, subtrees
 from gardenpath.queries.pattern_sets import BUILT_IN, PatternSet, load_patterns
 from gardenpath.tregex.notation import read_pattern
 

@@ -1,7 +1,6 @@
 """`gardenpath surprisal`: a table of word-by-word measures."""
 
 import argparse
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from gardenpath.cli.options.word_by_word import add_model_arguments, chosen_read
 from gardenpath.errors import GardenpathError
 from gardenpath.incremental.options import FINAL_MEASURES, MEASURES, NO_MARK, UNITS
 from gardenpath.io.formats import FIELD_FORMATS
+from gardenpath.io.journal import digest
 from gardenpath.io.writers.tables import open_table, output_format
 from gardenpath.languages import PLAIN, bundled
 from gardenpath.model.storage import model_path
@@ -110,6 +110,6 @@ def _check_flags(arguments: argparse.Namespace) -> None:
 def _describe(arguments: argparse.Namespace) -> None:
     settings = chosen_reader(arguments).settings.as_typed()
     print(f"gardenpath: {__version__}\nmodel: {arguments.model}")
-    print(f"sha256: {hashlib.sha256(model_path(arguments.model).read_bytes()).hexdigest()}")
+    print(f"sha256: {digest(model_path(arguments.model))}")
     for name in ("beam", "branching", "slack", "precision"):
         print(f"{name}: {settings[name]}")

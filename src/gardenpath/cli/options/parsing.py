@@ -6,12 +6,12 @@ import argparse
 import gc
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gardenpath.cli.options.search import add_search_arguments, chosen_search
+from gardenpath.model.search_options import SEARCH_OPTIONS
 from gardenpath.model.storage import DEFAULT_MODEL, model_path
 from gardenpath.threads import MAX_THREADS
 
@@ -96,3 +96,15 @@ def tuned_interpreter() -> Iterator[None]:
     finally:
         gc.set_threshold(*thresholds)
         sys.setswitchinterval(interval)
+
+
+def add_search_arguments(add: Callable[..., Any], names: Iterable[str] = SEARCH_OPTIONS) -> None:
+    for name in names:
+        option = SEARCH_OPTIONS[name]
+        kind = type(option.default)
+        takes = {"choices": option.metadata["allowed"]} if kind is str else {"type": kind}
+        add(f"--{name}", **takes, **option.metadata["flag"])
+
+
+def chosen_search(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(arguments).items() if name in SEARCH_OPTIONS}

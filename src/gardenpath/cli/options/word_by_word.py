@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from gardenpath.cli.options.search import add_search_arguments, chosen_search
+from gardenpath.cli.options.parsing import add_search_arguments, chosen_search
 from gardenpath.incremental.options import DEFAULT_BEAM
 from gardenpath.model.search_options import ReadingOptions
 from gardenpath.model.storage import INCREMENTAL_MODEL

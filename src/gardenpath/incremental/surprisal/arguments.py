@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.reader import uncut
-from gardenpath.incremental.surprisal.foreign import evidence_of
-from gardenpath.incremental.surprisal.mistakes import region_marks
+from gardenpath.incremental.surprisal.mistakes import evidence_of, region_marks
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.languages.verdicts import not_in
 from gardenpath.model.model import Model

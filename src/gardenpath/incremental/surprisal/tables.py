@@ -10,18 +10,18 @@ from typing import Any, NamedTuple
 
 from gardenpath.batching import in_batches
 from gardenpath.errors import warn
-from gardenpath.incremental.surprisal.foreign import in_language
 from gardenpath.incremental.surprisal.groups import Group, find_groups
+from gardenpath.incremental.surprisal.mistakes import in_language
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.incremental.surprisal.rows import SurprisalTable
 from gardenpath.incremental.surprisal.stimuli import Stimuli, Stimulus
-from gardenpath.incremental.threads import Readers
 from gardenpath.io.formats.sheets.grid import trimmed, unused
 from gardenpath.io.reading import grid_of
 from gardenpath.io.sources import Source
 from gardenpath.io.writers.records import SOURCE_FILE
 from gardenpath.io.writers.tables import Row
 from gardenpath.languages import Language
+from gardenpath.threads import Readers
 
 _BATCH = 1000  # rows
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import chain
 from statistics import fmean
 from typing import Any, Protocol
 
@@ -14,12 +13,11 @@ from gardenpath.decoding.settings import MAX_TOKENS
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.reader import WordReader
 from gardenpath.incremental.state import State
+from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.incremental.syntaxgym.formulas import Region
 from gardenpath.incremental.syntaxgym.suites import Item, Regions, Suite
-from gardenpath.incremental.threads import Readers
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.running import legible
-from gardenpath.text.tokens.tokenizer import tokens_of
+from gardenpath.threads import Readers
 
 # By how a suite's name begins.
 CIRCUITS = {
@@ -47,11 +45,8 @@ Reading = Mapping[Region, Sequence[Scored]]  # of one item
 
 def region_tokens(regions: Regions, conventions: Conventions) -> list[tuple[int, str]]:
     """Each token with its region. The sentence is cut as a whole, as `Dr.` may end a region."""
-    text, numbers = " ".join(regions.values()), list(regions)
-    ends = list(accumulate(len(content) + 1 for content in regions.values()))
-    tokens, spans = tokens_of(legible(text), conventions)
-    regions_of = (numbers[bisect_right(ends, start)] for start, _ in spans)
-    return list(zip(regions_of, tokens, strict=True))
+    passage, numbers = Passage.typed([*regions.values()], "", conventions, one=True), [*regions]
+    return [(numbers[unit.region - 1], unit.typed) for unit in passage.units("token")]
 
 
 def read_item(
