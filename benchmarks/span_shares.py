@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from gardenpath import Tree, read_trees
-from gardenpath.evaluation.matching import matched_labels, scored_brackets
+from gardenpath.evaluation.matching import matched_pairs, scored_brackets
 from gardenpath.evaluation.params import COLLINS
 
 EDGES = (0, 0.5, 0.7, 0.9, 0.99, 1)
@@ -30,7 +30,7 @@ def judged_spans(gold: Tree, record: dict[str, Any]) -> Iterator[tuple[float, bo
     for span, share in zip(record["spans"][1:], record["span_shares"][1:], strict=True):
         if brackets := scored_brackets([span], kept, COLLINS):
             found += brackets
-            before, matched = matched, len(matched_labels(gold_brackets, found, COLLINS))
+            before, matched = matched, len(matched_pairs(gold_brackets, found, COLLINS))
             yield share, matched > before
 
 

@@ -87,7 +87,7 @@ class PlainTree:
                 return self.bindings(condition, node, bound)
             case Related():
                 others = [other for other in self.nodes if self.related(condition, node, other)]
-                return [way for other in others for way in self.ways(condition.other, other, bound)]
+                return [way for other in others for way in self.ways(condition.inner, other, bound)]
             case All():
                 ways = [bound]
                 for part in condition.parts:
@@ -97,9 +97,9 @@ class PlainTree:
             case Either():
                 return [way for part in condition.parts for way in self.ways(part, node, bound)]
             case Not():
-                return [] if self.ways(condition.condition, node, bound) else [bound]
+                return [] if self.ways(condition.inner, node, bound) else [bound]
             case Maybe():
-                return self.ways(condition.condition, node, bound) or [bound]
+                return self.ways(condition.inner, node, bound) or [bound]
 
     def bindings(self, wanted, node, bound):
         label, bound = self.labels[node], dict(bound)

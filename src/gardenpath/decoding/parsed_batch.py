@@ -17,7 +17,7 @@ from gardenpath.trees.tree import Tree, flat_tree
 class ParsedBatch:
     sentences: Sequence[Sentence]
     trees: FoundTrees
-    ranked: list[Sequence[int]]  # [sentence] -> the numbers of its trees, best first
+    ranked: Sequence[Sequence[int]]  # [sentence] -> the numbers of its trees, best first
     failures: dict[int, str]  # [sentence] -> why it has none, with its place
     strange_tags: StrangeTags
     language: Language

@@ -141,9 +141,8 @@ class Pipeline:
         if self.reranker and not abandoned():
             found = reranking.rerank(self.engine, self.reranker, sentences, found, abandoned)
         trees = self.engine.trees(sentences, found.best(self.settings.k_best))
-        ranked: list[Sequence[int]] = [()] * len(batch)
-        for place, index in enumerate(fit):
-            ranked[index] = trees.of_sentence(place)
+        places = {index: place for place, index in enumerate(fit)}
+        ranked = [trees.of_sentence(places[i]) if i in places else () for i in range(len(batch))]
         failures = {
             index: f"{sentence.where}: {_failure(sentence)}"
             for index, sentence in enumerate(batch)

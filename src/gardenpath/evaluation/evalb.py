@@ -12,7 +12,7 @@ from gardenpath.errors import GardenpathError, warn
 from gardenpath.evaluation.matching import (
     count_crossing,
     count_right_tags,
-    matched_labels,
+    matched_pairs,
     percent,
     scored_brackets,
 )
@@ -144,7 +144,7 @@ def _score(gold: _Sentence, test: _Sentence, params: Params) -> tuple[_Row, str 
     row = _Row(
         length,
         _VALID,
-        matched=len(matched_labels(gold_brackets, test_brackets, params)),
+        matched=len(matched_pairs(gold_brackets, test_brackets, params)),
         gold=len(gold_brackets),
         test=len(test_brackets),
         crossing=count_crossing(gold_brackets, test_brackets, len(pairs)),

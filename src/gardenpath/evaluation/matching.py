@@ -32,11 +32,6 @@ def scored_with_labels(
     ]
 
 
-def matched_labels(gold: Sequence[Span], test: Iterable[Span], params: Params) -> list[str]:
-    """The label of each gold bracket that has a test bracket of its own."""
-    return [gold[index][0] for index, _ in matched_pairs(gold, test, params)]
-
-
 def matched_pairs(
     gold: Iterable[Span], test: Iterable[Span], params: Params
 ) -> list[tuple[int, int]]:

@@ -10,7 +10,6 @@ from gardenpath.errors import GardenpathError
 from gardenpath.evaluation.matching import (
     count_right_tags,
     function_tags,
-    matched_labels,
     matched_pairs,
     percent,
     scored_brackets,
@@ -52,7 +51,7 @@ class Scores(BracketCounts):
     wordless: int  # gold trees that hold nothing to score
     by_label: dict[str, BracketCounts] = field(repr=False)  # the commonest in gold first
     by_sentence: list[BracketCounts] = field(repr=False)
-    scored: frozenset[int] = field(repr=False)  # the indices of those sentences' gold trees
+    scored: frozenset[int] = field(default=frozenset(), repr=False)  # their gold trees' indices
     skipped: tuple[int, ...] = ()  # the indices of the gold trees at which the parser failed
 
     @property
@@ -107,9 +106,9 @@ def score_located(
         kept = [tag not in params.deleted for tag in gold_tags]
         gold_brackets = scored_brackets(gold_tree.spans()[1:], kept, params)
         test_brackets = scored_brackets(test_tree.spans()[1:], kept, params)
-        shared = matched_labels(gold_brackets, test_brackets, params)
-        by_sentence[index] = BracketCounts(len(shared), len(gold_brackets), len(test_brackets))
-        matched.update(shared)
+        pairs = matched_pairs(gold_brackets, test_brackets, params)
+        by_sentence[index] = BracketCounts(len(pairs), len(gold_brackets), len(test_brackets))
+        matched.update(gold_brackets[place][0] for place, _ in pairs)
         in_gold.update(label for label, _, _ in gold_brackets)
         in_test.update(label for label, _, _ in test_brackets)
         tags = zip(gold_tags, (tag for _, tag in test_tree.pos()), strict=True)

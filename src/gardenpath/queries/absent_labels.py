@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from gardenpath.nodes.label_sets import PENN_LABELS, PENN_TAGS
 from gardenpath.nodes.labels import basic_category
-from gardenpath.tregex.fit import dotted_names, label_counts
-from gardenpath.tregex.syntax import ANY, All, Condition, Labels, Node, Related
+from gardenpath.tregex.syntax import ANY, All, Condition, Labels, Node, Related, dotted_names
 from gardenpath.tregex.tree_arrays import TreeArrays
 
 _MOST_WARNINGS = 10
@@ -39,14 +38,14 @@ def _places(
             yield from _places(name, part, parent, is_subject)
         return
     relations = [relation for part in rest for relation in _relations(part)]
-    above = [next(r.other.nodes()).labels for r in relations if r.symbol in _PARENT]
+    above = [next(r.inner.nodes()).labels for r in relations if r.symbol in _PARENT]
     is_label = any(relation.symbol[0] == "<" for relation in relations)
     yield _Place(name, node.labels, (*filter(None, [parent]), *above), is_label, is_subject)
     for relation in relations:
         if relation.through:
             yield _Place(name, relation.through, (), True, False)
         own = node.labels if relation.symbol in _CHILD else None
-        for place in _places(name, relation.other, own, False):
+        for place in _places(name, relation.inner, own, False):
             yield place._replace(is_label=place.is_label or relation.symbol[0] == ">")
 
 
@@ -80,7 +79,7 @@ class AbsentLabels:
         self._unseen = {one for one in self._unseen if not arrays.described(one).any()}
         if self._unseen:
             self._has_lemmas |= bool(arrays.described(_MARKS_WITH_LEMMAS).any())
-            tags, phrases = label_counts(arrays)
+            tags, phrases = arrays.label_counts()
             self._tags.update(tags)
             self._phrases.update(phrases)
 

@@ -19,10 +19,9 @@ from gardenpath.nodes.label_sets import OTHER, LabelEvidence
 from gardenpath.queries.absent_labels import AbsentLabels
 from gardenpath.queries.batches import TreeBatch, empty_batch
 from gardenpath.queries.words import has_words, is_read_aloud
-from gardenpath.tregex.fit import dotted_names, label_counts, refuse_dotted
-from gardenpath.tregex.matching import Matcher, TooManySteps
+from gardenpath.tregex.matching import Matcher, TooManySteps, refuse_dotted
 from gardenpath.tregex.notation import read_pattern
-from gardenpath.tregex.syntax import Condition, Measure
+from gardenpath.tregex.syntax import Condition, Measure, dotted_names
 from gardenpath.tregex.tree_arrays import TreeArrays
 
 L2SCA = "l2sca"
@@ -60,7 +59,7 @@ class PatternSet:
         )
         if not len(batch.arrays) or not (guesses_heads or self.has_measures):
             return
-        evidence, margin = LabelEvidence(*label_counts(batch.arrays)), _MARGIN * bool(batch.before)
+        evidence, margin = LabelEvidence(*batch.arrays.label_counts()), _MARGIN * bool(batch.before)
         if self.has_measures:
             if (shown := evidence.language(margin)) not in (ENGLISH, None):
                 what = "no Penn-style treebank" if shown == OTHER else shown
@@ -140,7 +139,7 @@ def load_patterns(
     if head_rules is None:  # L2SCA has Collins's heads, which favour the first conjunct
         rules = HeadRules(f"{rules.text}\nconjunctions CC CONJP\n")
     measures = {
-        name: Measure(pattern, _over_a_word if name == "W" else _in_a_sentence)
+        name: Measure((pattern,), allowed=_over_a_word if name == "W" else _in_a_sentence)
         for name, pattern in patterns.items()
     }
     return PatternSet(measures, rules)

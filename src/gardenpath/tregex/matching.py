@@ -5,17 +5,29 @@ Unless the pattern refers back to names or variables, that is the answer. Otherw
 named nodes, a backtracking search goes where the masks allow.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from gardenpath.errors import GardenpathError
 from gardenpath.nodes.heads import HeadRules
 from gardenpath.tregex.relations import RELATIONS, Use
 from gardenpath.tregex.steps import Relation
-from gardenpath.tregex.syntax import All, Condition, Either, Maybe, Measure, Node, Not, Related
+from gardenpath.tregex.syntax import (
+    All,
+    Condition,
+    Either,
+    Labels,
+    Maybe,
+    Measure,
+    Node,
+    Not,
+    Related,
+)
 from gardenpath.tregex.tree_arrays import TreeArrays
 from gardenpath.tregex.vocabulary import NONE
 
@@ -75,15 +87,15 @@ class Matcher:
             case Node():
                 mask = self._arrays.described(condition.labels)
             case Related():
-                mask = self._relation(condition).holders(self._may_hold(condition.other))
+                mask = self._relation(condition).holders(self._may_hold(condition.inner))
             case All():
                 mask = reduce(np.logical_and, map(self._may_hold, condition.parts))
             case Either():
                 mask = reduce(np.logical_or, map(self._may_hold, condition.parts))
             case Measure():
-                mask = self._may_hold(condition.condition) & condition.allowed(self._arrays)
+                mask = self._may_hold(condition.inner) & condition.allowed(self._arrays)
             case Not() if not condition.refers:
-                mask = ~self._may_hold(condition.condition)
+                mask = ~self._may_hold(condition.inner)
             case _:
                 mask = np.ones(self._arrays.size, bool)
         if not self._pattern.is_plain:
@@ -108,21 +120,21 @@ class Matcher:
             case Related():
                 if condition not in self._relations:
                     self._relations[condition] = self._relation(condition)
-                possible = self._may_hold(condition.other)
+                possible = self._may_hold(condition.inner)
                 for other in self._relations[condition].others(node):
                     self._step()
                     if other != NONE and possible[other]:
-                        yield from self._ways(condition.other, other, bound)
+                        yield from self._ways(condition.inner, other, bound)
             case All():
                 yield from self._ways_of_all(condition.parts, node, bound)
             case Either():
                 for part in condition.parts:
                     yield from self._ways(part, node, bound)
             case Not():
-                if not any(self._ways(condition.condition, node, bound)):
+                if not any(self._ways(condition.inner, node, bound)):
                     yield bound
             case Maybe():
-                ways = self._ways(condition.condition, node, bound)
+                ways = self._ways(condition.inner, node, bound)
                 yield next(ways, bound)
                 yield from ways
 
@@ -155,3 +167,13 @@ class Matcher:
                 if variables.setdefault(variable, found[group]) != found[group]:
                     return
         yield Bound({**nodes, wanted.name: node} if wanted.name else nodes, variables)
+
+
+def refuse_dotted(names: Iterable[str], arrays: TreeArrays) -> None:
+    """Refuse trees with a label A.B, where a pattern has read A.B as a relation."""
+    for name in names:
+        if arrays.described(Labels(frozenset({name}))).any():
+            raise GardenpathError(
+                f"the trees have {name}, but in a pattern a dot is a relation: write the label as "
+                f"/^{re.escape(name)}$/, or the relation with spaces, as {name.replace('.', ' . ')}"
+            )

@@ -10,6 +10,7 @@ relation     = SYMBOL ("(" node ")" | description)
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NoReturn
 
 from gardenpath.errors import GardenpathError
@@ -142,14 +143,14 @@ class _Reader:
         if self.sees("!", "?"):
             self.fail("a relation takes one ! or one ?; remove this one")
         self.negations += negated
-        if self.take("[") or self.take("("):
-            condition = self.inside(
-                "]" if self.text[self.at - 1] == "[" else ")", self.alternatives
-            )
+        if self.take("["):
+            condition = self.inside("]", self.alternatives)
+        elif self.take("("):
+            condition = self.inside(")", self.alternatives)
         else:
             condition = self.relation()
         self.negations -= negated
-        return Not(condition) if negated else Maybe(condition) if optional else condition
+        return Not((condition,)) if negated else Maybe((condition,)) if optional else condition
 
     def relation(self) -> Condition:
         if not (match := self.read(_RELATION)):
@@ -157,26 +158,28 @@ class _Reader:
         if match["numbered"]:
             if not 0 < len(match["number"].lstrip("-0")) < 10:
                 self.fail("count from 1, or back from -1, in at most 9 digits", match.start())
-            return Related(f"{match['numbered']}i", self.operand(), int(match["number"]))
+            symbol, number = f"{match['numbered']}i", int(match["number"])
+            return Related((self.operand(),), symbol=symbol, number=number)
         if match["chain"]:
             through = self.labels()
             if not self.take(")"):
                 self.fail("expected ), since a chain takes only labels, as in <+(VP|S)")
-            return Related(f"{match['chain']}(C)", self.operand(), through=through)
+            return Related((self.operand(),), symbol=f"{match['chain']}(C)", through=through)
         if match[0] == "<...":
             if not self.take("{"):
                 self.fail("expected the children in braces, as in <... { DT ; NN }")
             return self.inside("}", self.children)
         symbol, number = SYNONYMS.get(match[0], (match[0], 0))
         dotted = self.dotted[0] if self.dotted and match.start() < self.dotted.end() else None
-        return Related(symbol, self.operand(), number, dotted=dotted)
+        return Related((self.operand(),), symbol=symbol, number=number, dotted=dotted)
 
     def children(self) -> Condition:
         children = [self.node()]
         while self.take(";"):
             children.append(self.node())
-        placed = [Related("<i", child, number) for number, child in enumerate(children, 1)]
-        return All((*placed, Not(Related("<i", Node(), len(children) + 1))))
+        placed = [Related((child,), symbol="<i", number=n) for n, child in enumerate(children, 1)]
+        one_more = Related((Node(),), symbol="<i", number=len(children) + 1)
+        return All((*placed, Not((one_more,))))
 
     def description(self) -> Condition:
         if not self.sees("==") and self.take("="):
@@ -190,14 +193,15 @@ class _Reader:
             if int(group[1]) > labels.regexes[0].groups:
                 self.fail(f"the regular expression has no group {group[1]}", group.start())
             groups.append((int(group[1]), group[2]))
+        node = Node(labels=labels, label_of=label_of, groups=tuple(groups))
         if self.sees("==") or not self.take("="):
-            return Node(labels, None, None, label_of, tuple(groups))
+            return node
         if (name := self.name()) in self.names:
-            return Node(labels, None, name, label_of, tuple(groups))
+            return replace(node, same_as=name)
         if self.negations:
             self.fail("a node under ! is never matched; remove its name", self.at - len(name))
         self.names.add(name)
-        return Node(labels, name, None, label_of, tuple(groups))
+        return replace(node, name=name)
 
     def name(self) -> str:
         self.read(_SPACE)

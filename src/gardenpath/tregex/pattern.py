@@ -11,9 +11,9 @@ from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import StrPath
 from gardenpath.nodes.heads import fitting_rules, no_rules_for, rules_at
 from gardenpath.nodes.node import Node
-from gardenpath.tregex.fit import dotted_names, refuse_dotted
-from gardenpath.tregex.matching import Matcher, TooManySteps
+from gardenpath.tregex.matching import Matcher, TooManySteps, refuse_dotted
 from gardenpath.tregex.notation import read_pattern
+from gardenpath.tregex.syntax import dotted_names
 from gardenpath.tregex.tree_arrays import TreeArrays
 from gardenpath.tregex.vocabulary import Vocabulary
 from gardenpath.tregex.wording import Wording

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -35,9 +35,12 @@ ANY = Labels(negated=True)
 
 @dataclass(frozen=True, eq=False)
 class Condition:
+    parts: tuple[Condition, ...] = ()  # the conditions directly inside it
+
     @property
-    def parts(self) -> tuple[Condition, ...]:
-        return ()
+    def inner(self) -> Condition:
+        """The part of a condition that has only one."""
+        return self.parts[0]
 
     def walk(self) -> Iterator[Condition]:
         """This and all its parts, from left to right."""
@@ -63,7 +66,7 @@ class Condition:
         return not self.refers and not any(node.name for node in self.nodes())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Node(Condition):
     labels: Labels = ANY
     name: str | None = None
@@ -72,57 +75,40 @@ class Node(Condition):
     groups: tuple[tuple[int, str], ...] = ()  # #1%variable
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Related(Condition):
-    """Some node in this relation meets the condition."""
+    """Some node in this relation meets the inner condition."""
 
     symbol: str
-    other: Condition
     number: int = 0  # the i of <i; from the end if it is negative
     through: Labels | None = None  # the C of <+(C)
     dotted: str | None = None  # A.B, if it is written without spaces and so may be one label
 
-    @property
-    def parts(self) -> tuple[Condition, ...]:
-        return (self.other,)
+
+class All(Condition):
+    """Every part holds."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Combination(Condition):
-    conditions: tuple[Condition, ...]
-
-    @property
-    def parts(self) -> tuple[Condition, ...]:
-        return self.conditions
+class Either(Condition):
+    """Some part holds."""
 
 
-class All(_Combination):
-    pass
+class Not(Condition):
+    """The inner condition does not hold."""
 
 
-class Either(_Combination):
-    pass
+class Maybe(Condition):
+    """It always holds, and names the inner condition's nodes where that holds too."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Modified(Condition):
-    condition: Condition
-
-    @property
-    def parts(self) -> tuple[Condition, ...]:
-        return (self.condition,)
-
-
-class Not(_Modified):
-    pass
-
-
-class Maybe(_Modified):
-    pass
-
-
-@dataclass(frozen=True, eq=False)
-class Measure(_Modified):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Measure(Condition):
     """A built-in pattern, for clean English trees. It counts only nodes that pass a test."""
 
     allowed: Callable[[Any], Any]  # from TreeArrays to a mask of their nodes
+
+
+def dotted_names(patterns: Iterable[Condition]) -> set[str]:
+    """Each A.B that is written without spaces, and was read as a relation."""
+    parts = (part for pattern in patterns for part in pattern.walk())
+    return {part.dotted for part in parts if isinstance(part, Related) and part.dotted}

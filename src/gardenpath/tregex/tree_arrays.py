@@ -96,6 +96,19 @@ class TreeArrays:
             listed[self.roots] = True
         return ~listed if labels.negated else listed
 
+    def label_counts(self) -> tuple[dict[str, int], dict[str, int]]:
+        """How often each tag occurs, and each label of a phrase."""
+        is_phrase = ~self.is_word
+        is_phrase[self.word_nodes - 1] = False
+
+        def counted(labels: np.ndarray) -> dict[str, int]:
+            counts, spellings = np.bincount(labels), self.vocabulary.spellings
+            return {
+                spellings[label]: counts.item(label) for label in np.flatnonzero(counts).tolist()
+            }
+
+        return counted(self.label[self.word_nodes - 1]), counted(self.label[is_phrase])
+
     def spelling(self, node: int) -> str:
         return self.vocabulary.spellings[self.label[node]]
 

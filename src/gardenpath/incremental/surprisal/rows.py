@@ -62,10 +62,8 @@ class SurprisalTable:
 
     def another(self) -> SurprisalTable:
         """A table with the same columns, for another thread."""
-        regions = "region" in self.columns
-        return SurprisalTable(
-            self._reader.another(), self._unit, self._end, self._measures, regions
-        )
+        reader, regions = self._reader.another(), "region" in self.columns
+        return SurprisalTable(reader, self._unit, self._end, self._measures, regions)
 
     def rows(self, passage: Passage, number: int) -> list[Row]:
         """Its sentences count from `number`. A figure that cannot be computed is None."""
