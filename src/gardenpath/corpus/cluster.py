@@ -1,7 +1,5 @@
 """A parsing job on a Dask cluster. Only this process reads and writes: workers need no files."""
 
-from __future__ import annotations
-
 import logging
 import pickle
 import uuid

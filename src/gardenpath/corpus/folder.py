@@ -1,7 +1,5 @@
 """One output for each input, in a folder. A second run does only what the first left undone."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
 from collections import deque

@@ -1,7 +1,5 @@
 """A parsing job: how to read its inputs, parse them and format their trees."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The inputs of a run into a folder, and the name of each one's output."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """An output folder: which of its files are ours, and which of those are up to date."""
 
-from __future__ import annotations
-
 import errno
 import os
 from collections.abc import Collection, Sequence

@@ -1,7 +1,5 @@
 """What a job says on standard error: warnings, a bar on a terminal, and the final count."""
 
-from __future__ import annotations
-
 import logging
 import sys
 import time

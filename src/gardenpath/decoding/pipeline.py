@@ -1,7 +1,5 @@
 """From a stream of sentences to their trees: in batches, on threads, and in order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial

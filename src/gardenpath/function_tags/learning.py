@@ -1,7 +1,5 @@
 """Learning a treebank's function tags."""
 
-from __future__ import annotations
-
 import logging
 from collections import Counter
 from dataclasses import replace

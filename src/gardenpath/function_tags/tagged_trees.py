@@ -1,7 +1,5 @@
 """A treebank's function tags, with its trees as flat arrays like those of the search's results."""
 
-from __future__ import annotations
-
 from array import array
 from collections import Counter
 from collections.abc import Sequence

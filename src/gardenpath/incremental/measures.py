@@ -1,7 +1,5 @@
 """The measures of one row of a table. docs/measures.md defines them."""
 
-from __future__ import annotations
-
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from functools import cached_property

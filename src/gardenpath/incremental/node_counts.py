@@ -1,7 +1,5 @@
 """Counts of nodes at each token of a finished tree. docs/measures.md defines them."""
 
-from __future__ import annotations
-
 from itertools import count
 
 import numpy as np

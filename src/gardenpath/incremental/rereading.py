@@ -1,7 +1,5 @@
 """Reading a sentence again with a wider beam, when its analyses have turned bad."""
 
-from __future__ import annotations
-
 import dataclasses
 from functools import reduce
 

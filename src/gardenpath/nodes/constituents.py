@@ -1,7 +1,5 @@
 """The nodes of a tree, each with its place in the sentence and its head word."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic

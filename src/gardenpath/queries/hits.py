@@ -1,7 +1,5 @@
 """What a search finds in a batch, as rows of a table or as lines for people to read."""
 
-from __future__ import annotations
-
 import heapq
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """A tree that the parser gave to a sentence, with what it knows of that sentence."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

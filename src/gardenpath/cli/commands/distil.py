@@ -1,7 +1,5 @@
 """`gardenpath distil`: adapt a model to plain text, with a stronger model as its teacher."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The page itself. All of it is drawn here; its script only chooses the step that shows."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from html import escape

@@ -4,8 +4,6 @@ The winner is the analysis that grows into the final tree. A rival is one that p
 winner at some word, together with all that grows from it.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Words that a sheet lacks, as its column of positions shows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise

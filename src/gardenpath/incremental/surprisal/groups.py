@@ -1,7 +1,5 @@
 """Sheets with a word or a region in each row: which rows make a text, and in what order."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import defaultdict

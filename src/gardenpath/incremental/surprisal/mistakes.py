@@ -1,7 +1,5 @@
 """Input whose figures would be wrong: it was meant another way, or is in another language."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby

@@ -1,7 +1,5 @@
 """The documents that `gardenpath surprisal` reads, as passages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby

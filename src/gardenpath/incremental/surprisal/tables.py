@@ -1,7 +1,5 @@
 """The tables of `gardenpath surprisal`: their columns, and their rows in batches."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain

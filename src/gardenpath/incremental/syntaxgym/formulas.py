@@ -3,8 +3,6 @@
 A formula is parsed into postfix order without recursion, and its types are checked as it goes.
 """
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """Running SyntaxGym suites, and scoring them as Hu et al. (2020) do."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Reading and checking SyntaxGym's test suites."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable
