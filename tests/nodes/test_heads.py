@@ -47,7 +47,7 @@ def test_the_head_word_is_found_through_the_head_children():
 def test_a_users_table_replaces_ours_and_survives_as_text(tmp_path):
     text = "# Japanese\r\n\r\nPunctuation PU\r\nIP\tRIGHT VB-P VB|ADJI # not AX\r\n* right\r\n"
     (tmp_path / "heads").write_text(text, encoding="utf-8-sig", newline="")
-    rules = HeadRules.from_file(tmp_path / "heads")
+    rules = rules_at(tmp_path / "heads")
     for same in (rules, HeadRules(rules.text), pickle.loads(pickle.dumps(rules))):
         assert same.head_index("IP", ["VB", "ADJI", "AX"]) == 1
         assert same.head_index("IP", ["VB-P", "VB"]) == 0
@@ -66,7 +66,7 @@ def test_a_users_table_replaces_ours_and_survives_as_text(tmp_path):
 def test_a_bad_table_is_an_error(tmp_path, text, message):
     (tmp_path / "heads").write_text(text)
     with pytest.raises(GardenpathError, match=message):
-        HeadRules.from_file(tmp_path / "heads")
+        rules_at(tmp_path / "heads")
 
 
 @seeded

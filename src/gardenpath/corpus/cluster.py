@@ -137,10 +137,8 @@ def _parse(name: str, piece: bytes) -> Done:
     done: Done = []
     try:
         for item in job.pipeline().run(items):
-            if not isinstance(item, End):
-                done.append(job.formatted(item))
-            elif item.error:
-                done.append(item)
+            if not isinstance(item, End) or item.error:
+                done.append(job.event(item))
     except GardenpathError as error:
         done.append(error)
     return done

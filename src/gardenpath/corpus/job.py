@@ -87,7 +87,9 @@ class Job:
         documents = documents_of(source, self.reading, before_waiting, watch)
         return with_end(cut(documents), digest.hexdigest)
 
-    def formatted(self, parsed: ParsedBatch) -> FormattedBatch:
+    def event(self, parsed: ParsedBatch | End) -> FormattedBatch | End:
+        if isinstance(parsed, End):
+            return parsed
         lengths = [len(sentence.tokens) for sentence in parsed.sentences]
         tokens = chain.from_iterable(sentence.tokens for sentence in parsed.sentences)
         origin = parsed.sentences[0].origin if lengths else None

@@ -5,7 +5,6 @@ from contextlib import closing
 
 from gardenpath.corpus.job import CountBytes, End, Events, FormattedBatch, Job
 from gardenpath.corpus.progress import reporting
-from gardenpath.decoding.parsed_batch import ParsedBatch
 from gardenpath.files.reading import StrPath
 from gardenpath.io.sources import Source
 from gardenpath.io.writers.targets import STANDARD_OUTPUT
@@ -50,12 +49,9 @@ def run_job(
         return
     pipeline = job.pipeline()
 
-    def events(done: Iterable[ParsedBatch | End]) -> Iterator[FormattedBatch | End]:
-        return (item if isinstance(item, End) else job.formatted(item) for item in done)
-
     def before_waiting() -> None:
         if answer:
-            for event in events(pipeline.drain()):
+            for event in map(job.event, pipeline.drain()):
                 answer(event)
 
     def items() -> Iterator[Sentence | End]:
@@ -63,4 +59,4 @@ def run_job(
             yield from job.read(source, job.sentences, count_bytes, before_waiting)
 
     with closing(pipeline.run(items())) as done:
-        yield from events(done)
+        yield from map(job.event, done)

@@ -129,12 +129,9 @@ class Pipeline:
         sentences = [batch[i].tokens for i in fit]
         found = self.engine.derive(sentences, settings, tags, abandoned)
         if model.config.network.heads and settings.k_best > 1:  # heads do not show in a tree
-            brackets = zip(
-                found.finished["sentence"],
-                self.engine.trees(sentences, found).brackets(),
-                strict=True,
-            )
-            firsts = {tree: number for number, tree in reversed(list(enumerate(brackets)))}
+            brackets = self.engine.trees(sentences, found).brackets()
+            keys = list(zip(found.finished["sentence"], brackets, strict=True))
+            firsts = {key: number for number, key in reversed(list(enumerate(keys)))}
             found = found.take(np.array(sorted(firsts.values()), int))
         if self.reranker and not abandoned():
             found = reranking.rerank(self.engine, self.reranker, sentences, found, abandoned)

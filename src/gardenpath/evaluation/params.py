@@ -12,8 +12,7 @@ from typing import Any
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.files.reading import StrPath, display_name, read_lines
 from gardenpath.languages import Language, english
-from gardenpath.nodes.bracket_spellings import PENN_SPELLINGS
-from gardenpath.nodes.labels import EMPTY_TAG
+from gardenpath.nodes.labels import EMPTY_TAG, PENN_SPELLINGS
 from gardenpath.nodes.node import ROOT_LABEL, Node
 
 _FROM_PENN = {spelling: bracket for bracket, spelling in PENN_SPELLINGS.items()}

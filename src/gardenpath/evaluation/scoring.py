@@ -16,7 +16,7 @@ from gardenpath.evaluation.matching import (
     scored_with_labels,
 )
 from gardenpath.evaluation.params import COLLINS, Params, equals_of
-from gardenpath.nodes.bracket_spellings import TO_PENN
+from gardenpath.nodes.labels import TO_PENN
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.tree import Tree
 

@@ -17,7 +17,7 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from gardenpath.errors import GardenpathError
-from gardenpath.nodes.bracket_spellings import TO_PENN
+from gardenpath.nodes.labels import TO_PENN
 from gardenpath.nodes.node import ROOT_LABEL, UNKNOWN_TAG
 from gardenpath.trees.tree import Tree
 

@@ -43,10 +43,6 @@ class HeadRules:
             raise GardenpathError(f"there is no rule in {name}; write one such as: VP left VB VP")
         self._rules.setdefault(_OTHER_LABELS, [_Rule(False, [])])
 
-    @classmethod
-    def from_file(cls, path: StrPath, encoding: str = "utf-8") -> HeadRules:
-        return cls("".join(read_lines(path, encoding)), display_name(path))
-
     def cost(self, label: str, child_label: str) -> int:
         """The rules as numbers: the cheapest child is the head, and odd costs tie to the right.
 
@@ -126,7 +122,7 @@ def rules_at(source: StrPath | None, language: Language | None = None) -> HeadRu
     is_name = isinstance(source, str) and source in language_names() and not Path(source).is_file()
     if is_name or str(source).lower().endswith(".toml"):
         return rules_of(load_language(source))
-    return HeadRules.from_file(source)
+    return HeadRules("".join(read_lines(source)), display_name(source))
 
 
 def misfit(language: Language | None, evidence: LabelEvidence, margin: int = 0) -> str | None:

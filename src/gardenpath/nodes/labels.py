@@ -6,6 +6,16 @@ from functools import lru_cache
 from gardenpath.nodes.node import ROOT_LABEL
 
 EMPTY_TAG = "-NONE-"
+# How Penn-style treebanks spell a bracket that is a word.
+PENN_SPELLINGS = {
+    "(": "-LRB-",
+    ")": "-RRB-",
+    "[": "-LSB-",
+    "]": "-RSB-",
+    "{": "-LCB-",
+    "}": "-RCB-",
+}
+TO_PENN = str.maketrans(PENN_SPELLINGS)  # for `str.translate`
 
 _WRAPPER_LABELS = frozenset({"", ROOT_LABEL, "ROOT", "VROOT"})
 _CATEGORY = re.compile(r"-[^-]+-|.[^-=;]*", re.DOTALL)

@@ -67,12 +67,10 @@ def read_batches(
     """Trees are read as they are, and anything else is parsed."""
     pipeline = cache(open_pipeline)
     for are_trees, group in groupby(sources, lambda source: source.format in TREE_FORMATS):
-        run = list(group)
-        batches = (
-            _of_trees(run, options, clean)
-            if are_trees
-            else _parsed(run, options, pipeline(), clean)
-        )
+        if are_trees:
+            batches = _of_trees(group, options, clean)
+        else:
+            batches = _parsed(group, options, pipeline(), clean)
         with closing(batches):
             for batch in batches:
                 yield batch

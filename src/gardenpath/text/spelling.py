@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from gardenpath.nodes.bracket_spellings import PENN_SPELLINGS
+from gardenpath.nodes.labels import PENN_SPELLINGS
 
 _WHOLE_TOKENS = {"``": '"', "''": '"', "`": "'", "---": "--"}
 _CHARACTERS = str.maketrans(

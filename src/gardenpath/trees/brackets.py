@@ -118,7 +118,8 @@ def _parse(text: str, name: str, line: int, kind: type[N]) -> Iterator[tuple[N, 
     for index, piece in enumerate(pieces):
         label, word, closes, stray = _read_piece(piece)
         if stray:
-            raise error(line_of(index, piece.rpartition(stray.split()[0])[0]), _stray(stray))
+            problem = f"{stray[:40]!r} has no tag of its own; write each word as (TAG word)"
+            raise error(line_of(index, piece.rpartition(stray.split()[0])[0]), problem)
         if not unclosed:
             if index:
                 line, start = line_of(index), index
@@ -148,10 +149,6 @@ def _parse(text: str, name: str, line: int, kind: type[N]) -> Iterator[tuple[N, 
             empty = {}
     if unclosed:
         raise error(line, "the tree that starts here is never closed; add the missing ')'")
-
-
-def _stray(text: str) -> str:
-    return f"{text[:40]!r} has no tag of its own; write each word as (TAG word)"
 
 
 def _outside_a_tree(text: str) -> str:

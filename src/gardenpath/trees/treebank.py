@@ -25,15 +25,11 @@ def read_trees(
     clean: bool = True,
 ) -> Iterator[Tree]:
     """The trees of files and folders, in order. Cleaned, a tree with no word is `Tree("TOP")`."""
-    located = read_located(
-        paths, encoding=encoding, keep_function_tags=keep_function_tags, clean=clean
-    )
-    return (tree for tree, _ in located)
+    return (tree for tree, _ in read_located(paths, encoding, keep_function_tags, clean))
 
 
 def read_located(
     paths: StrPath | Iterable[StrPath],
-    *,
     encoding: str = "utf-8",
     keep_function_tags: bool = False,
     clean: bool = True,

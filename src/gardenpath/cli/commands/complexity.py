@@ -36,7 +36,8 @@ def run(arguments: argparse.Namespace) -> None:
     sources = query_options.chosen_sources(arguments)
     require_english(query_options.chosen_language(arguments, sources))
     patterns, faults = _patterns(arguments), Faults(sources, arguments.strict)
-    batches = query_options.chosen_batches(arguments, sources, patterns, True, faults)
+    batches = query_options.chosen_batches(arguments, sources, clean=True, faults=faults)
+    batches = patterns.checked(batches, faults)
     columns, has_fields = complexity.columns(patterns), query_options.may_have_fields(sources)
     with tuned_interpreter(), open_table(arguments.output, format, columns, has_fields) as add:
         for row in complexity.rows(batches, patterns, faults, arguments.any_language):

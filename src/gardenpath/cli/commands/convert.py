@@ -32,9 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
     writer = Writer("brackets" if as_words else arguments.format, Style(arguments.root))
     paths = list(treebank_files(arguments.files or [STANDARD_INPUT], arguments.encoding))
     check_paths(paths, [arguments.output])
-    trees = read_located(
-        paths, encoding=arguments.encoding, keep_function_tags=arguments.keep_function_tags
-    )
+    trees = read_located(paths, arguments.encoding, arguments.keep_function_tags)
     wordless, spaced = [], []
     with writer.open(arguments.output) as write:
         for tree, where in trees:

@@ -7,7 +7,7 @@ from gardenpath.cli.options.word_by_word import add_model_arguments, chosen_read
 from gardenpath.errors import GardenpathError
 from gardenpath.io.writers.targets import STANDARD_OUTPUT, check_paths, open_output
 from gardenpath.model.storage import model_path
-from gardenpath.text.cutting import typed_sentence
+from gardenpath.text.arguments import given_sentences
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +24,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise GardenpathError("name a file for the page, as in -o page.html")
     check_paths([model_path(arguments.model)], [arguments.output])
     reader = chosen_reader(arguments)
-    sentences = [
-        typed_sentence(text, f"sentence {number}", reader.model.conventions)
-        for number, text in enumerate(arguments.sentences, 1)
-    ]
-    page = explore(reader, sentences)
+    sentences = given_sentences(arguments.sentences, None, reader.model.conventions)
+    page = explore(reader, list(sentences))
     with open_output(arguments.output) as write:
         write(str(page))

@@ -61,7 +61,8 @@ def run(arguments: argparse.Namespace) -> None:
         )
     search, faults = _search(arguments, format, sources), Faults(sources, arguments.strict)
     clean = arguments.clean or search.patterns.has_measures
-    batches = query_options.chosen_batches(arguments, sources, search.patterns, clean, faults)
+    batches = query_options.chosen_batches(arguments, sources, clean, faults)
+    batches = search.patterns.checked(batches, faults)
     with tuned_interpreter(), ExitStack() as outputs:
         if arguments.count:
             add = outputs.enter_context(open_table(arguments.output, format, search.count_columns))

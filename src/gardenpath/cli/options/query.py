@@ -14,7 +14,7 @@ from gardenpath.io.writers.targets import check_paths
 from gardenpath.languages import Language, language_names
 from gardenpath.model.storage import stored_language
 from gardenpath.queries.batches import TreeBatch, read_batches
-from gardenpath.queries.pattern_sets import BUILT_IN, PatternSet
+from gardenpath.queries.pattern_sets import BUILT_IN
 
 
 def add_arguments(parser: argparse.ArgumentParser, usual: str) -> None:
@@ -51,13 +51,8 @@ def may_have_fields(sources: Sources) -> bool:
 
 
 def chosen_batches(
-    arguments: argparse.Namespace,
-    sources: Sources,
-    patterns: PatternSet,
-    clean: bool,
-    faults: Faults,
+    arguments: argparse.Namespace, sources: Sources, clean: bool, faults: Faults
 ) -> Iterator[TreeBatch]:
     options = input_options.chosen_reading(arguments)
     open_pipeline = partial(parsing_options.chosen_pipeline, arguments)
-    batches = read_batches(sources.readable, options, open_pipeline, clean, faults)
-    return patterns.checked(batches, faults)
+    return read_batches(sources.readable, options, open_pipeline, clean, faults)
