@@ -14,7 +14,7 @@ from gardenpath.decoding.incremental import Beam, IncrementalSearch
 from gardenpath.decoding.reference.search import Derivation, ReferenceSearch
 from gardenpath.decoding.settings import Settings
 from gardenpath.derivation.moves import JOINS, PROJECT, SHIFT
-from gardenpath.incremental import increments
+from gardenpath.incremental import measures
 from gardenpath.incremental.options import MEASURES
 from gardenpath.incremental.surprisal import rows as rows_module
 from gardenpath.parser import model_of
@@ -163,7 +163,7 @@ def test_threads_and_shared_beginnings_change_no_figure(command, flags, monkeypa
     rows = [f"{item},{word}" for item, line in enumerate(lines) for word in line.split()]
     text, flags = "\n".join(["item,word", *rows] if flags else lines), (*flags, "--measures", "all")
     shared, threaded = command(text, *flags), command(text, *flags, "--threads", "3")
-    monkeypatch.setattr(increments, "_REMEMBERED", 0)
+    monkeypatch.setattr(measures, "_REMEMBERED", 0)
     assert shared == threaded == command(text, *flags)
 
 
