@@ -89,7 +89,6 @@ def test_the_model_starts_afresh_after_a_context_sentence(command, parser):
         ("the dog | fell\nthe cat|fell", (), "--region-mark '|'"),
         ("s\nthe dog * fell", ("--column", "s"), "--region-mark '*'"),
         ("the dog/ saw Mary", (), "--region-mark '/'"),
-        ("the dog # fell", (), "--region-mark '#'"),
         ("the dog / fell", (), "--region-mark '/'"),
         ("the dog fell", ("--region-mark", "|"), "has no '|'"),
         ("item,n,word\na,1,a\na,2,b\na,4,d\n", (*GROUPED, "--order-by", "n"), "position 3"),

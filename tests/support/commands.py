@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import subprocess
 import sys
 from typing import NamedTuple
@@ -38,7 +39,9 @@ def run(*arguments, stdin=b""):
         contextlib.redirect_stderr(err),
     ):
         status = main([str(argument) for argument in arguments])
-    return Run(status, out.buffer.getvalue().decode(), err.getvalue())
+    # Whichever test first needs a kernel would otherwise hear of its compiling.
+    messages = re.sub(r"gardenpath: compiling .*\n", "", err.getvalue())
+    return Run(status, out.buffer.getvalue().decode(), messages)
 
 
 def start(*arguments, **keywords):

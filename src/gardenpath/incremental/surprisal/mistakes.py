@@ -14,7 +14,7 @@ from gardenpath.languages.verdicts import CHUNK, LanguageEvidence, not_in, with_
 T = TypeVar("T")
 
 _REGION_MARK = re.compile(
-    r"\||(?<!\S)(?:\*|#(?! \d))(?!\S)|(?<!\S)//?(?!\S)|(?<=[^\W\d]{2})/(?=\s\w)"
+    r"\||(?<!\S)\*(?!\S)|(?<!\S)//?(?!\S)|(?<=[^\W\d]{2})/(?=\s\w)"
 )
 _SAMPLED, _FEWEST = 20, 3  # passages, to tell a list of words
 _MOSTLY = 0.8
