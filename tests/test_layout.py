@@ -1,6 +1,7 @@
 """Imports run one way."""
 
 import ast
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -36,3 +37,17 @@ def test_each_folder_can_be_taken_in_at_a_glance():
     for folder in {path.parent for path in PACKAGE.rglob("*.py")}:
         assert len(list(folder.glob("[!_]*.py"))) <= 15, folder
         assert ast.get_docstring(ast.parse((folder / "__init__.py").read_text("utf-8"))), folder
+
+
+def test_only_the_encoders_own_modules_ask_which_kind_a_model_has():
+    asks = re.compile(
+        r"(network|config)\.encoder\b(?!\.)|summary_hidden|[=!]= \W(frozen|lstm|pretrained)\W"
+        r"|(isinstance|type)\([\w.]*encoder\b|\b(BiLstm|Frozen|FineTuned)\b(?![ \w]*encoder)"
+    )
+    found = {
+        path.relative_to(PACKAGE).as_posix()
+        for path in PACKAGE.rglob("*.py")
+        if asks.search(path.read_text("utf-8"))
+    }
+    homes = {f"{folder}/encoders.py" for folder in ("model", "decoding", "training/network")}
+    assert found == homes | {"model/config.py"}  # which declares the settings

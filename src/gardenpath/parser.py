@@ -29,7 +29,6 @@ from gardenpath.loading import load_model
 from gardenpath.model.model import Model
 from gardenpath.model.search_options import ReadingOptions, SearchOptions
 from gardenpath.model.storage import DEFAULT_MODEL
-from gardenpath.pretrained.encoders import open_encoder
 from gardenpath.text.arguments import Tags, given_sentence, given_sentences
 from gardenpath.text.cutting import Sentence, running_text
 from gardenpath.trees.clean import clean_tree
@@ -186,8 +185,7 @@ def model_of(parser: Parser) -> Model:
 def engine_of(parser: Parser, precision: str, device: str = "cpu") -> Engine:
     """Two threads may both build one; that wastes a moment, where a lock could hang a fork."""
     if (precision, device) not in parser._engines:
-        encoder = open_encoder(parser._model, device)
-        parser._engines[precision, device] = Engine(parser._model, precision, encoder)
+        parser._engines[precision, device] = Engine(parser._model, precision, device)
     return parser._engines[precision, device]
 
 

@@ -8,7 +8,6 @@ import pytest
 from random_models import TREES, random_model
 
 from gardenpath import Parser
-from gardenpath.model.network import Network
 from gardenpath.model.spans import WIDEST
 
 EXACT = {"precision": "float32", "beam": 6}
@@ -21,7 +20,7 @@ def model():
 
 def plain_logprob(model, tree):
     weights, words = model.weights, tree.leaves()
-    vectors = Network(model).encode(model.lexicon.encode([words]))
+    vectors = model.encoder.encode(model.weights, model.lexicon.encode([words]))
     gaps = [
         np.append(vectors[i - 1], vectors[i]) @ weights["span_edges"] for i in range(len(vectors))
     ]

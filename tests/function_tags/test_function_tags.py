@@ -19,6 +19,7 @@ from toy_treebank import toy_trees
 
 import gardenpath
 from gardenpath import GardenpathError, Tree
+from gardenpath.decoding.engine import Engine
 from gardenpath.function_tags.labeller import (
     ENGLISH_LABELLER,
     SYMBOL_PATHS,
@@ -261,7 +262,9 @@ def test_a_folder_is_parsed_again_when_the_tags_would_differ(tmp_path, monkeypat
     newer = shutil.copy(PLAIN_MODEL, tmp_path / "newer")
     monkeypatch.setattr("gardenpath.function_tags.tagger.ENGLISH_LABELLER", newer)
     assert "(function_tags)" in run(*command, "--function-tags").err
-    monkeypatch.setattr("gardenpath.parser.open_encoder", lambda model, device: None)
+    monkeypatch.setattr(
+        "gardenpath.parser.Engine", lambda model, precision, _: Engine(model, precision)
+    )
     assert "(device)" in run(*command, "--function-tags", "--device", "cuda").err
     assert "skipping 1" in run(*command, "--function-tags", "--device", "cuda:1").err
 

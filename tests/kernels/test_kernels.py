@@ -13,7 +13,6 @@ from gardenpath.kernels.simd import shorts, vectors
 from gardenpath.kernels.simd.dot_products import RUN_CELLS
 from gardenpath.kernels.simd.matrices import Packer, _scale_for_runs, multiply, new_stage
 from gardenpath.kernels.simd.vectors import LANES, NEVER, aligned, load, padded, store
-from gardenpath.model.network import Network
 
 SHORT_END, SHORT_STEP = 2**15 * abs(shorts.UNIT), 1.01 * abs(shorts.UNIT)
 
@@ -182,7 +181,9 @@ def test_the_heap_sorts(count):
 def test_the_lstm_equals_its_twin(layers, precision, tolerance):
     model = random_model("lookahead", encoder_layers=layers)
     sentences = [tree.leaves() for tree in TREES[:40]]  # more than run together, of many lengths
-    expected = np.vstack([Network(model).encode(model.lexicon.encode([s])) for s in sentences])
+    expected = np.vstack(
+        [model.encoder.encode(model.weights, model.lexicon.encode([s])) for s in sentences]
+    )
     found = Engine(model, precision).prepare(sentences).contexts
     np.testing.assert_allclose(found[:, : expected.shape[1]], expected, atol=tolerance)
     assert not found[:, expected.shape[1] :].any()

@@ -25,7 +25,6 @@ from gardenpath import GardenpathError, load
 from gardenpath.decoding.engine import Engine
 from gardenpath.evaluation.scoring import score_trees
 from gardenpath.loading import load_model
-from gardenpath.model.network import Network
 from gardenpath.pretrained import checksum, quantizing
 from gardenpath.pretrained.copies import copy_path
 from gardenpath.pretrained.encoders import describe_frozen, open_frozen
@@ -85,13 +84,15 @@ def test_training_the_plain_head_and_the_compiled_one_agree(trained, toy_files, 
     config = model.config.updated({"restyled": 0})
     setup = setup_on(config, toy_files[1], base=model, vectors=tmp_path / "vectors")
     engine, encoder = Engine(model, "float32"), open_frozen(model.pretrained)
-    with closing(setup.batcher.vectors):
+    with closing(setup.network.encoder):
         for index, tree in enumerate(setup.dev[:5]):
             loss, _ = setup.network.eval().loss(batch_of(setup, [index]))
             # At equal weights, the score is the mean of the two that the loss adds up.
             assert 2 * engine.score(tree) == pytest.approx(-loss.item(), abs=0.02)
             batch = engine.prepare([tree.leaves()])
-            expected = Network(model).encode(batch.rows, encoder.encode([tree.leaves()]))
+            expected = model.encoder.encode(
+                model.weights, batch.rows, encoder.encode([tree.leaves()])
+            )
             np.testing.assert_allclose(batch.contexts[:, : expected.shape[1]], expected, atol=1e-3)
 
 

@@ -32,7 +32,9 @@ def test_the_loss_and_its_gradients_are_the_cpu_s(preset, monkeypatch):
     setup, model = random_setup(preset, spread=0.1)
     moved = copy.copy(setup)
     moved.network = copy.deepcopy(setup.network).to(GPU).train()
-    moved.batcher = Batcher(model.config, model.lexicon, setup.corpus, GPU)
+    moved.batcher = Batcher(
+        model.config, model.lexicon, setup.corpus, GPU, moved.network.encoder.arrays
+    )
     found = []
     for each in (setup, moved):
         loss = sum(each.network.loss(batch_of(each, np.arange(12))))

@@ -6,10 +6,12 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
 from gardenpath.decoding.derivations import Derivations
+from gardenpath.decoding.encoders import pack_encoder
 from gardenpath.decoding.found_trees import FoundTrees, Names
 from gardenpath.decoding.settings import Settings
 from gardenpath.decoding.span_scoring import span_logprobs
@@ -17,9 +19,7 @@ from gardenpath.derivation.grammar import Underivable
 from gardenpath.kernels.beam.sentences import search
 from gardenpath.kernels.beam.trees import flat_trees
 from gardenpath.kernels.beam.trie import build_trie
-from gardenpath.kernels.encoders import bilstm
 from gardenpath.kernels.encoders.spans import pack_span_scorer
-from gardenpath.kernels.encoders.summary import Summarizer
 from gardenpath.kernels.jit.compiling import SameTypes
 from gardenpath.kernels.memory import workspace
 from gardenpath.kernels.memory.allocation import reclaimed
@@ -33,9 +33,7 @@ from gardenpath.kernels.memory.records import (
 from gardenpath.kernels.memory.workspace import Workspace
 from gardenpath.kernels.network.packing import label_names, pack_net
 from gardenpath.kernels.network.states import NONE
-from gardenpath.kernels.simd.vectors import aligned, padded
 from gardenpath.model.model import Model
-from gardenpath.pretrained.encoders import WordEncoder, open_encoder
 from gardenpath.trees.tree import Tree
 
 Tokens = Sequence[str]
@@ -44,21 +42,17 @@ Tokens = Sequence[str]
 class Engine:
     """A model packed at one precision. Threads may share it: each call has its own workspace."""
 
-    def __init__(self, model: Model, precision: str, pretrained: WordEncoder | None = None) -> None:
-        """`pretrained` is the model's encoder, if that is open already."""
-        self.model = model
-        self.net = pack_net(model, quantized=precision == "int8")
+    def __init__(
+        self, model: Model, precision: str, device: str = "cpu", pretrained: Any = None
+    ) -> None:
+        self.model, quantized = model, precision == "int8"
+        self.net = pack_net(model, quantized)
+        self.encoder = pack_encoder(model, self.net.embeddings, quantized, device, pretrained)
         self._names = Names.of(label_names(model.grammar), model.grammar.tags)
         self._idle: list[Workspace] = []
         self._search_by_word = SameTypes(search)
-        if model.config.network.has_lstm:
-            self._lstm = bilstm.pack_encoder(model, self.net.embeddings, precision == "int8")
-        self.summarizer = None
-        if model.config.network.summary_hidden:
-            self.summarizer = Summarizer(model, self.net.embeddings, precision == "int8")
         if model.config.network.span_hidden:
             self._spans = pack_span_scorer(model)
-        self._pretrained = pretrained or open_encoder(model, "cpu")
 
     def prepare(
         self, sentences: Sequence[Tokens], tags: Sequence[Sequence[int] | None] | None = None
@@ -71,26 +65,8 @@ class Engine:
             if numbers is not None:
                 given[start : start + len(numbers)] = numbers
         order = np.argsort(-np.diff(starts), kind="stable")  # so that tracks end together
-        return SentenceArrays(
-            starts, order, rows, given, self._contexts(sentences, rows, starts), NO_TRIE
-        )
-
-    def _contexts(
-        self, sentences: Sequence[Tokens], rows: np.ndarray, starts: np.ndarray
-    ) -> np.ndarray:
-        config = self.model.config
-        if self.summarizer:
-            return self.summarizer.before_each(rows)
-        if config.network.encoder == "lstm":
-            return bilstm.encode(self._lstm, rows, starts)
-        if self._pretrained is None or not sentences:
-            return NO_CONTEXTS
-        if config.network.encoder == "frozen":
-            frozen = bilstm.standardized(self.model, self._pretrained.encode(sentences))
-            return bilstm.encode(self._lstm, rows, starts, frozen)
-        vectors = aligned((len(rows), padded(config.network.embedding)))
-        vectors[:, : config.network.embedding] = self._pretrained.encode(sentences)
-        return vectors
+        contexts = self.encoder.encode(sentences, rows, starts) if sentences else NO_CONTEXTS
+        return SentenceArrays(starts, order, rows, given, contexts, NO_TRIE)
 
     def derive(
         self,

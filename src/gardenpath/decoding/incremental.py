@@ -116,7 +116,7 @@ class IncrementalSearch:
     def start(self) -> Beam:
         items = np.zeros(1, ITEM)
         items["parent"] = items["word"] = NONE
-        summarizer = self.engine.summarizer
+        summarizer = self.engine.encoder.summarizer
         return Beam(items, None, summarizer.start() if summarizer else None)
 
     def advance(self, beam: Beam, token: str) -> Beam:
@@ -171,7 +171,7 @@ class IncrementalSearch:
     def _advanced(self, beam: Beam, tokens: Sequence[str]) -> list[Beam]:
         rows, summaries = self.engine.model.lexicon.encode([tokens])[:-1], [beam.summary]
         for row in rows:
-            summary, summarizer = summaries[-1], self.engine.summarizer
+            summary, summarizer = summaries[-1], self.engine.encoder.summarizer
             summaries.append(summarizer.after(summary, row) if summary and summarizer else None)
         beams = [beam]
         with self._lock:

@@ -53,14 +53,6 @@ class NetworkConfig:
         """Whether it is generative. A network that has seen a word has nothing to predict."""
         return not self.reads_ahead
 
-    @property
-    def has_pretrained(self) -> bool:
-        return self.encoder in ("pretrained", "frozen")
-
-    @property
-    def has_lstm(self) -> bool:
-        return self.encoder in ("lstm", "frozen")
-
 
 @dataclass(frozen=True)
 class TrainingConfig:

@@ -7,11 +7,9 @@ import numpy as np
 
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.model.config import Config
+from gardenpath.model.encoders import Encoder, kind_of
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.text.conventions import Conventions
-
-PRETRAINED_PREFIX = "pretrained."  # of the weights that belong to a pretrained encoder
-ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")  # of a frozen one
 
 
 class StoredPass(Protocol):
@@ -33,7 +31,5 @@ class Model:
     passes: dict[str, StoredPass] = field(default_factory=dict)  # by their keys in the file
 
     @property
-    def frozen_width(self) -> int:
-        """The width of the vectors that a frozen encoder gives, or 0 without one."""
-        frozen = self.config.network.encoder == "frozen"
-        return len(self.pretrained["layers"]) * self.pretrained["width"] if frozen else 0
+    def encoder(self) -> Encoder:
+        return kind_of(self.config.network)(self.config.network, self.pretrained)

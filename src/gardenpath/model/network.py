@@ -10,8 +10,7 @@ from gardenpath.derivation import moves
 from gardenpath.derivation.grammar import WRAPPER_SYMBOL
 from gardenpath.derivation.moves import HEAD_ATTACH, JOINS, PROJECT, SHIFT
 from gardenpath.model import wiring
-from gardenpath.model.arithmetic import embed, log_softmax, predict, sigmoid
-from gardenpath.model.features import CASING, FEATURES
+from gardenpath.model.arithmetic import log_softmax, predict, sigmoid
 from gardenpath.model.model import Model
 
 
@@ -113,37 +112,3 @@ class Network:
             labels[WRAPPER_SYMBOL] = -np.inf
         tags = move[SHIFT] + log_softmax(predict(self.weights, "tag", step.history))
         return np.concatenate([move[:JOINS], labels, tags]).astype(np.float64)
-
-    def summarize(self, rows: np.ndarray) -> np.ndarray:
-        """For each row, a vector of the words before it. The end of a sentence starts the LSTM."""
-        vectors = embed(self.weights, np.roll(rows, 1, 0)[:, : len(FEATURES)])
-        outputs = self._lstm("lstm_summary", vectors)
-        return outputs @ self.weights["summary_output"] + self.weights["summary_output_bias"]
-
-    def encode(self, rows: np.ndarray, frozen: np.ndarray | None = None) -> np.ndarray:
-        """The LSTM's vector for each row, the end of the sentence included.
-
-        It reads embeddings, or else a `frozen` encoder's vectors, which its layers then add to.
-        """
-        weights = self.weights
-        if frozen is None:
-            vectors = embed(weights, rows[:, : len(FEATURES)])
-        else:
-            standard = (frozen - weights["head_centre"]) * weights["head_gain"]
-            vectors = standard @ weights["head_input"] + weights["head_casing"][rows[:, CASING]]
-        for layer in range(self.model.config.network.encoder_layers):
-            forward = self._lstm(f"lstm{layer}_forward", vectors)
-            backward = self._lstm(f"lstm{layer}_backward", vectors[::-1])[::-1]
-            vectors = np.hstack([forward, backward]) + (0 if frozen is None else vectors)
-        return vectors @ self.weights["encoder_output"] + self.weights["encoder_output_bias"]
-
-    def _lstm(self, name: str, vectors: np.ndarray) -> np.ndarray:
-        recurrent = self.weights[f"{name}_recurrent"]
-        output = cell = np.zeros(len(recurrent), np.float32)
-        outputs = []
-        for total in vectors @ self.weights[f"{name}_input"] + self.weights[f"{name}_bias"]:
-            write, keep, candidate, read = (total + output @ recurrent).reshape(4, -1)
-            cell = sigmoid(keep) * cell + sigmoid(write) * np.tanh(candidate)
-            output = sigmoid(read) * np.tanh(cell)
-            outputs.append(output)
-        return np.array(outputs)

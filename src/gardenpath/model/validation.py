@@ -1,13 +1,11 @@
 """Checks of a loaded model. Compiled code checks no bounds, so every shape and index is here."""
 
 import json
-import string
-from typing import Any
 
 from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.transforms import LONGEST_CHAIN, WRAPPER_CHAIN
 from gardenpath.model.checks import require, require_finite, strings
-from gardenpath.model.model import ENCODER_FILES, PRETRAINED_PREFIX, Model
+from gardenpath.model.model import Model
 from gardenpath.model.wiring import weight_shapes
 from gardenpath.model.words.stored import validate_words
 from gardenpath.nodes.heads import rules_of
@@ -32,28 +30,14 @@ def validate(model: Model) -> None:
         "its vocabulary is of another kind",
     )
     validate_words(config.network, model.lexicon, len(model.grammar.tags))
-    if config.network.encoder == "frozen":
-        _validate_frozen(model.pretrained)
-    expected = weight_shapes(config.network, model.grammar, model.lexicon, model.frozen_width)
+    model.encoder.validate()
+    expected = weight_shapes(model.encoder, model.grammar, model.lexicon)
     for name in sorted({*expected, *model.weights}):
         require(name in model.weights, f"it lacks the weight {name}")
         weight = model.weights[name]
-        if config.network.encoder != "pretrained" or not name.startswith(PRETRAINED_PREFIX):
+        if not name.startswith(model.encoder.unchecked):
             require(weight.shape == expected.get(name), f"the weight {name} has the wrong shape")
         require_finite(name, weight)
-
-
-def _validate_frozen(described: dict[str, Any]) -> None:
-    source, layers = described["source"], described["layers"]
-    require(set(source) == {"name", "revision", "sha256", "megabytes"}, "its encoder is unknown")
-    name, revision, *sums = strings(
-        [source["name"], source["revision"], *source["sha256"].values()]
-    )
-    require(name.isprintable() and set(source["sha256"]) == set(ENCODER_FILES), "it has no encoder")
-    require(set(revision + "".join(sums)) <= set(string.hexdigits), "a checksum is not a number")
-    numbers = (source["megabytes"], described["width"], *layers)
-    require(all(type(number) is int for number in numbers), "its encoder's size is not a number")
-    require(layers and layers == sorted(set(layers)) and layers[0] > 0, "its layers are disordered")
 
 
 def _validate_grammar(grammar: Grammar) -> None:

@@ -4,7 +4,8 @@ from gardenpath.derivation.grammar import Grammar
 from gardenpath.derivation.moves import JOINS, MOVES
 from gardenpath.model import spans
 from gardenpath.model.config import NODE_ROLES, WORD_ROLES, NetworkConfig
-from gardenpath.model.features import CASINGS, END_OF_SENTENCE
+from gardenpath.model.encoders import Encoder, Shapes, kind_of
+from gardenpath.model.features import CASINGS
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.words.stored import word_shapes
 
@@ -18,8 +19,6 @@ AFTER_SHIFT, AFTER_PROJECT, AFTER_JOIN = range(3)
 _ROLES_PRESENT = {"shift": ("ancestor",), "project": NODE_ROLES[1:], "join": NODE_ROLES}
 # After `project` these are the same node as the child, so their own matrices would add nothing.
 _SAME_AS_CHILD = ("corner", "head")
-
-DIRECTIONS = ("forward", "backward")
 
 
 def node_wiring(config: NetworkConfig, kind: int) -> list[tuple[int, str]]:
@@ -36,7 +35,7 @@ def node_wiring(config: NetworkConfig, kind: int) -> list[tuple[int, str]]:
 def word_wiring(config: NetworkConfig) -> list[tuple[int, str]]:
     """A generative model has not seen the next word, and its summary takes that role's place."""
     wired = [(ROLES.index(role), f"role_{role}") for role in config.word_roles]
-    return wired + [(NEXT_WORD, "role_summary")] * (config.summary_hidden > 0)
+    return wired + [(NEXT_WORD, name) for name in kind_of(config).role_weights]
 
 
 def label_wiring(config: NetworkConfig) -> list[tuple[int, str]]:
@@ -47,14 +46,13 @@ def gate_count(config: NetworkConfig) -> int:
     return 4 if config.cell == "gated" else 1
 
 
-def weight_shapes(
-    config: NetworkConfig, grammar: Grammar, lexicon: Lexicon, frozen_width: int = 0
-) -> dict[str, tuple[int, ...]]:
-    """Matrices are [inputs, outputs]; tables are [rows, width]. A pretrained encoder is apart."""
+def weight_shapes(encoder: Encoder, grammar: Grammar, lexicon: Lexicon) -> Shapes:
+    """Matrices are [inputs, outputs], and tables are [rows, width]."""
+    config = encoder.config
     hidden, width = config.hidden, config.embedding
     gates = gate_count(config) * hidden
     symbols = grammar.root + 1
-    shapes: dict[str, tuple[int, ...]] = {
+    shapes: Shapes = {
         "symbol_decision": (JOINS + symbols, gates),
         "symbol_top": (symbols, gates),
     }
@@ -70,41 +68,9 @@ def weight_shapes(
     for name, size in outputs.items():
         shapes |= {f"predict_{name}": (hidden, size), f"predict_{name}_bias": (size,)}
 
-    if config.vocabulary == "words" and not config.has_pretrained:
+    if config.vocabulary == "words" and not encoder.is_pretrained:
         shapes |= {f"embed_{name}": (size, width) for name, size in lexicon.features.sizes.items()}
-    if config.has_lstm:
-        shapes |= _lstm_shapes(config)
-    if units := config.summary_hidden:
-        shapes |= _cell_shapes("lstm_summary", width, units)
-        shapes |= {"summary_output": (units, width), "summary_output_bias": (width,)}
+    shapes |= encoder.shapes()
     if config.span_hidden:
         shapes |= spans.shapes(width, config.span_hidden, len(grammar.phrase_labels))
-    if config.encoder == "frozen":
-        both_ways = 2 * config.encoder_hidden
-        shapes |= {"head_centre": (frozen_width,), "head_gain": (frozen_width,)}
-        shapes |= {"head_input": (frozen_width, both_ways)}
-        shapes |= {"head_casing": (END_OF_SENTENCE + 1, both_ways)}
     return shapes
-
-
-def _lstm_shapes(config: NetworkConfig) -> dict[str, tuple[int, ...]]:
-    units = config.encoder_hidden
-    shapes: dict[str, tuple[int, ...]] = {
-        "encoder_output": (2 * units, config.embedding),
-        "encoder_output_bias": (config.embedding,),
-    }
-    for layer in range(config.encoder_layers):
-        for direction in DIRECTIONS:
-            name = f"lstm{layer}_{direction}"
-            reads_embeddings = layer == 0 and config.encoder == "lstm"
-            inputs = config.embedding if reads_embeddings else 2 * units
-            shapes |= _cell_shapes(name, inputs, units)
-    return shapes
-
-
-def _cell_shapes(name: str, inputs: int, units: int) -> dict[str, tuple[int, ...]]:
-    return {
-        f"{name}_input": (inputs, 4 * units),
-        f"{name}_recurrent": (units, 4 * units),
-        f"{name}_bias": (4 * units,),
-    }

@@ -13,7 +13,7 @@ import numpy as np
 import safetensors
 
 from gardenpath.errors import GardenpathError
-from gardenpath.model.model import ENCODER_FILES
+from gardenpath.model.encoders import ENCODER_FILES
 
 CONFIG, TOKENIZER, WEIGHTS = ENCODER_FILES
 

@@ -5,24 +5,16 @@ from __future__ import annotations
 import dataclasses
 import importlib.util
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from gardenpath.errors import GardenpathError, first_line, missing_extra
-from gardenpath.model.model import Model
 
 if TYPE_CHECKING:
     from gardenpath.pretrained.frozen import FrozenEncoder
 
 FOLDER_VARIABLE = "GARDENPATH_ENCODER"
-
-
-class WordEncoder(Protocol):
-    def encode(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
-        """A vector for each word, and one after each sentence."""
 
 
 def _require(purpose: str, extra: str, *modules: str) -> None:
@@ -42,23 +34,6 @@ def check_device(device: str) -> None:
         raise GardenpathError(
             f"cannot run on '{device}' ({first_line(error)}): use --device cpu"
         ) from None
-
-
-def open_encoder(model: Model, device: str) -> WordEncoder | None:
-    """The model's pretrained encoder, if it has one."""
-    if model.config.network.encoder == "frozen":
-        return open_frozen(model.pretrained, device)
-    if model.config.network.encoder == "pretrained":
-        from gardenpath.pretrained.tuned import PretrainedEncoder
-
-        check_device(device)
-        return PretrainedEncoder.from_model(model).to(device)
-    if device != "cpu":
-        raise GardenpathError(
-            f"only a pretrained encoder can run on '{device}', and this model has none: "
-            "leave out --device, or use english-large"
-        )
-    return None
 
 
 def open_frozen(

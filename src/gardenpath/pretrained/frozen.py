@@ -31,6 +31,7 @@ class FrozenEncoder:
             return np.asarray(np.load(copy / f"{name}.npy", "r"))
 
         self.layers = list(layers)
+        self.identity = copy.name.partition("-")[0]  # `Source.identity`, which names the folder
         self._idle: list[Scratch] = []
         self.architecture = architecture = Architecture.read(copy)
         tokenizer = (copy / TOKENIZER).read_text("utf-8")

@@ -12,7 +12,7 @@ from pathlib import Path
 import huggingface_hub
 
 from gardenpath.errors import GardenpathError, first_line
-from gardenpath.model.model import ENCODER_FILES
+from gardenpath.model.encoders import ENCODER_FILES
 
 _log = logging.getLogger("gardenpath")
 

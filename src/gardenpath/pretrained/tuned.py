@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gardenpath.errors import GardenpathError, first_line, missing_extra
+from gardenpath.model.encoders import PRETRAINED_PREFIX
 from gardenpath.model.features import END_OF_SENTENCE, casing
-from gardenpath.model.model import PRETRAINED_PREFIX, Model
+from gardenpath.model.model import Model
 from gardenpath.text.spelling import plain
 
 try:

@@ -14,6 +14,7 @@ from gardenpath.files.reading import StrPath
 from gardenpath.languages import load_language
 from gardenpath.loading import load_model
 from gardenpath.model.config import Config
+from gardenpath.model.encoders import kind_of
 from gardenpath.model.model import Model
 from gardenpath.model.presets import (
     DEFAULT_PRESET,
@@ -24,6 +25,7 @@ from gardenpath.model.presets import (
 )
 from gardenpath.model.storage import model_path
 from gardenpath.nodes.heads import rules_at
+from gardenpath.training.data.sources import Sources
 
 if TYPE_CHECKING:
     from gardenpath.parser import Parser
@@ -52,7 +54,7 @@ def require_torch() -> None:
 def adapted_config(base: Model, changes: Mapping[str, Any]) -> Config:
     config = base.config.updated(WHEN_ADAPTING).updated(changes)
     for name, kept in vars(base.config.network).items():
-        may_change = name.startswith("spelling_") or (name == "summary_hidden" and not kept)
+        may_change = name.startswith("spelling_") or name in base.encoder.may_gain
         if getattr(config.network, name) != kept and not may_change:
             raise GardenpathError(f"--from keeps that model's network: do not set {name}")
     return config
@@ -64,8 +66,8 @@ def _new_config(preset: str, encoder: bool, freeze: bool, changes: Mapping[str, 
         if not config.network.reads_ahead:
             raise GardenpathError("an encoder reads ahead: use --encoder with --preset lookahead")
         config = config.updated(WITH_FROZEN if freeze else WITH_PRETRAINED)
-    config = config.updated(changes)
-    if (config.network.has_pretrained, config.network.encoder == "frozen") != (encoder, freeze):
+    asked, config = kind_of(config.network), config.updated(changes)
+    if (kind := kind_of(config.network)) is not asked and (encoder or kind.is_pretrained):
         raise GardenpathError("name a pretrained encoder with --encoder, and not with --set")
     return config
 
@@ -124,7 +126,8 @@ def train(
         about = {"preset": (preset or ("lookahead" if encoder else DEFAULT_PRESET)).lower()}
         config = _new_config(str(about["preset"]), bool(encoder), freeze, changes)
     about |= _terms_of_use(licence, credit, base_model.about if base_model else {})
-    if config.network.encoder != "frozen" and (vectors is not None or config.network.read_layers):
+    keeps_vectors = kind_of(config.network).keeps_vectors
+    if not keeps_vectors and (vectors is not None or config.network.read_layers):
         raise GardenpathError("--vectors and read_layers are for a frozen encoder: add --freeze")
     if vectors is not None and Path(vectors).resolve() == Path(output).resolve():
         raise GardenpathError(
@@ -140,7 +143,6 @@ def train(
 
     require_torch()
     from gardenpath.parser import load
-    from gardenpath.training.data.sources import Sources
     from gardenpath.training.loop.run import run
 
     store = Path(f"{output}.vectors" if vectors is None else vectors)
@@ -149,6 +151,6 @@ def train(
         train, dev, shards, extra, encoding, encoder, base_model, store, function_tags, record
     )
     run(config, sources, Path(output), about, device, resume)
-    if config.network.encoder == "frozen" and vectors is None:
+    if keeps_vectors and vectors is None:
         store.unlink(missing_ok=True)
     return load(Path(output))

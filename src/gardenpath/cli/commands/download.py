@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     for name in arguments.models:
         model = load_model(name)
-        if model.config.network.encoder == "frozen":
+        if model.encoder.source():
             open_frozen(model.pretrained, folder=arguments.folder)
             _log.info(f"{name} is ready")
         else:

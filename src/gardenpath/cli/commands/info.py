@@ -50,7 +50,7 @@ def _print_list(models: list[dict[str, Any]]) -> None:
 
 def _description(name: str) -> dict[str, Any]:
     model, path = load_model(name), model_path(name)
-    source = model.pretrained["source"] if model.config.network.encoder == "frozen" else None
+    source = model.encoder.source()
     about = {key: value for key, value in model.about.items() if key != "run"}
     return {
         "file": str(path),

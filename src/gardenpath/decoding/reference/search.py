@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -99,11 +99,7 @@ class ReferenceSearch:
             found = [self.words.candidates(*pair) for pair in zip(rows[:-1], given, strict=True)]
         else:
             found = [[Candidate(t) for t in every_tag if tag in (t, -1)] for tag in given]
-        contexts: Iterable[np.ndarray | None] = [None] * len(rows)
-        if config.reads_ahead:
-            contexts = self.network.encode(rows)
-        elif config.summary_hidden:
-            contexts = self.network.summarize(rows)
+        contexts = model.encoder.encode(model.weights, rows)
         return [Position(*triple) for triple in zip(rows, [*found, []], contexts, strict=True)]
 
     def advance(

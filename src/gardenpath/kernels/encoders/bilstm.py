@@ -9,9 +9,9 @@ from gardenpath.kernels.jit.compiling import by_reference, entry, kernel
 from gardenpath.kernels.network.packing import Embeddings, embed, pad_gates
 from gardenpath.kernels.simd.matrices import Matrices, Packer, Stage, multiply, new_stage
 from gardenpath.kernels.simd.vectors import add_row, aligned, copy_row, padded
+from gardenpath.model.encoders import DIRECTIONS
 from gardenpath.model.features import CASING
 from gardenpath.model.model import Model
-from gardenpath.model.wiring import DIRECTIONS
 
 _TOGETHER = 16  # sentences that share each product
 
@@ -36,9 +36,8 @@ class _Scratch(NamedTuple):
     cells: np.ndarray
 
 
-def pack_encoder(model: Model, embeddings: Embeddings, quantized: bool) -> Encoder:
+def pack_encoder(model: Model, embeddings: Embeddings, quantized: bool, is_head: bool) -> Encoder:
     weights, packer = model.weights, Packer(quantized)
-    is_head = model.config.network.encoder == "frozen"
 
     def on_both_directions(matrix: np.ndarray) -> np.ndarray:
         return pad_gates(matrix.T, 2).T
@@ -55,14 +54,6 @@ def pack_encoder(model: Model, embeddings: Embeddings, quantized: bool) -> Encod
         packer.add(pad_gates(weights["head_input"], 2))
     casings = pad_gates(weights["head_casing"], 2) if is_head else aligned((0, 0))
     return Encoder(packer.finish(), embeddings, model.config.network.encoder_layers, units, casings)
-
-
-def standardized(model: Model, frozen: np.ndarray) -> np.ndarray:
-    """A frozen encoder's vectors, as a head reads them. It may overwrite `frozen`."""
-    vectors = np.asarray(frozen, np.float32)
-    vectors -= model.weights["head_centre"]
-    vectors *= model.weights["head_gain"]
-    return vectors
 
 
 def encode(

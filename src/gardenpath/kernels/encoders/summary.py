@@ -42,7 +42,7 @@ class Summarizer:
         packer.add(pad_gates(weights["lstm_summary_recurrent"], 4))
         packer.add(weights["summary_output"], weights["summary_output_bias"])
         self._packed = packer.finish(), embeddings
-        self._units = padded(model.config.network.summary_hidden)
+        self._units = padded(len(weights["summary_output"]))
         self._width = embeddings.rows.shape[1]
         self._idle: list[_Parts] = []
         self._kernel = SameTypes(_read)

@@ -31,8 +31,8 @@ _log = logging.getLogger("gardenpath")
 class StoredVectors:
     """Stands in for the encoder. It is keyed by content, so any runs may share a file."""
 
-    def __init__(self, path: Path, encoder: FrozenEncoder, identity: str) -> None:
-        self._path, self._encoder, self._identity = path, encoder, identity
+    def __init__(self, path: Path, encoder: FrozenEncoder) -> None:
+        self._path, self._encoder = path, encoder
         with self._reported():
             self._database = database = sqlite3.connect(path, _PATIENCE, check_same_thread=False)
             [(owner, tables)] = database.execute(
@@ -56,7 +56,7 @@ class StoredVectors:
             ) from None
 
     def _keys(self, sentence: Sequence[str]) -> list[bytes]:
-        digest = hashlib.sha256(json.dumps([self._identity, *sentence]).encode()).digest()
+        digest = hashlib.sha256(json.dumps([self._encoder.identity, *sentence]).encode()).digest()
         return [digest[:16] + bytes([layer]) for layer in self._encoder.layers]
 
     def _has(self, key: bytes) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gardenpath.model.config import Config
+from gardenpath.model.encoders import kind_of
 from gardenpath.model.features import Features, key_of
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.model.model import Model
@@ -44,7 +45,7 @@ def learn_lexicon(
     elif stems:
         features = replace(features, stems=stems)
 
-    if config.network.has_pretrained:
+    if kind_of(config.network).is_pretrained:
         return Lexicon(Features((), 0, (), (), (), fold_case))
     if not config.network.predicts_words:
         return Lexicon(replace(features, words=features.words[: features.embedded]))

@@ -20,7 +20,7 @@ _FORMAT = 2  # raise it when a change would misread the checkpoints of the last 
 def fingerprint(config: Config, model: Model, corpus: Corpus, base: Model | None) -> str:
     """A digest of a run's settings and data. It leaves out `bfloat16`, which may change midway."""
     settings = sorted((config.by_name() | {"bfloat16": None}).items())
-    encoder = model.pretrained if config.network.encoder == "frozen" else None
+    encoder = model.encoder.source() and model.pretrained
     facts = settings, model.about, corpus.types, encoder, base and base.about.get("run")
     digest = hashlib.sha256(repr(facts).encode())
     for derivations in corpus.in_order():

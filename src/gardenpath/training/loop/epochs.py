@@ -35,7 +35,7 @@ def train_epoch(
 ) -> None:
     """Go on from `now`, and move it to the last step of its epoch."""
     config, words = setup.network.config, plan.words
-    parts = part_count(config, setup.batcher.device, plan.batch_words)
+    parts = part_count(setup.network, setup.batcher.device, plan.batch_words)
     memory = max(1.0, config.training.averaging * words[-1] / plan.batch_words)
     before, whole = sum(words[: now.epochs]), sum(words)
     saved_at, saved_words = time.monotonic(), now.words
@@ -56,8 +56,7 @@ def train_epoch(
         ) as bar,
     ):
         for step, batch in steps:
-            if setup.batcher.device != "cpu" or setup.network.pretrained is not None:
-                torch.manual_seed(int(step.rng.integers(2**62)))  # for PyTorch's own dropout
+            torch.manual_seed(int(step.rng.integers(2**62)))  # for PyTorch's own dropout
             loss, gradients = workers.gradients(batch, plan.batch_words)
             if not math.isfinite(loss):
                 raise GardenpathError(

@@ -25,9 +25,9 @@ class Optimizer:
 
     def __init__(self, network: TrainedNetwork, config: TrainingConfig) -> None:
         groups: dict[tuple[float, float], list[Tensor]] = {}
+        slow = set(network.encoder.pretrained_parameters())
         for name, parameter in network.named_parameters():
-            pretrained = name.startswith("pretrained.transformer")
-            rate = config.encoder_learning_rate if pretrained else config.learning_rate
+            rate = config.encoder_learning_rate if parameter in slow else config.learning_rate
             decay = 0.0 if "bias" in name or parameter.ndim == 1 else config.weight_decay
             groups.setdefault((rate, decay), []).append(parameter)
         self._adam = torch.optim.AdamW(

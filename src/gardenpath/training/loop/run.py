@@ -48,8 +48,7 @@ def run(
     with ExitStack() as cleanup:
         cleanup.callback(lambda: None if checkpoint.exists() else remove_corpus(sources.shards))
         setup = prepare(config, sources, device, resume)
-        if setup.batcher.vectors:
-            cleanup.callback(setup.batcher.vectors.close)
+        cleanup.callback(setup.network.encoder.close)
         rules = _head_rules(config, sources, setup.model) if tagged else None
         _run(config, setup, output, checkpoint, about, resume)
     if tagged:
@@ -98,8 +97,7 @@ def _run(
         return
 
     plan, epochs = Plan(config.training, setup.corpus), config.training.epochs
-    if setup.batcher.vectors:
-        setup.batcher.vectors.add(setup.sentences())
+    network.encoder.expect(setup.sentences())
     checkpoint.save(now)  # so a model with no checkpoint beside it is a finished one
     trees = sum(part["trees"] for part in setup.corpus.read.values())
     _log.info(
@@ -130,9 +128,8 @@ def _run(
 def _dev_scores(model: Model, setup: Setup) -> Scores:
     config = model.config
     settings = Settings.choose(config, beam=config.training.dev_beam, margin=config.search.margin)
-    engine = Engine(
-        model, config.search.precision, setup.batcher.vectors or setup.network.eval().pretrained
-    )
+    pretrained = setup.network.eval().encoder.pretrained
+    engine = Engine(model, config.search.precision, pretrained=pretrained)
     sentences = [tree.leaves() for tree in setup.dev]
     tags = None
     if config.network.vocabulary == "tags":

@@ -15,7 +15,6 @@ import torch
 from llvmlite.binding import get_host_cpu_features
 from torch import Tensor
 
-from gardenpath.model.config import Config
 from gardenpath.training.network.batches import Batch
 from gardenpath.training.network.module import TrainedNetwork
 
@@ -34,9 +33,8 @@ def has_bfloat16(device: str) -> bool:
     return any(features.get(name) for name in ("avx512bf16", "amx-bf16"))
 
 
-def part_count(config: Config, device: str, batch_words: int) -> int:
-    # A fine-tuned encoder's products are large, and its dropout shares one generator.
-    if device != "cpu" or config.network.encoder == "pretrained":
+def part_count(network: TrainedNetwork, device: str, batch_words: int) -> int:
+    if device != "cpu" or not network.encoder.splits_batches:
         return 1
     return max(1, min(torch.get_num_threads(), batch_words // _SMALLEST_PART))
 

@@ -4,6 +4,7 @@ Steps are ordered by time and then by kind, so that each group is one matrix pro
 steps, 0 is a missing one and step i is i + 1.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -20,11 +21,11 @@ from gardenpath.model.features import CASING, COLUMNS, END_OF_SENTENCE, END_ROW,
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.training.data.corpus import Corpus
 from gardenpath.training.data.shards import Examples, ranges
-from gardenpath.training.data.vectors import StoredVectors
-from gardenpath.training.network.lstm import lstm_orders
 from gardenpath.training.network.recurrence import Schedule
 from gardenpath.training.network.spans import span_arrays
 from gardenpath.training.network.words import WordTargets
+
+Arrays = Callable[[list[list[str]], np.ndarray], dict[str, np.ndarray]]  # `TrainedEncoder.arrays`
 
 
 @dataclass
@@ -36,10 +37,12 @@ class Batch:
 
 
 class Batcher:
-    def __init__(self, config: Config, lexicon: Lexicon, corpus: Corpus, device: str) -> None:
+    def __init__(
+        self, config: Config, lexicon: Lexicon, corpus: Corpus, device: str, for_encoder: Arrays
+    ) -> None:
         self.config, self.lexicon, self.device = config, lexicon, device
         self.corpus, self.grammar = corpus, corpus.grammar
-        self.vectors: StoredVectors | None = None
+        self._for_encoder = for_encoder
         rows = chain([END_ROW], map(lexicon.features.row, corpus.types[1:]))
         self.type_rows = np.fromiter(rows, (np.int64, COLUMNS))
         self.word_counts = np.bincount(self.type_rows[:, WORD], corpus.token_counts)
@@ -56,14 +59,11 @@ class Batcher:
         arrays |= {"rows": rows, "tags": tags, "word_rows": np.flatnonzero(is_word)}
         if self.config.network.predicts_words:
             arrays |= self._word_targets.arrays(rows, tags)
-        if self.config.network.has_lstm or self.config.network.summary_hidden:
-            arrays |= lstm_orders(sizes)
         if self.config.network.span_hidden:
             derivations = np.split(sentences.decisions, np.cumsum(sentences.steps)[:-1])
             arrays |= span_arrays(self.grammar, derivations, sizes - 1)
-        texts = self.corpus.sentences(sentences) if self.config.network.has_pretrained else []
-        if self.vectors:
-            arrays["frozen"] = self.vectors.encode(texts)
+        texts = self.corpus.sentences(sentences)
+        arrays |= self._for_encoder(texts, sizes)
         tensors = {name: self._tensor(array) for name, array in arrays.items()}
         return Batch(schedule, tensors, texts, rng)
 

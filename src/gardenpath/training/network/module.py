@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -14,20 +13,16 @@ from gardenpath.derivation.grammar import WRAPPER_SYMBOL, Grammar
 from gardenpath.derivation.moves import JOINS
 from gardenpath.model import wiring
 from gardenpath.model.config import Config
-from gardenpath.model.features import CASING, END_OF_SENTENCE, FEATURES, STEM
+from gardenpath.model.encoders import kind_of
+from gardenpath.model.features import FEATURES, STEM
 from gardenpath.model.lexicon import Lexicon
-from gardenpath.model.model import PRETRAINED_PREFIX
 from gardenpath.training.network.batches import Batch
 from gardenpath.training.network.dropout import dropout
 from gardenpath.training.network.embeddings import summed_rows
-from gardenpath.training.network.head import Projection
+from gardenpath.training.network.encoders import TrainedEncoder
 from gardenpath.training.network.histories import histories
-from gardenpath.training.network.lstm import run_lstms
 from gardenpath.training.network.spans import span_loss
 from gardenpath.training.network.words import WordLoss
-
-if TYPE_CHECKING:
-    from gardenpath.pretrained.tuned import PretrainedEncoder
 
 _NEVER = -1e30
 _LARGE_TABLES = ("word", "suffix", "stem")
@@ -56,17 +51,13 @@ class TrainedNetwork(nn.Module):
         config: Config,
         grammar: Grammar,
         lexicon: Lexicon,
-        pretrained: PretrainedEncoder | None = None,
+        encoder: TrainedEncoder,
         stem_vectors: np.ndarray | None = None,
-        projection: Projection | None = None,
     ) -> None:
         super().__init__()
-        self.config, self.pretrained, self.projection = config, pretrained, projection
-        self.in_bfloat16 = False
-        for module in pretrained.modules() if pretrained is not None else ():
-            if isinstance(module, nn.Dropout):
-                module.p = config.training.encoder_dropout
-        shapes = wiring.weight_shapes(config.network, grammar, lexicon)
+        self.config, self.encoder, self.in_bfloat16 = config, encoder, False
+        stored = kind_of(config.network)(config.network, encoder.described)
+        shapes = wiring.weight_shapes(stored, grammar, lexicon)
         self.weights = nn.ParameterDict(
             (name, _initial(name, shape))
             for name, shape in shapes.items()
@@ -98,11 +89,9 @@ class TrainedNetwork(nn.Module):
         tensors, config = batch.tensors, self.config
         with torch.autocast(tensors["rows"].device.type, torch.bfloat16, enabled=self.in_bfloat16):
             embedded = self._embed(tensors["rows"]) if "embed_word" in self.weights else None
-            words = self._word_vectors(batch, embedded)
-        words = self._drop(words.to(self.weights["symbol_top"].dtype), batch)
-        summaries = None
-        if embedded is not None and config.network.summary_hidden:
-            summaries = self._summaries(batch, embedded.to(words.dtype))
+            words = self.encoder.words(self, batch, embedded)
+        words = self.drop(words.to(self.weights["symbol_top"].dtype), batch)
+        summaries = self.encoder.summaries(self, batch, embedded)
         history = self._history(batch, words, words if summaries is None else summaries)
 
         moves = self._predict("move", history).masked_fill(tensors["illegal"], _NEVER)
@@ -126,7 +115,7 @@ class TrainedNetwork(nn.Module):
             loss = loss + span_loss(self.weights, words, tensors)
         return loss, torch.stack([_cross_entropy(*guess) for guess in guesses]).sum()
 
-    def _drop(self, vectors: Tensor, batch: Batch) -> Tensor:
+    def drop(self, vectors: Tensor, batch: Batch) -> Tensor:
         return dropout(vectors, self.config.training.input_dropout, batch.rng)
 
     def _predict(self, name: str, history: Tensor) -> Tensor:
@@ -146,34 +135,6 @@ class TrainedNetwork(nn.Module):
         if self.stem_vectors is not None:
             parts.append(self.stem_projection(self.stem_vectors.index_select(0, rows[:, STEM])))
         return sum(parts[1:], parts[0])
-
-    def _word_vectors(self, batch: Batch, embedded: Tensor | None) -> Tensor:
-        tensors, weights = batch.tensors, self.weights
-        if self.pretrained is not None:
-            return self.pretrained(batch.sentences)
-        if self.projection is not None:
-            vectors = self.projection(tensors["frozen"], tensors["rows"][:, CASING], batch.rng)
-        elif embedded is not None:
-            vectors = embedded
-        else:
-            vectors = weights["embed_pair"].index_select(0, tensors["entries"])
-        if not self.config.network.reads_ahead:
-            return vectors + weights["embed_tag"].index_select(0, tensors["tags"])
-        for layer in range(self.config.network.encoder_layers):
-            lstms = [self.lstms[f"lstm{layer}_{direction}"] for direction in wiring.DIRECTIONS]
-            both = run_lstms(lstms, self._drop(vectors, batch), tensors)
-            vectors = both if self.projection is None else vectors + both
-        return vectors @ weights["encoder_output"] + weights["encoder_output_bias"]
-
-    def _summaries(self, batch: Batch, embedded: Tensor) -> Tensor:
-        """The summary of the words before each row. One sentence's end row starts the next."""
-        vectors = self._drop(embedded.roll(1, 0), batch)
-        outputs = self._drop(run_lstms([self.lstms["lstm_summary"]], vectors, batch.tensors), batch)
-        if batch.rng is not None and (share := self.config.training.summary_dropout):
-            ends = (batch.tensors["rows"][:, CASING] == END_OF_SENTENCE).long()
-            kept = outputs.new_tensor(batch.rng.random(len(ends)) >= share)
-            outputs = outputs * kept[ends.cumsum(0) - ends, None]
-        return outputs @ self.weights["summary_output"] + self.weights["summary_output_bias"]
 
     def _history(self, batch: Batch, words: Tensor, contexts: Tensor) -> Tensor:
         config, weights = self.config, self.weights
@@ -202,11 +163,7 @@ class TrainedNetwork(nn.Module):
         for name, lstm in self.lstms.items():
             for part, attribute in _LSTM_PARTS.items():
                 yield f"{name}_{part}", getattr(lstm, attribute).t()
-        if self.projection is not None:
-            yield from self.projection.stored()
-        if self.pretrained is not None:
-            for name, tensor in self.pretrained.state_dict().items():
-                yield PRETRAINED_PREFIX + name, tensor
+        yield from self.encoder.stored()
 
     @torch.no_grad()
     def export(self) -> dict[str, np.ndarray]:
