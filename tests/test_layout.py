@@ -51,3 +51,9 @@ def test_only_the_encoders_own_modules_ask_which_kind_a_model_has():
     }
     homes = {f"{folder}/encoders.py" for folder in ("model", "decoding", "training/network")}
     assert found == homes | {"model/config.py"}  # which declares the settings
+
+
+def test_the_word_model_imports_the_model_and_not_the_reverse():
+    names = [name for path in (PACKAGE / "model").glob("*.py") for name in imported(path)]
+    assert "gardenpath.model.lexicon" in names
+    assert not [name for name in names if name.startswith("gardenpath.model.words")]

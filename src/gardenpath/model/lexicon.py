@@ -6,14 +6,48 @@ import struct
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from gardenpath.model.features import COLUMNS, END_ROW, Features
-from gardenpath.model.words.emissions import Emissions, no_emissions
+from gardenpath.model.features import CASING, COLUMNS, END_ROW, Features
 
 _CACHED_TOKENS = 1 << 16
 _ROW = struct.Struct(f"={COLUMNS}i")
+
+
+class Emissions(NamedTuple):
+    """The word model's tables, which `words/emissions.py` explains and learns."""
+
+    pair_start: np.ndarray  # [listed word + 1] -> its range of pairs
+    pair_tag: np.ndarray
+    pair_count: np.ndarray  # in training; adapting a model adds to it
+    pair_entry: np.ndarray
+    pair_logprob: np.ndarray  # log P(word | entry)
+    pair_usual: np.ndarray  # whether the search tries it unasked
+    word_settled: np.ndarray  # [listed word]
+    word_logprob: np.ndarray  # [form] -> log P(one listed word | form, new pair)
+    tail_entry: np.ndarray  # [form, tag]
+    tail_logprob: np.ndarray  # [form, tag] -> log P(new pair, form | entry)
+    tail_usual: np.ndarray  # [form, tag]
+    entry_class: np.ndarray  # ascending
+    entry_features: np.ndarray  # [entry, word / form / suffix / stem]
+    class_tag: np.ndarray  # ascending
+
+
+def no_emissions() -> Emissions:
+    """Empty tables of the usual types, for a model that predicts no words."""
+    integers, floats, flags = (np.zeros(0, kind) for kind in (np.int32, np.float32, bool))
+    return Emissions(
+        *(integers, integers, integers, integers, floats, flags, flags, floats),
+        *(integers.reshape(0, 0), floats.reshape(0, 0), flags.reshape(0, 0)),
+        *(integers, integers.reshape(0, CASING), integers),
+    )
+
+
+def group_starts(groups: np.ndarray, count: int) -> np.ndarray:
+    """Where each group begins in an ascending array, and where the last one ends."""
+    return np.searchsorted(groups, np.arange(count + 1)).astype(np.int32)
 
 
 @dataclass(frozen=True, eq=False)

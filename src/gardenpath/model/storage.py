@@ -23,9 +23,9 @@ from gardenpath.languages import Language
 from gardenpath.model.checks import require, strings
 from gardenpath.model.config import Config
 from gardenpath.model.features import Features
+from gardenpath.model.lexicon import Emissions, Lexicon, no_emissions
 from gardenpath.model.model import Model, StoredPass
 from gardenpath.model.validation import validate
-from gardenpath.model.words.stored import stored_lexicon, word_tensors
 from gardenpath.nodes.heads import HeadRules
 from gardenpath.text.conventions import Conventions
 
@@ -34,6 +34,7 @@ DEFAULT_MODEL = "english"
 INCREMENTAL_MODEL = "english-incremental"
 
 _HEADER_KEY = "gardenpath"
+_EMISSIONS = "emissions."
 _SCALE = ".scale"
 BUNDLED = Path(__file__).parent.parent / "models"
 _LARGEST_HALF = 65504
@@ -63,7 +64,9 @@ def model_path(name: StrPath) -> Path:
 
 def save_model(model: Model, path: StrPath) -> None:
     tensors = stored_weights(model.weights, model.config.training.storage)
-    tensors |= word_tensors(model.lexicon)
+    for name, array in model.lexicon.emissions._asdict().items():
+        narrow = array.dtype.kind == "i" and array.max(initial=0) < 2**16
+        tensors[_EMISSIONS + name] = array.astype(np.uint16) if narrow else array
     header = {
         "about": model.about,
         "config": model.config.by_name(),
@@ -194,10 +197,14 @@ def _assemble(
     read: Mapping[str, PassReader[StoredPass]], header: Header, tensors: Tensors
 ) -> Model:
     passes = {key: _take_pass(key, read[key], header, tensors) for key in read if key in header}
+    tables = [
+        tensors.pop(_EMISSIONS + name).astype(empty.dtype, casting="safe")
+        for name, empty in no_emissions()._asdict().items()
+    ]
     model = Model(
         Config().updated(header["config"]),
         grammar_from_json(header["grammar"]),
-        stored_lexicon(features_from_json(header["features"]), tensors),
+        Lexicon(features_from_json(header["features"]), Emissions(*tables)),
         Conventions.from_json(header["conventions"]),
         loaded_weights(tensors),
         dict(header["pretrained"]),

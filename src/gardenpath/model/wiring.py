@@ -7,7 +7,6 @@ from gardenpath.model.config import NODE_ROLES, WORD_ROLES, NetworkConfig
 from gardenpath.model.encoders import Encoder, Shapes, kind_of
 from gardenpath.model.features import CASINGS
 from gardenpath.model.lexicon import Lexicon
-from gardenpath.model.words.stored import word_shapes
 
 ROLES = NODE_ROLES + WORD_ROLES
 SELF, ANCESTOR, CORNER, CHILD, HEAD, LAST_WORD, FIRST_WORD, HEAD_WORD, NEXT_WORD = range(9)
@@ -64,7 +63,7 @@ def weight_shapes(encoder: Encoder, grammar: Grammar, lexicon: Lexicon) -> Shape
     outputs = {"move": MOVES, "label": len(grammar.labels), "tag": len(grammar.tags)}
     if config.predicts_words:
         outputs |= {"query": width, "casing": CASINGS}
-        shapes |= word_shapes(config, lexicon, len(grammar.tags))
+        shapes |= _word_shapes(config, lexicon, len(grammar.tags))
     for name, size in outputs.items():
         shapes |= {f"predict_{name}": (hidden, size), f"predict_{name}_bias": (size,)}
 
@@ -74,3 +73,17 @@ def weight_shapes(encoder: Encoder, grammar: Grammar, lexicon: Lexicon) -> Shape
     if config.span_hidden:
         shapes |= spans.shapes(width, config.span_hidden, len(grammar.phrase_labels))
     return shapes
+
+
+def _word_shapes(config: NetworkConfig, lexicon: Lexicon, tags: int) -> Shapes:
+    width = config.embedding
+    classes, entries = len(lexicon.emissions.class_tag), len(lexicon.emissions.entry_class)
+    shapes: Shapes = {
+        "embed_tag": (tags, width),
+        "embed_class": (classes, width),
+        "class_bias": (classes,),
+        "entry_bias": (entries,),
+    }
+    if config.vocabulary == "words":
+        return shapes | {"entry_casing_bias": (entries, CASINGS)}
+    return shapes | {"embed_pair": (entries, width), "embed_entry": (entries, width)}

@@ -6,8 +6,8 @@ import numpy as np
 
 from gardenpath.kernels.simd.matrices import Packer
 from gardenpath.model.features import CASINGS
+from gardenpath.model.lexicon import Emissions, group_starts
 from gardenpath.model.model import Model
-from gardenpath.model.words.emissions import Emissions, group_starts
 from gardenpath.model.words.plain import word_model_of
 
 

@@ -10,12 +10,12 @@ So every word can take every tag, and the model stays normalised.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from gardenpath.model.config import Config
 from gardenpath.model.features import CASING, FORM, WORD, Features
+from gardenpath.model.lexicon import Emissions
 
 KNOWN_WORD_SHARE = 0.2  # of new pairs, those whose word was seen with some other tag
 NEW_WORD_LOGPROB = math.log(1 - KNOWN_WORD_SHARE)
@@ -24,23 +24,6 @@ _OWN_TAIL_TOKENS = 3  # a (tag, form) with this many rare tokens is an entry
 _SETTLED_COUNT = 30  # the search tries no new tag for a word seen more often
 _USUAL_SHARE = 0.004  # nor a tag that is rarer than this for the word or its form
 _ONE_CLASS = 32  # entries
-
-
-class Emissions(NamedTuple):
-    pair_start: np.ndarray  # [listed word + 1] -> its range of pairs
-    pair_tag: np.ndarray
-    pair_count: np.ndarray  # in training; adapting a model adds to it
-    pair_entry: np.ndarray
-    pair_logprob: np.ndarray  # log P(word | entry)
-    pair_usual: np.ndarray  # whether the search tries it unasked
-    word_settled: np.ndarray  # [listed word]
-    word_logprob: np.ndarray  # [form] -> log P(one listed word | form, new pair)
-    tail_entry: np.ndarray  # [form, tag]
-    tail_logprob: np.ndarray  # [form, tag] -> log P(new pair, form | entry)
-    tail_usual: np.ndarray  # [form, tag]
-    entry_class: np.ndarray  # ascending
-    entry_features: np.ndarray  # [entry, word / form / suffix / stem]
-    class_tag: np.ndarray  # ascending
 
 
 def learn_emissions(config: Config, features: Features, counts: np.ndarray) -> Emissions:
@@ -117,18 +100,3 @@ def _classes(entry_tag: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, ...
         entry_class.append(len(class_tag) + classes)
         class_tag += [tag] * (classes[-1] + 1)
     return order, np.concatenate(entry_class).astype(np.int32), np.array(class_tag, np.int32)
-
-
-def no_emissions() -> Emissions:
-    """Empty tables of the usual types, for a model that predicts no words."""
-    integers, floats, flags = (np.zeros(0, kind) for kind in (np.int32, np.float32, bool))
-    return Emissions(
-        *(integers, integers, integers, integers, floats, flags, flags, floats),
-        *(integers.reshape(0, 0), floats.reshape(0, 0), flags.reshape(0, 0)),
-        *(integers, integers.reshape(0, CASING), integers),
-    )
-
-
-def group_starts(groups: np.ndarray, count: int) -> np.ndarray:
-    """Where each group begins in an ascending array, and where the last one ends."""
-    return np.searchsorted(groups, np.arange(count + 1)).astype(np.int32)

@@ -8,9 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gardenpath.model.features import CASING, CASINGS, END_OF_SENTENCE, FORM, LISTED
-from gardenpath.model.lexicon import Lexicon
+from gardenpath.model.lexicon import Lexicon, group_starts
 from gardenpath.model.model import Model
-from gardenpath.model.words.emissions import group_starts
 from gardenpath.training.network.choices import choice_loss, choices_of
 
 _ABSENT = -1
