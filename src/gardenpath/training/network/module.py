@@ -18,7 +18,6 @@ from gardenpath.model.features import FEATURES, STEM
 from gardenpath.model.lexicon import Lexicon
 from gardenpath.training.network.batches import Batch
 from gardenpath.training.network.dropout import dropout
-from gardenpath.training.network.embeddings import summed_rows
 from gardenpath.training.network.encoders import TrainedEncoder
 from gardenpath.training.network.histories import histories
 from gardenpath.training.network.spans import span_loss
@@ -123,15 +122,12 @@ class TrainedNetwork(nn.Module):
 
     def _embed(self, rows: Tensor) -> Tensor:
         """The sum of the embeddings of as many features as `rows` has columns."""
-        names = FEATURES[: rows.shape[1]]
-        tables = [self.weights[f"embed_{name}"] for name in names]
-        if self.config.network.predicts_words:  # so most rows of its tables are in every batch
-            parts = [summed_rows(tables, rows)]
-        else:
-            parts = [
-                functional.embedding(column, table, sparse=name in _LARGE_TABLES)
-                for name, column, table in zip(names, rows.T, tables, strict=False)
-            ]
+        # A generative model has most rows of its tables in every batch.
+        sparse = () if self.config.network.predicts_words else _LARGE_TABLES
+        parts = [
+            functional.embedding(column, self.weights[f"embed_{name}"], sparse=name in sparse)
+            for name, column in zip(FEATURES, rows.T, strict=False)
+        ]
         if self.stem_vectors is not None:
             parts.append(self.stem_projection(self.stem_vectors.index_select(0, rows[:, STEM])))
         return sum(parts[1:], parts[0])
