@@ -25,7 +25,7 @@ from gardenpath import GardenpathError, load
 from gardenpath.decoding.engine import Engine
 from gardenpath.evaluation.scoring import score_trees
 from gardenpath.loading import load_model
-from gardenpath.pretrained import checksum, quantizing
+from gardenpath.pretrained import copies, quantizing
 from gardenpath.pretrained.copies import copy_path
 from gardenpath.pretrained.encoders import describe_frozen, open_frozen
 from gardenpath.pretrained.frozen import FrozenEncoder
@@ -267,7 +267,7 @@ def test_an_earlier_release_s_copy_serves_only_if_its_checksum_is_known(copy, mo
     known = (copy / "checksum").read_bytes()
     (copy / "checksum").unlink()
     assert "has no checksum" in run("download", MODEL).err
-    monkeypatch.setitem(checksum._KNOWN, copy.name.partition("-")[0], known)
+    monkeypatch.setitem(copies._KNOWN, copy.name.partition("-")[0], known)
     assert run("download", MODEL).status == 0
     (copy / "cells.npy").write_bytes(flipped((copy / "cells.npy").read_bytes(), 500))
     assert run("download", MODEL).status == 1

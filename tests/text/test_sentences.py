@@ -12,7 +12,7 @@ from benchmarks import segmentation
 from gardenpath.text import sentences
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.sentences import LONGEST_SENTENCE, Segment, split_sentences
-from gardenpath.text.tokens.tokenizer import tokenize
+from gardenpath.text.tokens.tokenizer import tokens_of
 
 FRAGMENTS = [*'aI1  \n\r.?"()…\ufeff。', ". ", "\r\n", "\n\n", "The", "Dr", "said", "word " * 30]
 FRAGMENTS += ["\n- ", "\n> ", "[2]", "Notes\n"]
@@ -142,7 +142,7 @@ def test_segments_agree_with_the_input_and_the_tokeniser(text):
     segments = split(text)
     for sentence, start, offsets, _ in segments:
         assert text[offsets[0][0] : offsets[-1][1]] == sentence
-        assert offsets == [(a + start, b + start) for a, b in tokenize(sentence, Conventions())]
+        assert offsets == [(a + start, b + start) for a, b in tokens_of(sentence, Conventions())[1]]
     kept = "".join(text[a:b] for segment in segments for a, b in segment.offsets)
     assert kept == "".join(text.replace("\ufeff", "").split())
 

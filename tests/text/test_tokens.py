@@ -12,7 +12,7 @@ from gardenpath.text.conventions import Conventions
 from gardenpath.text.spelling import plain
 from gardenpath.text.tokens import penn as penn_tokens
 from gardenpath.text.tokens import tokenizer as tokens
-from gardenpath.text.tokens.tokenizer import tokenize, tokens_of
+from gardenpath.text.tokens.tokenizer import tokens_of
 
 MASC = Conventions()
 PENN = Conventions(split_hyphens=False, split_slashes=False)
@@ -26,7 +26,7 @@ conventions = st.builds(Conventions, st.booleans(), st.booleans(), st.booleans()
 
 
 def cut(text, conventions=MASC):
-    return " ".join(text[start:end] for start, end in tokenize(text, conventions))
+    return " ".join(text[start:end] for start, end in tokens_of(text, conventions)[1])
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_tokens_hold_every_visible_character_once(text, conventions):
 @given(st.lists(st.sampled_from([*"ab1 .'\"-", "n't", "'s", "non"])).map("".join), conventions)
 def test_typographic_marks_are_cut_as_plain_ones(text, conventions):
     curly = text.translate(str.maketrans("'\"-", "’”‑"))
-    assert tokenize(curly, conventions) == tokenize(text, conventions)
+    assert tokens_of(curly, conventions)[1] == tokens_of(text, conventions)[1]
 
 
 @seeded

@@ -171,7 +171,7 @@ def test_the_parts_of_a_batch_add_up_to_its_gradient(preset, two_threads):
     found = []
     with workers.working(setup.network, list(setup.network.parameters()), 2, "cpu") as team:
         for parts in ([range(12)], [range(0, 12, 2), range(1, 12, 2)]):
-            loss, gradients = team.gradients([batch_of(setup, part) for part in parts], 10)
+            loss, gradients = team([batch_of(setup, part) for part in parts], 10)
             found.append([torch.tensor(loss), *(gradient.to_dense() for gradient in gradients)])
     torch.testing.assert_close(*found, rtol=1e-3, atol=1e-4)
 

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gardenpath.text.cutting import Sentence
+    from gardenpath.text.tokens.tokenizer import Span
     from gardenpath.trees.tree import Tree
-
-Span = tuple[int, int]
 
 PARAGRAPH_END = "\n\n"  # no sentence goes on past it
 

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import AnyStr
 
 from gardenpath.errors import GardenpathError, first_line
 from gardenpath.files.reading import (
@@ -63,18 +64,16 @@ class InputFile:
 
     def text(self) -> str:
         """All of `blocks`, so a byte-order mark and each CR are still there."""
-        blocks, length = [], 0
-        for block in self.blocks():
-            blocks.append(block)
-            self.check_size(length := length + len(block))
-        return "".join(blocks)
+        return "".join(self._limited(self.blocks()))
 
     def data(self) -> bytes:
-        blocks, length = [], 0
-        for block in read_bytes(self.path, self.watch):
-            blocks.append(block)
+        return b"".join(self._limited(read_bytes(self.path, self.watch)))
+
+    def _limited(self, blocks: Iterable[AnyStr]) -> Iterator[AnyStr]:
+        length = 0
+        for block in blocks:
             self.check_size(length := length + len(block))
-        return b"".join(blocks)
+            yield block
 
     def archive(self, kind: str) -> io.BytesIO:
         """The bytes of an office document, which is a zip archive, once its size is checked."""

@@ -81,10 +81,7 @@ def _shared(options: Iterable[list[str]], min_types: int) -> tuple[str, ...]:
 
 
 def _first_known(options: list[str], ids: Mapping[str, int]) -> int:
-    for option in options:
-        if option in ids:
-            return ids[option]
-    return 0
+    return next(filter(None, map(ids.get, options)), 0)  # these are numbered from 1
 
 
 def _numbered(names: tuple[str, ...], start: int) -> dict[str, int]:

@@ -5,18 +5,29 @@ from __future__ import annotations
 import logging
 import os
 import shutil
+import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from gardenpath.errors import GardenpathError
-from gardenpath.pretrained import checksum, quantizing
+from gardenpath.kernels.simd.matrices import MATRIX_ARRAYS
+from gardenpath.pretrained import quantizing
+from gardenpath.pretrained.architecture import CONFIG, TOKENIZER
 from gardenpath.pretrained.freezable import unloadable
 from gardenpath.pretrained.frozen import FrozenEncoder
 from gardenpath.pretrained.source import Source
 
 CACHE_VARIABLE = "GARDENPATH_CACHE"
+
+_CHECKSUM = "checksum"
+_ARRAYS = ("subwords", "positions", "first_norm", "norms", "balance", *MATRIX_ARRAYS)
+_FILES = (CONFIG, TOKENIZER, *sorted(f"{name}.npy" for name in _ARRAYS))
+_BLOCK = 1 << 18  # read, not mapped, so that pages which no sentence needs take no memory
+# Earlier releases wrote no checksum. That of english-large's encoder is known all the same.
+_KNOWN = {"324d7322cadd20c4ccb7": b"2e804898"}
 
 _log = logging.getLogger("gardenpath")
 
@@ -32,10 +43,10 @@ def open_copy(source: Source, layers: Sequence[int], folder: Path | None = None)
     """Make the copy first if need be, from `folder` or else from the hub."""
     copy = copy_path(source)
     try:
-        if checksum.fault(copy, source.identity):
+        if _fault(copy, source.identity):
             copy.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(copy.with_suffix(".lock")):
-                if fault := checksum.fault(copy, source.identity):  # or another process was first
+                if fault := _fault(copy, source.identity):  # or another process was first
                     _make(source, _original(source, folder, copy, fault), copy)
         return FrozenEncoder(copy, layers)
     except OSError as error:
@@ -69,9 +80,32 @@ def _make(source: Source, folder: Path, copy: Path) -> None:
     try:
         partial.mkdir()
         quantizing.write_copy(folder, partial)
-        checksum.seal(partial, source.identity)
+        (partial / _CHECKSUM).write_bytes(_checksum(partial, source.identity))
         partial.rename(copy)
     except GardenpathError as error:
         raise unloadable(source.name, error) from None
     finally:
         shutil.rmtree(partial, ignore_errors=True)
+
+
+def _fault(copy: Path, identity: str) -> str | None:
+    """Why the copy of the encoder with this identity cannot be trusted, if it cannot."""
+    try:
+        found = _checksum(copy, identity)
+    except OSError as error:
+        return f"cannot be read ({error.strerror})"
+    if found == _KNOWN.get(identity):
+        return None
+    with suppress(OSError):
+        return None if found == (copy / _CHECKSUM).read_bytes() else "is damaged"
+    return "has no checksum"
+
+
+def _checksum(copy: Path, identity: str) -> bytes:
+    """Every byte counts, since a single one can spoil every tree."""
+    crc = zlib.crc32(identity.encode())
+    for name in _FILES:
+        with (copy / name).open("rb") as file:
+            while block := file.read(_BLOCK):
+                crc = zlib.crc32(block, crc)
+    return b"%08x" % crc

@@ -16,13 +16,11 @@ from gardenpath.pretrained.architecture import TOKENIZER, Architecture
 from gardenpath.pretrained.plain import normalize
 from gardenpath.pretrained.subwords import Subwords
 
-_SUBWORDS_PER_PASS = 256  # enough to pay for fetching the weights, and few enough for the cache
-
 
 class FrozenEncoder:
     """Threads may share one. The copy is mapped, so processes share it too."""
 
-    subwords_per_pass = _SUBWORDS_PER_PASS
+    subwords_per_pass = 256  # enough to pay for fetching the weights, and few enough for the cache
 
     def __init__(self, copy: Path, layers: Sequence[int]) -> None:
         """It runs as far as the last of `layers`, which count from 1."""

@@ -6,14 +6,13 @@ and the weights make up for that. In 64-bit floats, all machines come to the sam
 """
 
 import shutil
-from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from gardenpath.errors import GardenpathError
-from gardenpath.kernels.simd.matrices import MATRIX_ARRAYS, Matrices, Packer
+from gardenpath.kernels.simd.matrices import MATRIX_ARRAYS, Packer
 from gardenpath.pretrained import plain
 from gardenpath.pretrained.architecture import CONFIG, TOKENIZER, Weights
 from gardenpath.pretrained.subwords import Subwords
@@ -53,15 +52,13 @@ def write_copy(source: Path, target: Path) -> None:
 
     floats = {"positions": positions, "first_norm": first_norm, "norms": np.array(norms)}
     floats["balance"] = balance.reshape(-1, 2, widest)
-    arrays = ((name, array.astype(np.float32)) for name, array in floats.items())
-    for name, array in chain(arrays, _arrays(packer.finish())):
-        np.save(target / f"{name}.npy", array)
+    for name, array in floats.items():
+        np.save(target / f"{name}.npy", array.astype(np.float32))
+    matrices = packer.finish()
+    for name in MATRIX_ARRAYS:
+        np.save(target / f"{name}.npy", getattr(matrices, name))
     for name in (CONFIG, TOKENIZER):
         shutil.copyfile(source / name, target / name)
-
-
-def _arrays(matrices: Matrices) -> Iterator[tuple[str, np.ndarray]]:
-    return ((name, getattr(matrices, name)) for name in MATRIX_ARRAYS)
 
 
 def _balance(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:

@@ -28,11 +28,7 @@ def blanked(line: str) -> str:
 
 def legible(text: str) -> str:
     """What a person typed, with spaces in place of what a program left in it."""
-    return blanked(_CONTROL.sub(_spaces, text))
-
-
-def _spaces(found: re.Match[str]) -> str:
-    return " " * len(found[0])
+    return blanked(_CONTROL.sub(lambda found: " " * len(found[0]), text))
 
 
 def numbered_segments(

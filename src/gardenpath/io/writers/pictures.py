@@ -2,13 +2,12 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gardenpath.drawing.svg import render_svg
+from gardenpath.io.writers.targets import Write
 from gardenpath.trees.tree import Tree
-
-Write = Callable[[str], object]
 
 _OPENING = re.compile(r'<svg [^>]*?(width="(\d+)" height="(\d+)" viewBox="[^"]*")[^>]*>')
 

@@ -67,14 +67,16 @@ def open_table(
                 json_lines(dict(zip(columns, own, strict=True)) | more for own, more in batch(rows))
             )
         return
-    if format in _DELIMITERS:
-        with open_output(path) as write, _waiting(columns) as waiting:
-            yield from _delimited(write, _DELIMITERS[format], waiting, batch, has_fields)
-        return
-    writer = _typed_writer(format)
-    with open_binary(path) as file, _waiting(columns) as waiting:
-        yield lambda rows: waiting.add(batch(rows))
-        writer.write_table(file, waiting.header, waiting.batches)
+    with tempfile.TemporaryFile() as disk:
+        waiting = _Waiting(columns, disk)
+        if format in _DELIMITERS:
+            with open_output(path) as write:
+                yield from _delimited(write, _DELIMITERS[format], waiting, batch, has_fields)
+            return
+        writer = _typed_writer(format)
+        with open_binary(path) as file:
+            yield lambda rows: waiting.add(batch(rows))
+            writer.write_table(file, waiting.header, waiting.batches)
 
 
 def _typed_writer(format: str) -> ModuleType:
@@ -120,12 +122,6 @@ def _delimited(
         raise
     if not started:
         finish()
-
-
-@contextmanager
-def _waiting(columns: Sequence[str]) -> Iterator[_Waiting]:
-    with tempfile.TemporaryFile() as disk:
-        yield _Waiting(columns, disk)
 
 
 class _Waiting:

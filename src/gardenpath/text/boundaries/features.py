@@ -155,14 +155,10 @@ def _shape(word: str) -> str:
     if word.isdecimal():
         return "0"
     if word.replace("'", "").isalpha():
-        return "a" if word.islower() else "A" if word.isupper() else _mixed_shape(word)
+        return "aA" if word[0].islower() and not word.islower() else _case(word)
     if "." in word and word.replace(".", "").isalpha():
         return "a.a" if max(map(len, word.split("."))) <= 2 else "aa.aa"
     return word and f"{_kind_of_character(word[0])}0"
-
-
-def _mixed_shape(word: str) -> str:
-    return "aA" if word[0].islower() else "Aa"
 
 
 def _kind_of_marks(marks: str) -> str:

@@ -5,16 +5,7 @@ import re
 from gardenpath.languages import Language
 from gardenpath.text.boundaries.candidates import BARE_FOOTNOTE
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.tokens.shapes import (
-    EMAIL,
-    HANDLE,
-    INNER_STOP,
-    PUNCTUATION,
-    URL,
-    WORD_CHARACTER,
-    WORD_END,
-    any_of,
-)
+from gardenpath.text.tokens.shapes import ALNUM, INNER_STOP, LINKS, PUNCTUATION, WORD_END, any_of
 
 # An apostrophe that starts a word opens a quotation if this follows: 'cause of death', 're-entry'.
 _TO_CLOSING_QUOTE = r"""[^'".,;!?]{0,40}\w(?<![a-z]in)'(?!\w)"""
@@ -30,9 +21,7 @@ def penn_rules(conventions: Conventions) -> list[str]:
     return [
         _plain_word(conventions),
         r'[,"]|;(?=\s)|\.\Z',  # the commonest marks, spared the rules below
-        URL,
-        EMAIL,
-        HANDLE,
+        *LINKS,
         _abbreviation(language),
         *(_clitic_rules(language) if conventions.split_clitics else ()),
         rf"(?<!\w)'{any_of(language.clipped_words)}(?![\w'])",
@@ -102,6 +91,6 @@ def _word(conventions: Conventions) -> str:
     if not conventions.split_slashes:
         inner.append("/")
     prefixes = f"(?:{any_of(language.bound_prefixes)}-(?=\\w)){{0,3}}"
-    letters = f"{WORD_CHARACTER}+"
+    letters = f"{ALNUM}+"
     dropped_g = r"(?:(?<=[a-z]in)'(?!\w))?"
     return f"{prefixes}{letters}(?:(?:{'|'.join(inner)}){letters}){{0,100}}{dropped_g}"

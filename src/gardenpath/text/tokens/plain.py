@@ -1,16 +1,7 @@
 """The rules for tokens of any language that is written with spaces."""
 
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.tokens.shapes import (
-    EMAIL,
-    HANDLE,
-    INNER_STOP,
-    PUNCTUATION,
-    URL,
-    WORD_CHARACTER,
-    WORD_END,
-    any_of,
-)
+from gardenpath.text.tokens.shapes import ALNUM, INNER_STOP, LINKS, PUNCTUATION, WORD_END, any_of
 
 _LETTER = r"[^\W\d_]"
 _DIGITS = r"(?<=\d){}(?=\d)"  # a mark between two
@@ -23,9 +14,7 @@ def plain_rules(conventions: Conventions) -> list[str]:
     suffix = any_of(language.suffixes) + WORD_END
     kept = any_of(word for word in whole if not word.endswith(".")) + WORD_END
     return [
-        URL,
-        EMAIL,
-        HANDLE,
+        *LINKS,
         rf"{any_of(listed)}{INNER_STOP}{WORD_END}",
         rf"{any_of(language.number_abbreviations)}\.(?=\s{{0,80}}\d)",
         rf"(?:{_LETTER}{{1,3}}\.){{1,8}}{_LETTER}{{1,3}}{INNER_STOP}{WORD_END}",  # t.d.
@@ -49,5 +38,5 @@ def _word(conventions: Conventions) -> str:
     inner += ["/"] * (not conventions.split_slashes)
     endings = [r"(?<=\d)%"] * language.join_percent
     endings += [rf"(?<={_LETTER})-(?=[\s,])"] * language.hanging_hyphens
-    letters = f"{WORD_CHARACTER}++"
+    letters = f"{ALNUM}++"
     return f"{letters}(?:(?:{'|'.join(inner)}){letters}){{0,100}}(?:{'|'.join(endings)})?"

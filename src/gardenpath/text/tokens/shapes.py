@@ -18,16 +18,17 @@ def any_of(words: Iterable[str]) -> str:
 
 
 MARKS = f"[{MARK}{JOINER}{SOFT_HYPHEN}]"
-WORD_CHARACTER = r"[^\W_]"
-WORD_END = f"(?!{WORD_CHARACTER})"
+ALNUM = r"[^\W_]"
+WORD_END = f"(?!{ALNUM})"
 
 _URL_CHARACTER = r"""[^\s<>"()\[\]{}—…。，、]"""
-URL = (
+_URL = (
     r"(?i:[a-z]{2,8}://|www\.|mailto:|(?:[a-z\d-]{1,63}\.){1,4}(?:com|org|net|edu|gov|io)/)"
     rf"(?:{_URL_CHARACTER}|\({_URL_CHARACTER}{{0,200}}\)){{1,2000}}(?<![.,;:!?'*])"
 )
-EMAIL = r"\w[\w.+%'-]{0,63}@\w+(?:[.-]\w+){0,20}"
-HANDLE = r"(?<!\w)[@#][^\W\d]\w*"
+_EMAIL = r"\w[\w.+%'-]{0,63}@\w+(?:[.-]\w+){0,20}"
+_HANDLE = r"(?<!\w)[@#][^\W\d]\w*"
+LINKS = (_URL, _EMAIL, _HANDLE)
 
 # A sentence's last full stop is a token even when it also closes an abbreviation.
 INNER_STOP = rf"""\.(?!\.\.|[\s"')\]}}]{{0,20}}(?:{FOOTNOTE}){{0,12}}$)"""

@@ -24,11 +24,6 @@ Span = tuple[int, int]
 _STOP_IN_CLAUSE = re.compile(r"\.(?=[,;]|\s{1,80}[a-z\d])")
 
 
-def tokenize(text: str, conventions: Conventions) -> list[Span]:
-    """The (start, end) of each token of one sentence."""
-    return tokens_of(text, conventions)[1]
-
-
 def tokens_of(text: str, conventions: Conventions) -> tuple[list[str], list[Span]]:
     """The tokens of one sentence, and their spans."""
     simple = simplify(text)

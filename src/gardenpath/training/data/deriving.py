@@ -50,10 +50,8 @@ def open_corpus(config: Config, sources: Sources, resume: bool) -> Corpus:
 def _head_rules(config: Config, sources: Sources) -> HeadRules | None:
     if sources.base:
         return sources.base.grammar.head_rules
-    if not config.network.heads:
-        return None
-    path = config.training.head_rules
-    return rules_at(path or None, sources.language)
+    path = config.training.head_rules or None
+    return rules_at(path, sources.language) if config.network.heads else None
 
 
 def _key(config: Config, sources: Sources, rules: HeadRules | None) -> str:

@@ -34,16 +34,14 @@ def train_epoch(
     setup: Setup, plan: Plan, optimizer: Optimizer, checkpoint: Checkpoint, now: Position
 ) -> None:
     """Go on from `now`, and move it to the last step of its epoch."""
-    config, words = setup.network.config, plan.words
-    parts = part_count(setup.network, setup.batcher.device, plan.batch_words)
-    memory = max(1.0, config.training.averaging * words[-1] / plan.batch_words)
+    network, device, words = setup.network, setup.batcher.device, plan.words
+    parts = part_count(network, device, plan.batch_words)
+    memory = max(1.0, network.config.training.averaging * words[-1] / plan.batch_words)
     before, whole = sum(words[: now.epochs]), sum(words)
     saved_at, saved_words = time.monotonic(), now.words
     packed = ((step, _packed(setup.batcher, step, parts)) for step in plan.steps(replace(now)))
     with (
-        working(
-            setup.network.train(), optimizer.parameters, parts, setup.batcher.device
-        ) as workers,
+        working(network.train(), optimizer.parameters, parts, device) as gradients_of,
         closing(_read_ahead(packed)) as steps,
         tqdm(
             desc=f"epoch {now.epochs + 1}",
@@ -57,7 +55,7 @@ def train_epoch(
     ):
         for step, batch in steps:
             torch.manual_seed(int(step.rng.integers(2**62)))  # for PyTorch's own dropout
-            loss, gradients = workers.gradients(batch, plan.batch_words)
+            loss, gradients = gradients_of(batch, plan.batch_words)
             if not math.isfinite(loss):
                 raise GardenpathError(
                     f"training diverged in epoch {now.epochs + 1}: "

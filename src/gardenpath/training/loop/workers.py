@@ -6,7 +6,7 @@ A step is many small products, which threads share badly. Whole sentences they s
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -39,40 +39,33 @@ def part_count(network: TrainedNetwork, device: str, batch_words: int) -> int:
     return max(1, min(torch.get_num_threads(), batch_words // _SMALLEST_PART))
 
 
-class Workers:
-    def __init__(
-        self, network: TrainedNetwork, parameters: Sequence[Tensor], pool: ThreadPoolExecutor
-    ) -> None:
-        self._network, self._parameters, self._pool = network, parameters, pool
-
-    def gradients(self, parts: list[Batch], batch_words: int) -> tuple[float, Gradients]:
-        """The loss, and the gradients for each word. Parts are added in their order."""
-        others = [self._pool.submit(self._of_part, part, batch_words) for part in parts[1:]]
-        loss, totals = self._of_part(parts[0], batch_words)
-        for other in others:
-            more, gradients = other.result()
-            pairs = zip(totals, gradients, strict=True)
-            loss, totals = loss + more, [a if a is None or b is None else a + b for a, b in pairs]
-        return loss, totals
-
-    def _of_part(self, part: Batch, batch_words: int) -> tuple[float, Gradients]:
-        loss, auxiliary = self._network.loss(part)
-        total = (loss + self._network.config.training.auxiliary * auxiliary) / batch_words
-        gradients = torch.autograd.grad(total, self._parameters, allow_unused=True)
-        # Two parameters that are only added up are given one tensor.
-        return loss.item(), [g if g is None or g.ndim > 1 else g.clone() for g in gradients]
-
-
 @contextmanager
 def working(
     network: TrainedNetwork, parameters: Sequence[Tensor], parts: int, device: str
-) -> Iterator[Workers]:
+) -> Iterator[Callable[[list[Batch], int], tuple[float, Gradients]]]:
+    """Gives a function from a batch's parts and its usual size to its loss and its gradients."""
     threads, precision = torch.get_num_threads(), torch.get_float32_matmul_precision()
 
     def set_up() -> None:
         torch.get_num_threads()  # this thread's first call resets the count, so make it now
         torch.set_num_threads(max(1, threads // parts))
         torch.set_flush_denormal(True)  # tiny gradients are otherwise very slow to multiply
+
+    def of_part(part: Batch, batch_words: int) -> tuple[float, Gradients]:
+        loss, auxiliary = network.loss(part)
+        total = (loss + network.config.training.auxiliary * auxiliary) / batch_words
+        gradients = torch.autograd.grad(total, parameters, allow_unused=True)
+        # Two biases that are only added to each other would share one tensor as their gradient.
+        return loss.item(), [g if g is None or g.ndim > 1 else g.clone() for g in gradients]
+
+    def of_batch(batch: list[Batch], batch_words: int) -> tuple[float, Gradients]:
+        others = [pool.submit(of_part, part, batch_words) for part in batch[1:]]
+        loss, totals = of_part(batch[0], batch_words)
+        for other in others:  # in their order, so that the sum is the same each time
+            more, gradients = other.result()
+            pairs = zip(totals, gradients, strict=True)
+            loss, totals = loss + more, [a if a is None or b is None else a + b for a, b in pairs]
+        return loss, totals
 
     for name, size in _SMALL_CACHES.items():
         os.environ.setdefault(name, size)
@@ -81,7 +74,7 @@ def working(
     set_up()
     try:
         with ThreadPoolExecutor(parts, initializer=set_up) as pool:
-            yield Workers(network, parameters, pool)
+            yield of_batch
     finally:
         network.in_bfloat16 = False
         torch.set_flush_denormal(False)

@@ -31,10 +31,10 @@ def _indexed_by(name: str) -> str | None:
         return "decision" if name == "symbol_decision" else "symbol"
     if name.startswith("span_labels"):
         return "phrase"
-    if name.startswith("entry_") or name in ("embed_pair", "embed_entry"):
+    if name.startswith(("entry_", "embed_pair", "embed_entry")):
         return "entry"
-    kind, _, subject = name.removesuffix("_bias").partition("_")
-    return subject if kind in ("embed", "predict") and subject in ("label", "tag", "word") else None
+    subject = name.removesuffix("_bias").removeprefix("embed_").removeprefix("predict_")
+    return subject if subject in ("label", "tag", "word", "class") else None
 
 
 def transferred_weights(
@@ -50,7 +50,7 @@ def transferred_weights(
 
     weights = {}
     for name, array in fresh.items():
-        subject = "class" if name in ("embed_class", "class_bias") else _indexed_by(name)
+        subject = _indexed_by(name)
         if subject is None:
             # A summary that the base lacks starts out by adding nothing.
             weights[name] = base.weights.get(name, array * (name != "summary_output"))

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 
-from gardenpath.io.document import Prose, Span
+from gardenpath.io.document import Prose
+from gardenpath.text.tokens.tokenizer import Span
 
 LINE_END = re.compile(r"\r\n?|\n")
 # A line's end with the spaces around it, or a run of spaces.

@@ -161,9 +161,8 @@ class _Characters:
         for place, gap in enumerate(gaps, 1):
             text = row[place - 1].text
             is_mark = place == 1 and (BULLET.match(text) or NUMBER.fullmatch(f"{text} "))
-            if (
-                gap < 0.9 or is_mark or STOP.search(text)
-            ):  # justifying stretches a stop's space most
+            # In justified text, the space after a stop is stretched most.
+            if gap < 0.9 or is_mark or STOP.search(text):
                 continue
             is_typed = not raw.FPDFText_IsGenerated(self._page, row[place].start - 1)
             if gap > 3.1 * narrowest or gap > (4 if is_typed else 1.5):

@@ -1,9 +1,9 @@
 """Workbooks of Excel and LibreOffice."""
 
-import datetime
 import io
 import re
 import zipfile
+from datetime import date, time, timedelta
 from typing import Any
 
 from python_calamine import CalamineWorkbook, PasswordError
@@ -92,6 +92,4 @@ def _check_extent(file: InputFile, data: bytes) -> None:
 def _plain(cell: Any) -> Any:
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
         return int(cell)  # Excel has only one kind of number
-    return (
-        str(cell) if isinstance(cell, datetime.date | datetime.time | datetime.timedelta) else cell
-    )
+    return str(cell) if isinstance(cell, date | time | timedelta) else cell
