@@ -1,4 +1,4 @@
-"""What format a file seems to be in. Its ending or a flag says how it is read, and this checks."""
+"""What format a file seems to be in, as a check on the one that its ending or a flag names."""
 
 import re
 from itertools import dropwhile
@@ -31,7 +31,7 @@ _BLOCK_COMMENT = re.compile(r"\A\s*(?:/\*.*?\*/|/~\*.*?\*~/)", re.DOTALL)
 
 
 def apparent_format(start: str) -> str | None:
-    """By its first lines only, so that prose may quote any of these formats."""
+    """Only the first lines count, so that prose may quote any of these formats."""
     start = _BLOCK_COMMENT.sub("", start.lstrip(BYTE_ORDER_MARK))
     lines = map(str.strip, start.splitlines())
     text = "\n".join(dropwhile(lambda line: not line or COMMENT_LINE.match(line), lines)) + "\n"

@@ -51,7 +51,7 @@ class Prose:
         self._landmarks: list[str] = []
 
     def add(self, text: str, origin: Span | None = None) -> None:
-        """`origin` is where the file has it. If that is longer, as for `&amp;`, it is one unit."""
+        """`origin` is its place in the file. A longer one, as of `&amp;`, is never divided."""
         if not text:
             return
         if origin:
@@ -61,7 +61,7 @@ class Prose:
         self._length += len(text)
 
     def wrap(self, origin: Span | None = None) -> None:
-        """A line's end that only wraps. It is kept after a hyphen, which may break a word."""
+        """Join two wrapped lines. After a hyphen, which may break a word, the line end stays."""
         if self._pieces and not self._pieces[-1][-1].isspace():
             self.add("\n" if self._pieces[-1][-1] in "-\u2010\u00ad" else " ", origin)
 
@@ -93,7 +93,7 @@ class Prose:
         return self._landmarks[place - 1] if place else None
 
     def _origin(self, position: int) -> Span:
-        """Of one character."""
+        """Where the file has the character at this position of the text."""
         piece = max(0, bisect_right(self._starts, position) - 1)
         start, end, is_verbatim = self._origins[piece]
         if not is_verbatim:

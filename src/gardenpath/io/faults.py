@@ -1,4 +1,4 @@
-"""Inputs that fail, and that must not cost the user the results of the others."""
+"""Counts the inputs that fail, so that the user still gets the results of the others."""
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.io.sources import Sources

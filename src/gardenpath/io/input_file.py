@@ -96,7 +96,7 @@ class InputFile:
 
     @contextmanager
     def opening(self, kind: str) -> Iterator[None]:
-        """Around another library's work on the file. Each has its own kinds of exception."""
+        """Report whatever another library raises in this block as damage to the file."""
         try:
             yield
         except (GardenpathError, MemoryError):

@@ -11,7 +11,7 @@ QUOTINGS = ("excel", "r", "none")
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Named after the flags. A reader looks only at those that apply to its format."""
+    """The fields are named after the flags. A reader uses only those that fit its format."""
 
     input: str | None = None  # None leaves it to each file's ending
     encoding: str = "utf-8"

@@ -36,7 +36,7 @@ _TABLE_STARTS = (
 
 
 def without_own(files: list[Path], options: ReadOptions, output: StrPath) -> list[Path]:
-    """Of the files in a folder. Where text and its trees are both there, only one is read."""
+    """Leave our own outputs out of a folder's files. Of a text and its trees, only one is read."""
     starts = {path: first_text(path, options.encoding)[:_START] for path in files}
     ours = {path for path in files if not options.input and _is_our_table(path, starts[path])}
     ours |= {path for path in files if _is_the_output(path, output) and not path.stat().st_size}
@@ -101,7 +101,7 @@ def without_superseded(paths: list[StrPath]) -> list[StrPath]:
 
 
 def _journalled(paths: Sequence[StrPath]) -> dict[StrPath, tuple[Path, Entry]]:
-    """Those that a run with --out-dir wrote, oldest first, each with its input."""
+    """The files that a run with --out-dir wrote, oldest first, each with its input."""
 
     @cache
     def real(folder: Path) -> Path:

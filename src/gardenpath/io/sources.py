@@ -52,7 +52,7 @@ class Sources(NamedTuple):
 
 
 def find_sources(given: Sequence[StrPath], options: ReadOptions, output: StrPath = "") -> Sources:
-    """For files, folders and standard input. `output` is the file that this run will write."""
+    """`given` has files, folders or standard input. `output` is the file that this run writes."""
     options.check()
     paths: list[StrPath] = []
     faults: list[str] = []

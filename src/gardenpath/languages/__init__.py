@@ -135,7 +135,7 @@ def english() -> Language:
 
 
 def load_language(name: StrPath) -> Language:
-    """By a bundled name, or from a record's file."""
+    """Load a language by its bundled name, or from a record's file."""
     if isinstance(name, str) and name.lower() in language_names():
         return bundled(name.lower())
     if not os.path.exists(name):  # noqa: PTH110 (`Path` raises on a name that is too long)

@@ -195,7 +195,7 @@ def _has_case(words: Sequence[str]) -> bool:
 
 
 def _ordinary_words(words: Sequence[str]) -> list[str]:
-    """Those that are no name, number or address, in lower case."""
+    """The words that are no name, number or address, in lower case."""
     cased = _has_case(words)
     return [
         _folded(word)
@@ -217,7 +217,7 @@ def _folded(word: str) -> str:
 
 
 def _length(words: list[str]) -> int:
-    """In words. Where a script has no spaces, a word has about two characters."""
+    """Count the words. Where a script has no spaces, a word has about two characters."""
     return sum(max(1, len(_UNSPACED.findall(word)) // 2) for word in words)
 
 

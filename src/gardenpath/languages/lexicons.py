@@ -71,7 +71,7 @@ def letter_ranking(text: str) -> dict[str, float]:
 
 @cache
 def _identifier() -> Any:
-    """Our own, since a program may have narrowed the languages of the library's shared one."""
+    """Make our own, since a program may have narrowed the languages of the library's shared one."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
 
     return LanguageIdentifier.from_pickled_model(MODEL_FILE)

@@ -18,7 +18,7 @@ _MOST_HELD = 200  # documents that wait for others to show their language
 
 
 class LanguageEvidence:
-    """Of one document's language, gathered as it is read."""
+    """What shows one document's language. It is gathered as the document is read."""
 
     def __init__(self, language: Language, words: Sequence[str] = ()) -> None:
         self._language = language
@@ -49,7 +49,7 @@ class LanguageEvidence:
 def with_other_language(
     documents: Iterable[T], evidence_of: Callable[[T], LanguageEvidence], language: Language
 ) -> Iterator[tuple[T, str | None]]:
-    """Each with the name of its language, if that is plainly not the expected one.
+    """Give each document with the name of its language, if that is plainly not the expected one.
 
     Strange documents that are too short to show it are judged together, even with others between
     them, or else go with the foreign ones on both sides.
@@ -119,5 +119,5 @@ class LanguageWarnings:
 
 
 def not_in(language: Language, found: str) -> str:
-    """The middle of a message."""
+    """The middle of a message, such as "is in French, not English"."""
     return f"is in {found}, not {language.name.capitalize()}"

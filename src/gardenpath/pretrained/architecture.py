@@ -99,7 +99,7 @@ class Weights:
                 yield f"it has a weight that BERT has not, {name}"
 
     def _shapes(self) -> dict[str, tuple[int, ...]]:
-        """0 stands for any number of rows."""
+        """The shape that each weight must have, where 0 stands for any number of rows."""
         own, width = self.architecture, self.architecture.width
         tables = {"word": 0, "token_type": 0, "position": own.first_position + own.positions}
         shapes: dict[str, tuple[int, ...]] = {
@@ -136,7 +136,7 @@ class Weights:
         return self._rows("embeddings.word_embeddings.weight", slice(first, end))
 
     def positions(self) -> np.ndarray:
-        """With the vector of the first segment added, as there is no other."""
+        """The positions' vectors, plus that of the first segment, as we use no other segment."""
         table = self._rows("embeddings.position_embeddings.weight")
         segments = self._rows("embeddings.token_type_embeddings.weight")
         return table[self.architecture.first_position :] + segments[0]

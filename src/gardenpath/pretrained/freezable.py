@@ -30,7 +30,7 @@ _MUST_BE_OFF = (
 
 
 def check_freezable(name: str, folder: Path) -> None:
-    """For a new model only. One that exists has learned from the vectors as we compute them."""
+    """Only a new model is checked. An existing one has learned from our vectors as they are."""
     try:
         obstacle = next(_obstacles(folder), None)
     except Exception as error:  # damaged files fail in each library's own way

@@ -41,7 +41,7 @@ def run_padded(transformer: Any, windows: list[list[int]]) -> torch.Tensor:
 
 
 def run_unpadded(transformer: Any, windows: list[list[int]]) -> torch.Tensor:
-    """The same, in a pass for each length, for a network that padding would change."""
+    """Like `run_padded`, but with a pass for each length, for a network that padding changes."""
     by_length = defaultdict(list)
     for index, window in enumerate(windows):
         by_length[len(window)].append(index)

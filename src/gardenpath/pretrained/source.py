@@ -45,7 +45,7 @@ class Source:
 
     @property
     def identity(self) -> str:
-        """The same for the same files, wherever they came from."""
+        """A name that is the same for the same files, wherever they came from."""
         digest = hashlib.sha256("".join(self.sha256[file] for file in ENCODER_FILES).encode())
         return digest.hexdigest()[:20]
 

@@ -93,13 +93,13 @@ def _is_solid_in_english(first: str, second: str, may_hang: bool) -> bool:
 
 
 def _is_solid(first: str, second: str, may_hang: bool) -> bool:
-    """Without knowledge of the words. Most hyphens at a line's end are the printer's."""
+    """Guess without a word list. Most hyphens at a line's end are only the printer's."""
     is_doubled = len(second) > 3 and first.lower().endswith(second.lower())  # anak-anak
     return not (may_hang or is_doubled or len(first) == 1 or _changes_case(first, second))
 
 
 def _changes_case(first: str, second: str) -> bool:
-    """As in "Anglo-Saxon" and "DNA-binding"."""
+    """Whether the case changes at the hyphen, as in "Anglo-Saxon" and "DNA-binding"."""
     if first.isupper():
         return len(first) > 1 and not second.isupper()
     return second[0].isupper()

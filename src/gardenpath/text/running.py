@@ -56,7 +56,7 @@ class _Lines:
         self.ended = False
 
     def until_pause(self, conventions: Conventions) -> Iterator[str]:
-        """Up to where the writer falls silent after a whole sentence, and awaits its tree."""
+        """The lines until a pipe falls silent after a whole sentence, as if awaiting its tree."""
         recent: deque[str] = deque(maxlen=8)
         for line in self._unread:
             if line == PAUSE:

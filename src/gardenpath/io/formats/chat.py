@@ -117,7 +117,7 @@ def _main_tier(utterance: _Utterance, name: str) -> str:
 
 
 def _prose(tokens: list[str]) -> str:
-    """Empty if nothing was understood."""
+    """An utterance as a written sentence. It is empty if the transcriber understood nothing."""
     text = ""
     for token in tokens:
         if token.startswith("+"):  # a terminator, which ends in the stop that it is a kind of

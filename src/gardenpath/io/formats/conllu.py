@@ -32,7 +32,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
 
 
 def _sentences(lines: Iterable[str], name: str) -> Iterator[Words]:
-    """A sentence begins at the word numbered 1. Among the lines may be pauses."""
+    """A sentence begins at the word numbered 1. A line may be PAUSE, when a pipe falls silent."""
     words: Words | None = None
     fields: dict[str, str] = {}
     number, after_blank = 0, False

@@ -92,7 +92,7 @@ def _record(line: str, where: str, clean: bool, gold_tags: bool) -> tuple[Docume
 
 
 def _laid_out(sentence: Sentence, offsets: list[Any]) -> Sentence:
-    """With its text as it was typed, but with plain spaces, unless the offsets do not fit."""
+    """Rebuild the sentence's text from its tokens and their offsets, if those are in order."""
     pieces, places, position, length = [], [], offsets[0][0], 0
     for token, (start, end) in zip(sentence.tokens, offsets, strict=True):
         if start < position or end < start:

@@ -74,7 +74,7 @@ class Writer:
 
     @contextmanager
     def open(self, path: StrPath) -> Iterator[Write]:
-        """What takes the text of its records."""
+        """Gives a function that writes the text of its records."""
         if not is_table(self.format):
             with open_output(path) as write, FORMATS[self.format].whole(write) as joined:
                 yield joined

@@ -70,7 +70,7 @@ def tree_json(tree: Tree) -> str:
 
 
 def rendered(module: str, *trees: Tree) -> str:
-    """By a module of trees/render. A blank line follows each tree, or stands for an empty one."""
+    """Draw with a module of `drawing`. A blank line follows a tree, or stands for an empty one."""
     render = getattr(importlib.import_module(f"gardenpath.drawing.{module}"), f"render_{module}")
     return "".join(f"{render(tree)}\n\n" for tree in trees if tree.children) or "\n"
 

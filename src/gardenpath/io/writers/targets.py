@@ -21,7 +21,7 @@ Write = Callable[[str], object]
 
 @contextmanager
 def open_output(path: StrPath) -> Iterator[Write]:
-    """What takes the text of whole records."""
+    """Gives a function that writes the text of whole records."""
     if path == STANDARD_OUTPUT:
         yield _print
         return
@@ -81,7 +81,7 @@ def check_paths(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> None:
 
 
 def _identity(file: Any) -> tuple[int, int] | None:
-    """Of a regular file, given by its path or as an open stream."""
+    """The device and inode of a regular file, given by its path or as an open stream."""
     if isinstance(file, str | os.PathLike):
         status = Path(file).stat()
     else:

@@ -111,7 +111,7 @@ class WordModel:
     def known_probabilities(
         self, tags: np.ndarray, histories: np.ndarray, summary: Summary
     ) -> np.ndarray:
-        """[known token], under its usual tags. `tags` is [history, tag] -> the chance of both."""
+        """Each known token's probability under its usual tags. `tags` is P(history, tag)."""
         emissions = self._emissions
         entries = np.zeros((len(emissions.entry_class), CASELESS + 1))
         for first in range(0, len(tags), _HISTORIES_AT_ONCE):

@@ -76,7 +76,7 @@ class Speller:
         return probability
 
     def _seen(self, gram: Gram) -> _Context | None:
-        """Counted when a word first needs it. `gram[1:]` has been seen before."""
+        """Count what follows a gram, when a word first needs it. `gram[1:]` is counted already."""
         if gram not in self._contexts:
             numbers, symbols, places = self._text
             if gram:

@@ -51,7 +51,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(text: str, start: int, limit: int) -> Iterator[Candidate]:
-    """Those before `limit`, for the sentence that begins at `start`."""
+    """The places before `limit` where the sentence that begins at `start` might end."""
     seen = start
     for place in _PLACE.finditer(text, start, limit):
         first, more, closers, note, wide = place.groups("")

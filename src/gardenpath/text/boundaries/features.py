@@ -93,7 +93,7 @@ def last_word(run: str) -> str:
 
 
 def first_word(run: str) -> tuple[str, str, str]:
-    """With the punctuation before it, and the character after."""
+    """The punctuation before the first word, that word, and the character after it."""
     match = _FIRST_WORD.match(run)
     assert match is not None
     return match[1], match[2], match[3]
@@ -146,7 +146,7 @@ def _brief_features(role: str, word: str, usage: Usage | None) -> tuple[str, ...
 
 
 def _ending(word: str) -> tuple[str, ...]:
-    """It hints at the class of a word that the treebanks lack."""
+    """An ending such as -ed hints at the class of a word that the treebanks lack."""
     ending = _ENDING.search(word.lower()[2:][-3:])
     return (f"ending {ending[0][-1]}",) if ending else ()
 

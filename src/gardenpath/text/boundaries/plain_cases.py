@@ -89,14 +89,14 @@ def _is_heading(candidate: Candidate, word: str, usages: Mapping[str, Usage]) ->
 
 
 def _opens_with_small_letter(word: str, after: str, usages: Mapping[str, Usage]) -> bool:
-    """As "we" or "my" does after an everyday word."""
+    """Whether a word such as "we" or "my" opens a sentence after an everyday word."""
     following = usages.get(after.partition(" ")[0])
     opens = following is not None and following[-2:] == (OPENER, DETERMINER)
     return opens and len(word) > 2 and is_everyday(usages.get(word))
 
 
 def _ends_clause(before: str) -> bool:
-    """Unlike a name, such as "Yahoo!", or a cry between commas."""
+    """Whether a mark ends a clause, and not a name such as "Yahoo!" or a cry between commas."""
     *_, previous, word = "", "", *before.split()[-2:]
     return word.islower() and previous.isalpha()
 
@@ -122,7 +122,7 @@ def may_be_abbreviation(word: str, usages: Mapping[str, Usage]) -> bool:
 
 
 def _is_whole_word(word: str, usages: Mapping[str, Usage]) -> bool:
-    """Before a capital, that is. A short word with its own capital may be a title."""
+    """Whether a word before a stop is no abbreviation. A short, capitalised one may be a title."""
     usage = usages.get(word.lower())
     is_common = usage is not None and usage.frequency == VERY_FREQUENT
     may_be_title = len(word) <= LONGEST_ABBREVIATION and word[:1].isupper() and not is_common
@@ -145,7 +145,7 @@ def _opens_sentence(after: str, word: str, usages: Mapping[str, Usage]) -> bool:
 
 
 def _is_unit_spelt_as_title(before: str, word: str, usages: Mapping[str, Usage]) -> bool:
-    """As in "20 ms", where the title would have a capital."""
+    """Whether it is a unit, as in "20 ms", since the title "Ms" would have a capital."""
     usage = usages.get(word)
     is_title = usage is not None and usage.listed == LEADING and usage.capital >= OFTEN_CAPITAL
     return is_title and before.removesuffix(word).rstrip()[-1:].isdecimal()
@@ -157,5 +157,5 @@ def _listed(word: str, usages: Mapping[str, Usage]) -> int:
 
 
 def _needs_a_sequel(usage: Usage | None) -> bool:
-    """As "the" and "of" do."""
+    """Whether the word never ends a sentence, like "the" and "of"."""
     return usage is not None and usage.frequency == VERY_FREQUENT and usage.stopped == 0

@@ -34,7 +34,7 @@ def tokens_of(text: str, conventions: Conventions) -> tuple[list[str], list[Span
 def cut_sentence(
     typed: str, simple: str, start: int, conventions: Conventions
 ) -> tuple[list[str], list[Span]]:
-    """The same for a sentence that begins at `start`, given also as simplified and stripped."""
+    """`tokens_of` for a sentence at the offset `start`. `simple` is it simplified and stripped."""
     gaps: list[Span] = []
     if "\n" in simple or "\r" in simple:
         gaps += line_breaks(typed, simple, conventions.language)

@@ -52,7 +52,7 @@ class Corpus:
         return [words[start : end - 1] for start, end in zip([0, *ends], ends, strict=False)]
 
     def save(self, key: str) -> None:
-        """`key` stands for all that it was made from."""
+        """`key` is a digest of all that the corpus was made from."""
         facts = {"key": key, "types": self.types, "read": self.read, "warnings": self.warnings}
         facts |= {"grammar": grammar_to_json(self.grammar)}
         facts |= {"conventions": self.conventions.to_json()}

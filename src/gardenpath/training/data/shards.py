@@ -48,7 +48,7 @@ class ShardWriter:
         self._held: list[np.ndarray] = []
 
     def add(self, block: Sequence[Sequence[int]]) -> tuple[int, ...]:
-        """`block` has the fields of `Examples`. Returns those of BLOCK."""
+        """Store a block, given as the fields of `Examples`, and return its row of type BLOCK."""
         if self._size >= _SHARD_NUMBERS:
             self.flush()
         self._held.append(np.concatenate(block, dtype=np.int32))

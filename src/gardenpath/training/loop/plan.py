@@ -58,7 +58,7 @@ class Plan:
         return np.array_split(taken, self.mixed_epochs)
 
     def steps(self, start: Position) -> Iterator[Step]:
-        """The rest of the epoch."""
+        """The steps from `start` to the end of its epoch."""
         epoch, seed = start.epochs, self._config.seed
         blocks = np.append(self._corpus.gold, self._extra[epoch])
         blocks = np.random.default_rng([seed, epoch]).permutation(blocks)

@@ -62,7 +62,7 @@ def compiled(lstms: Sequence[Any], vectors: Tensor, tensors: Tensors) -> Tensor:
 
 
 class _Steps(torch.autograd.Function):
-    """Outputs [token, direction, unit]. It overwrites `totals`, and goes back only once."""
+    """Gives [token, direction, unit]. It overwrites `totals`, so `backward` can run only once."""
 
     @staticmethod
     def forward(

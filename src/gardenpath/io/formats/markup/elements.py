@@ -54,7 +54,7 @@ def parse(data: bytes | str, name: str, with_lines: bool = False) -> Element:
 
 
 def part(archive: zipfile.ZipFile, member: str, file: InputFile) -> Element:
-    """Of an office document."""
+    """Parse one member of an office document's archive."""
     info = archive.getinfo(member)
     file.check_size(info.file_size, LARGEST_PART)
     with archive.open(info) as packed:
@@ -68,7 +68,7 @@ def part(archive: zipfile.ZipFile, member: str, file: InputFile) -> Element:
 
 
 def descend(visit: Callable[[Element], Iterable[Element]], root: Element) -> None:
-    """`visit` yields the elements that it would call itself for."""
+    """Walk the tree without recursion. `visit` yields each child that it wants visited."""
     visits = [iter(visit(root))]
     while visits:
         if (child := next(visits[-1], None)) is None:

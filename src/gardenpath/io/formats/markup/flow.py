@@ -39,7 +39,7 @@ class Flow:
         self._add(text[done:], (start + done, start + len(text)))
 
     def put(self, text: str, origin: Span, is_code: bool = False) -> None:
-        """What an entity or an escape stands for."""
+        """Add the text that an entity or an escape stands for."""
         if text != "\u00ad" and (self._is_open or not is_code):
             self._open()
             self._add(" " if text.isspace() else text, origin)

@@ -69,7 +69,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
 
 
 def _decoded(file: InputFile) -> str:
-    """In the encoding that the user names or, if it is not in that, the one that the page names."""
+    """Decode the page in the user's encoding or, if that fails, in the one that it declares."""
     check_encoding(file.encoding, file.name)
     data = file.data()
     encodings = [file.encoding]
@@ -153,7 +153,7 @@ class Page(HTMLParser):
             self._flow.end_paragraph()
 
     def _end(self, tag: str) -> None:
-        """The innermost such element, if there is one, with all that is open in it."""
+        """Close the innermost open element with this tag, if any, and all that is open in it."""
         while self._counts[tag]:
             self._counts[ended := self._open.pop().tag] -= 1
             if ended == tag:

@@ -69,7 +69,7 @@ def _parser() -> MarkdownIt:
 
 
 def _noting_end(rule: _Rule) -> _Rule:
-    """For the markup whose length its token does not show."""
+    """Make a rule record where its markup ends, which its token would not show."""
 
     def noting(state: StateInline, silent: bool) -> bool:
         count = len(state.tokens)
@@ -194,7 +194,7 @@ def _is_indented_prose(block: str) -> bool:
 
 
 def _is_only_named(tag: str, end_tags: set[str]) -> bool:
-    """As in "the <title> element", which must not hide the rest of its paragraph."""
+    """Whether a tag is only mentioned, as in "the <title> element", and so hides nothing."""
     name = tag[1:-1].lower()
     return name in NOT_PROSE and name not in end_tags
 

@@ -93,7 +93,7 @@ class _Layout:
         self._places = {line: place for place, line in enumerate(lines)}
 
     def furniture(self) -> set[Line]:
-        """Page numbers and running heads."""
+        """The lines that are page numbers or running heads."""
         found: set[Line] = set()
         outer = [(page, line) for page in self._pages for line in self._outer_lines(page)]
         pages_with = defaultdict(set)

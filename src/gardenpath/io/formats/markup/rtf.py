@@ -170,7 +170,7 @@ class _Reader:
             self._add(data.decode(_CODECS.get(page, f"cp{page}")))
 
     def _add_unit(self, unit: int) -> None:
-        """Of UTF-16."""
+        """Add one code unit of UTF-16, which may be half of a character."""
         if 0xD800 <= unit < 0xDC00:
             self._high_surrogate = unit
             return

@@ -67,7 +67,7 @@ def _given(delimiter: str | None) -> str | None:
 
 
 def _header(lines: list[str], name: str, column: str | None, given: str | None) -> tuple[str, int]:
-    """The delimiter, and the index of the line."""
+    """Find the delimiter, and the index of the header's line."""
     top = range(min(len(lines), TITLE_ROWS + 1))
     tables = {each: [_cells(lines, at, each) for at in top] for each in given or _DELIMITERS}
     found = {
@@ -112,7 +112,7 @@ def _spaced(lines: list[str], column: str) -> int | None:
 
 
 def _cells(lines: Sequence[str], start: int, delimiter: str) -> list[str]:
-    """Of the row that would begin at a line."""
+    """The cells of the row that would begin at the line `start`."""
     window = lines[start : start + TITLE_ROWS]
     with suppress(csv.Error):
         reader = csv.reader(window, delimiter=delimiter, strict=True, skipinitialspace=True)
@@ -129,7 +129,7 @@ def _drop_spaced_row_names(rows: list[Record]) -> None:
 
 
 def _has_row_names(rows: list[Record], lines: Lines, column: str) -> bool:
-    """R gives them no name, so every row has one cell more than the header."""
+    """R's header lacks the column of row names, so every row has one cell more than it."""
     header, body = rows[0][1], [cells for _, cells in rows[1:] if filled(cells)]
     if any(len(cells) != len(header) + 1 for cells in body) or not filled(c[-1] for c in body):
         return False

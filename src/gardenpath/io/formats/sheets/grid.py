@@ -19,7 +19,7 @@ Record = tuple[int, list[Any]]  # its first line, and its cells
 
 
 class NoSuchColumn(GardenpathError):
-    """So the file may be no sheet at all."""
+    """The file lacks the column, which may mean that it is no sheet at all."""
 
 
 class Grid(NamedTuple):
@@ -57,7 +57,7 @@ class Grid(NamedTuple):
         return f"{self.name}, {self.unit} {number}"
 
     def documents(self, columns: Sequence[str], layout: str) -> Iterator[Document]:
-        """One for each of these cells of each row, which carries the row's other cells."""
+        """A document for each cell in these columns. It carries the other cells of its row."""
         places = [self.place(column) for column in columns]
         if len(set(places)) < len(places):
             raise GardenpathError("--column names a column twice; name each once")

@@ -59,7 +59,7 @@ class Lines:
         return rows
 
     def _swallows_numbered_rows(self, cells: list[str]) -> bool:
-        """As when a person opens a quotation in row 1, and closes it in row 2."""
+        """Whether a cell holds the next row, as when a quotation opens in one and ends in it."""
         if not (cells and cells[0].isdecimal() and len(cells[0]) < 10):
             return False
         next_row = f"{int(cells[0]) + 1}{self.delimiter}"
@@ -195,7 +195,7 @@ class Lines:
     def _a_program_would_quote(
         self, quoted: list[_Cell], bare: list[str], rows: list[Record]
     ) -> bool:
-        """For cells that are whole quotations, or else are quoted with no need."""
+        """Whether a program put these needless quotes around cells, and not their writer."""
         # Even in TSV, Excel quotes each cell that holds the separator of its CSV.
         prose = [text for text in bare if not _NUMBER.fullmatch(text)]
         for mark in ",;":
