@@ -156,7 +156,7 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
 def test_summary_dropout_hides_the_summaries_of_whole_sentences():
     setup, _ = random_setup("incremental", summary_dropout=0.5, input_dropout=0.0)
     network, batch = setup.network, batch_of(setup, SAMPLE, np.random.default_rng(0))
-    summaries = network._summaries(batch, network._embed(batch.tensors["rows"]))
+    summaries = network.encoder.summaries(network, batch, network._embed(batch.tensors["rows"]))
     hidden = (summaries == network.weights["summary_output_bias"]).all(1)
     sentences = hidden.split([len(TREES[index].leaves()) + 1 for index in SAMPLE])
     assert {frozenset(rows.tolist()) for rows in sentences} == {

@@ -51,7 +51,7 @@ class TrainedEncoder(nn.Module):
 
     def arrays(self, sentences: list[list[str]], sizes: np.ndarray) -> dict[str, np.ndarray]:
         """What it needs in a batch's tensors. `sizes` counts each sentence's rows."""
-        return {}
+        return lstm_orders(sizes)
 
     def words(self, network: Any, batch: Batch, embedded: Any) -> Tensor:
         """The vector of each row, from its embeddings if the model has any."""
@@ -73,9 +73,6 @@ class TrainedEncoder(nn.Module):
 
 
 class _Summary(TrainedEncoder):
-    def arrays(self, sentences: list[list[str]], sizes: np.ndarray) -> dict[str, np.ndarray]:
-        return lstm_orders(sizes)
-
     def summaries(self, network: Any, batch: Batch, embedded: Any) -> Tensor:
         """One sentence's end row starts the next."""
         lstm, weights = network.lstms["lstm_summary"], network.weights
@@ -90,9 +87,6 @@ class _Summary(TrainedEncoder):
 
 class _BiLstm(TrainedEncoder):
     _is_head = False
-
-    def arrays(self, sentences: list[list[str]], sizes: np.ndarray) -> dict[str, np.ndarray]:
-        return lstm_orders(sizes)
 
     def words(self, network: Any, batch: Batch, embedded: Any) -> Tensor:
         vectors, weights = embedded, network.weights
