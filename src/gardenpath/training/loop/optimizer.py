@@ -1,14 +1,14 @@
 """AdamW with its schedule, and a running average of the weights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import Module
 
 from gardenpath.model.config import TrainingConfig
-from gardenpath.training.network.module import TrainedNetwork
 
 _WARM_UP, _FLAT_UNTIL = 0.02, 0.3  # shares of the run
 _LARGEST_GRADIENT = 1.0
@@ -23,9 +23,11 @@ class Optimizer:
     later steps, so only its rows in the batch change. What decays is swept every few steps.
     """
 
-    def __init__(self, network: TrainedNetwork, config: TrainingConfig) -> None:
+    def __init__(
+        self, network: Module, config: TrainingConfig, pretrained: Iterable[Tensor] = ()
+    ) -> None:
         groups: dict[tuple[float, float], list[Tensor]] = {}
-        slow = set(network.encoder.pretrained_parameters())
+        slow = set(pretrained)
         for name, parameter in network.named_parameters():
             rate = config.encoder_learning_rate if parameter in slow else config.learning_rate
             decay = 0.0 if "bias" in name or parameter.ndim == 1 else config.weight_decay

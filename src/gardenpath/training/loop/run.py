@@ -84,7 +84,8 @@ def _head_rules(config: Config, sources: Sources, model: Model) -> HeadRules | N
 def _run(
     config: Config, setup: Setup, output: Path, saved: Path, about: dict[str, Any], resume: bool
 ) -> None:
-    network, optimizer = setup.network, Optimizer(setup.network, config.training)
+    network = setup.network
+    optimizer = Optimizer(network, config.training, network.encoder.pretrained_parameters())
     checkpoint = Checkpoint(saved, setup.fingerprint, {"network": network, "optimizer": optimizer})
     now = Position()
     if resume and (restored := checkpoint.restore()):
