@@ -9,7 +9,7 @@ import textwrap
 import time
 from pathlib import Path
 
-from tests.documents import docx, odt, pdf
+from tests.support.documents import docx, odt, pdf
 
 from gardenpath.io.formats import FORMATS
 from gardenpath.io.input_file import InputFile
