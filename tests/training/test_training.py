@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -170,6 +171,44 @@ def test_adapting_starts_from_all_that_the_base_knew(toy_model, tmp_path, preset
     parser = gardenpath.train(trees, trees, tmp_path / "m.gp", base=base, settings=frozen)
     for tree in toy_trees(10, seed=10):
         assert parser.score(tree) == pytest.approx(load(base).score(tree), abs=1.0)
+
+
+def with_attachments_turned(tree):
+    """A verb's last PP goes into its object, against what the toy treebank teaches."""
+    subject, predicate, stop = tree.children[0].children
+    if [child.label for child in predicate.children] != ["VBD", "NP", "PP"]:
+        return None
+    verb, *rest = predicate.children
+    return Tree("TOP", [Tree("S", [subject, Tree("VP", [verb, Tree("NP", rest)]), stop])])
+
+
+def test_adapting_learns_and_forgets_less_than_without_the_base_s_share(toy_model, tmp_path):
+    turned = list(filter(None, map(with_attachments_turned, toy_trees(400, seed=14))))
+    trees, base = write(tmp_path / "t.trees", turned[:30]), toy_model("lookahead")
+    kept, free = (
+        gardenpath.train(trees, trees, tmp_path / "m.gp", base=base, epochs=2, settings=settings)
+        for settings in ({"learning_rate": 0.005}, {"learning_rate": 0.005, "base_share": 0})
+    )
+    old = toy_trees(60, seed=15)
+    assert sum(map(kept.score, turned[30:])) > sum(map(load(base).score, turned[30:]))
+    assert sum(map(kept.score, old)) > sum(map(free.score, old))
+
+
+@pytest.mark.parametrize(
+    ("count", "mark", "share"), [(10, "", 0.6), (600, "", 0.3), (10, "X", 0.0)]
+)
+def test_the_base_s_share_falls_with_many_trees_and_with_other_labels(
+    toy_model, tmp_path, count, mark, share
+):
+    trees = [re.sub(r"(?<=[NVP]P) \(", f"{mark} (", str(tree)) for tree in toy_trees(count, 16)]
+    paths = write(tmp_path / "t.trees", trees), write(tmp_path / "d.trees", trees[:10])
+    base, found = toy_model("lookahead"), []
+    for settings in ({}, {"base_share": 0}):
+        gardenpath.train(*paths, tmp_path / "m.gp", base=base, epochs=1, settings=settings)
+        found.append(load_model(tmp_path / "m.gp").weights["predict_move"])
+    old = load_model(base).weights["predict_move"]
+    assert np.abs(found[1] - old).max() > 1e-3
+    np.testing.assert_allclose(found[0], share * old + (1 - share) * found[1], atol=1e-3)
 
 
 def test_an_adapted_model_carries_its_base_s_credit_and_licence(few, tmp_path, capsys):

@@ -72,6 +72,7 @@ class TrainingConfig:
     summary_dropout: float = setting(0.0, (0.0, 0.9))
     word_dropout: float = setting(0.0, (0.0, 100.0))
     averaging: float = setting(0.0, (0.0, 100.0))
+    base_share: float = setting(0.0, (0.0, 1.0))
     restyled: float = setting(0.0, (0.0, 1.0))
     auxiliary: float = setting(0.0, (0.0, 100.0))
     extra_ratio: float = setting(3.0, (0.01, 1000.0))

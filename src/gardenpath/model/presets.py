@@ -110,6 +110,9 @@ WHEN_ADAPTING = {
     "batch_words": 900,
     "saved_epoch": "best",
     "keep_vocabulary": True,
+    "base_share": 0.6,
+    # No file holds the layer for this loss. A fresh, random one would pull the encoder apart.
+    "auxiliary": 0.0,
 }
 
 

@@ -13,9 +13,7 @@ from gardenpath.languages.verdicts import CHUNK, LanguageEvidence, not_in, with_
 
 T = TypeVar("T")
 
-_REGION_MARK = re.compile(
-    r"\||(?<!\S)\*(?!\S)|(?<!\S)//?(?!\S)|(?<=[^\W\d]{2})/(?=\s\w)"
-)
+_REGION_MARK = re.compile(r"\||(?<!\S)\*(?!\S)|(?<!\S)//?(?!\S)|(?<=[^\W\d]{2})/(?=\s\w)")
 _SAMPLED, _FEWEST = 20, 3  # passages, to tell a list of words
 _MOSTLY = 0.8
 _WRAPPED = 40  # characters, at least, in a line that was wrapped

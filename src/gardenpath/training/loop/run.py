@@ -31,9 +31,12 @@ from gardenpath.training.loop.epochs import train_epoch
 from gardenpath.training.loop.optimizer import Optimizer
 from gardenpath.training.loop.plan import Plan
 from gardenpath.training.loop.setup import Setup, prepare
-from gardenpath.trees.tree import flat_tree
+from gardenpath.training.network.transfer import averaged_with_base
+from gardenpath.trees.tree import Tree, flat_tree
 
 _DEV_CHUNK = 500  # sentences
+_FEW_TREES = 300  # with more, the base's share falls in proportion
+_LEAST_BASE_F1 = 50  # a base that scores less on dev is for another language or other labels
 _MEASURES = ("recall", "precision", "f1", "tagging")
 
 _log = logging.getLogger("gardenpath")
@@ -104,12 +107,15 @@ def _run(
     _log.info(
         f"training on {trees:,} trees; the language is {setup.model.conventions.language.name}"
     )
+    share = _base_share(setup, trees)
     for epoch in range(now.epochs, epochs):
         started = time.monotonic()
         train_epoch(setup, plan, optimizer, checkpoint, now)
         with optimizer.averaged():
             model = replace(setup.model, weights=network.export())
-            scores = _dev_scores(model, setup)
+            if setup.base and share:
+                model = averaged_with_base(model, setup.base, share)
+            scores = _dev_scores(model, setup.dev, network.eval().encoder.pretrained)
         # A run with extra trees ends on gold, whatever its mixed epochs scored.
         improved = scores.f1 > now.best or epoch == plan.mixed_epochs
         improved |= config.training.saved_epoch == "last"
@@ -126,16 +132,27 @@ def _run(
     saved.unlink()
 
 
-def _dev_scores(model: Model, setup: Setup) -> Scores:
+def _base_share(setup: Setup, trees: int) -> float:
+    """How much of each saved weight is the base's. A few trees alone would make it forget."""
+    share = setup.model.config.training.base_share * min(1, _FEW_TREES / trees)
+    if not setup.base or not share:
+        return 0.0
+    if (f1 := _dev_scores(setup.base, setup.dev).f1) < _LEAST_BASE_F1:
+        _log.info(f"the base's dev F1 is only {f1:.2f}, so the model is not kept near it")
+        return 0.0
+    _log.info(f"the base's dev F1 is {f1:.2f}; it keeps a share of {share:.0%} in each weight")
+    return share
+
+
+def _dev_scores(model: Model, dev: list[Tree], pretrained: Any = None) -> Scores:
     config = model.config
     settings = Settings.choose(config, beam=config.training.dev_beam, margin=config.search.margin)
-    pretrained = setup.network.eval().encoder.pretrained
     engine = Engine(model, config.search.precision, pretrained=pretrained)
-    sentences = [tree.leaves() for tree in setup.dev]
+    sentences = [tree.leaves() for tree in dev]
     tags = None
     if config.network.vocabulary == "tags":
         known = model.grammar.tag_ids
-        tags = [[known.get(tag, FREE_TAG) for _, tag in tree.pos()] for tree in setup.dev]
+        tags = [[known.get(tag, FREE_TAG) for _, tag in tree.pos()] for tree in dev]
     trees = []
     for first in range(0, len(sentences), _DEV_CHUNK):
         chunk = slice(first, first + _DEV_CHUNK)
@@ -143,4 +160,4 @@ def _dev_scores(model: Model, setup: Setup) -> Scores:
         for index, tokens in enumerate(sentences[chunk]):
             found = results.of_sentence(index)
             trees.append(results.tree(found[0]) if found else flat_tree(tokens))
-    return score_trees(setup.dev, trees, params=params_of(model.conventions.language, setup.dev))
+    return score_trees(dev, trees, params=params_of(model.conventions.language, dev))

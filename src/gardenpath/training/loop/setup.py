@@ -31,6 +31,7 @@ class Setup:
     batcher: Batcher
     dev: list[Tree]
     fingerprint: str
+    base: Model | None  # that it adapts
 
     def sentences(self) -> Iterator[list[str]]:
         yield from (tree.leaves() for tree in self.dev)
@@ -72,4 +73,4 @@ def prepare(config: Config, sources: Sources, device: str, resume: bool = False)
     if base:
         network.restore(transferred_weights(base, model, network.export()))
     digest = fingerprint(config, model, corpus, base)
-    return Setup(model, network.to(device), corpus, batcher, dev, digest)
+    return Setup(model, network.to(device), corpus, batcher, dev, digest, base)

@@ -1,6 +1,7 @@
-"""Carrying a model's weights over to a larger grammar and vocabulary."""
+"""Carrying a model's weights over to a larger grammar and vocabulary, and staying near them."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -65,3 +66,13 @@ def transferred_weights(
         new[known] = old[sources[subject][known]]
         weights[name] = array
     return weights
+
+
+def averaged_with_base(model: Model, base: Model, share: float) -> Model:
+    """Move each weight this share of the way back to the base's, if the base has that weight."""
+    absent = {name: np.full_like(array, np.nan) for name, array in model.weights.items()}
+    weights = {}
+    for name, old in transferred_weights(base, model, absent).items():
+        new = model.weights[name]
+        weights[name] = np.where(np.isnan(old), new, new + share * (old - new))
+    return replace(model, weights=weights)
