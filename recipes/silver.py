@@ -3,16 +3,21 @@
 import logging
 import random
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from gardenpath import read_trees
+from gardenpath.atomic import atomic_write
 from gardenpath.distilling.pieces import usable_lines
 from gardenpath.distilling.teacher import Teacher
 from gardenpath.files.reading import read_lines
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, running_text
 from recipes import wordless
+from recipes.mending import slips
+from recipes.mending.rules import apply_rules
+from recipes.shapes import Shape, shapes
 
 STORED = Path(__file__).parent / "labels"
 SEARCH = {"beam": 3, "margin": 3.5}
@@ -77,3 +82,16 @@ def write_silver(
             _log.info(f"{source.name}: left out {missing} trees whose words have something between")
     wordless.unpack(packed, source, output)
     return output
+
+
+def write_mended(labelled: Path, output: Path, attested: frozenset[Shape]) -> None:
+    """Mend the teacher's slips, and leave out each tree that still has an unattested shape."""
+    counts: Counter[str] = Counter()
+    with atomic_write(output) as file:
+        for tree in read_trees(labelled):
+            mended = apply_rules(slips.RULES, tree, counts)
+            is_kept = attested.issuperset(shapes(mended))
+            counts["kept" if is_kept else "left out"] += 1
+            if is_kept:
+                file.write(f"{mended}\n".encode())
+    _log.info(f"{labelled.name}: {', '.join(f'{n:,} {name}' for name, n in counts.most_common())}")
