@@ -3,7 +3,8 @@
 import argparse
 import logging
 import sys
-from functools import cache, partial
+from collections.abc import Callable, Container, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,9 @@ from gardenpath import GardenpathError
 from gardenpath.cli.main import EXIT_INTERRUPTED
 from gardenpath.distilling.student import teach
 from gardenpath.distilling.teacher import Teacher
-from recipes import craft, masc, silver
+from recipes import craft, masc, question_labels, shapes, silver
 from recipes.credits import CREDITS
+from recipes.variants import write_variants
 
 VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -59,7 +61,32 @@ _SECOND_ROUND = {
     "summary_dropout": 0.3,
     "saved_epoch": "last",
 }
-STEPS = ("english-large", "silver", *STUDENTS, "more-text")
+_ENGLISH_AGAIN = {
+    "max_words": 25_000,  # it keeps its own words too, and more would not fit in 15 MB
+    "batch_words": 3000,
+    "weight_decay": 0.03,
+    "saved_epoch": "last",
+}
+_ENGLISH_ON_MORE = {
+    **_ENGLISH_AGAIN,
+    **{"epochs": 1, "learning_rate": 0.002, "restyled": 0.03, "averaging": 0.05},
+    "storage": "float16",
+}
+# It does not end on gold trees alone: it knows them by heart, and loses F1 by that.
+_ENGLISH_ON_MENDED = {
+    **_ENGLISH_AGAIN,
+    **{"epochs": 2, "learning_rate": 0.0012, "restyled": 0.07, "averaging": 0.1},
+    "storage": "compact",
+}
+# MASC has too few plain sentences for some kinds, so the teacher's trees of these texts serve too.
+_VARIED_TEXTS = ("encyclopedia", "news", "stories", "textbooks")
+_VARIANTS = {
+    **{"subject question": 2500, "inverted question": 1000, "long subject": 700},
+    **{"relative subject": 1200, "headline": 4000, "caption": 1200, "instruction": 2500},
+    **{"list item": 2000, "learner": 1200, "fronted clause": 800, "fronted verb": 1500},
+    "reduced relative": 2000,
+}
+STEPS = ("english-large", "silver", *STUDENTS, "more-text", "mend", "final-english", "questions")
 
 
 def _argument_parser() -> argparse.ArgumentParser:
@@ -87,61 +114,118 @@ def _argument_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def run(arguments: argparse.Namespace) -> None:
-    folder: Path = arguments.output
-    originals = (arguments.masc / "raw/train", arguments.masc / "dev.trees")
-    originals += (arguments.craft / "raw/train",)
-    for path in (*originals, *arguments.text):
-        if not path.exists():  # now, and not after the teacher's training
-            raise GardenpathError(f"there is no {path}: docs/models.md describes the data")
-    folder.mkdir(parents=True, exist_ok=True)
-    mended = [folder / f"{name}.trees" for name in ("masc-train", "masc-dev", "craft-train")]
-    menders = (partial(masc.write_mended, training=True), masc.write_mended, craft.write_mended)
-    for write, original, path in zip(menders, originals, mended, strict=True):
-        if not path.exists():
-            write(original, path)
+class Recipe:
+    """Each step reads what earlier ones left in the folder."""
 
-    train, dev, biomedical = mended
-    large, labelled = folder / "english-large.gp", folder / "silver"
-    search = {**silver.SEARCH, "device": arguments.device, "threads": arguments.jobs}
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.arguments, self.folder = arguments, arguments.output
+        names = ("masc-train", "masc-dev", "craft-train", "variants")
+        self.masc, self.dev, self.craft, self.variants = (
+            self.folder / f"{name}.trees" for name in names
+        )
+        self.large, self.final = self.folder / "english-large.gp", self.folder / "final"
 
-    @cache
-    def teacher() -> Teacher:
-        return Teacher(large if large.exists() else "english-large", folder / "labelling", search)
+    def run(self) -> None:
+        self.mend_treebanks()
+        steps: dict[str, Callable[[], object]] = {
+            "english-large": self.train_teacher,
+            "silver": self.silver,
+            **{name: partial(self.train_student, name) for name in STUDENTS},
+            "more-text": self.read_more_text,
+            "mend": self.mend_labels,
+            "final-english": self.finish_english,
+            "questions": self.teach_questions,
+        }
+        for step in filter(self.arguments.only.__contains__, STEPS):
+            steps[step]()
 
-    for step in filter(arguments.only.__contains__, STEPS):
-        if step == "english-large":
-            options = {"device": arguments.device, "extra": [biomedical], **_LARGE}
-            gardenpath.train(train, dev, large, resume=True, **options, **CREDITS[large.name])
-        elif step == "silver":
-            for source in arguments.text:
-                silver.write_silver(source, labelled, teacher, arguments.relabel)
-        elif step == "more-text":
-            work = folder / step
-            trees = sorted(labelled.glob("*.trees")) + [
-                silver.write_silver(source, work, teacher, arguments.relabel, more=True)
-                for source in arguments.text
-                if silver.name_of(source) in silver.MORE
-            ]
-            name = "english-incremental.gp"
-            options = {"device": arguments.device, "base": folder / name, **CREDITS[name]}
-            teach(trees, [train, biomedical], dev, work / name, _SECOND_ROUND, **options)
+    def mend_treebanks(self) -> None:
+        arguments = self.arguments
+        originals = (arguments.masc / "raw/train", arguments.masc / "dev.trees")
+        originals += (arguments.craft / "raw/train",)
+        for path in (*originals, *arguments.text):
+            if not path.exists():  # now, and not after the teacher's training
+                raise GardenpathError(f"there is no {path}: docs/models.md describes the data")
+        self.final.mkdir(parents=True, exist_ok=True)
+        menders = (partial(masc.write_mended, training=True), masc.write_mended, craft.write_mended)
+        mended = (self.masc, self.dev, self.craft)
+        for write, original, path in zip(menders, originals, mended, strict=True):
+            if not path.exists():
+                write(original, path)
+
+    def options(self, model: Path) -> dict[str, Any]:
+        return {"device": self.arguments.device, **CREDITS[model.name]}
+
+    def train_teacher(self) -> None:
+        options = {"extra": [self.craft], **_LARGE, **self.options(self.large)}
+        gardenpath.train(self.masc, self.dev, self.large, resume=True, **options)
+
+    @cached_property
+    def teacher(self) -> Teacher:
+        search = {**silver.SEARCH, "device": self.arguments.device, "threads": self.arguments.jobs}
+        model = self.large if self.large.exists() else "english-large"
+        return Teacher(model, self.folder / "labelling", search)
+
+    def silver(self, more: bool = False) -> list[Path]:
+        folder = self.folder / ("more-text" if more else "silver")
+        return sorted(
+            silver.write_silver(source, folder, lambda: self.teacher, self.arguments.relabel, more)
+            for source in self.arguments.text
+            if not more or silver.name_of(source) in silver.MORE
+        )
+
+    def teach(
+        self, labelled: list[Path], model: Path, settings: dict[str, Any], **options: Any
+    ) -> None:
+        model.parent.mkdir(exist_ok=True)
+        gold = [self.masc, self.craft, *options.pop("each_epoch", ())]
+        teach(labelled, gold, self.dev, model, settings, **self.options(model), **options)
+
+    def train_student(self, name: str) -> None:
+        (preset, settings), model = STUDENTS[name], self.folder / f"{name}.gp"
+        if self.arguments.start:
+            self.teach(self.silver(), model, settings, base=self.arguments.start / model.name)
         else:
-            preset, settings = STUDENTS[step]
-            options = {"device": arguments.device, **CREDITS[f"{step}.gp"]}
-            if arguments.start:
-                options["base"] = arguments.start / f"{step}.gp"
-            else:
-                options["preset"], settings = preset, {**settings, "word_vectors": VECTORS}
-            trees = sorted(labelled.glob("*.trees"))
-            teach(trees, [train, biomedical], dev, folder / f"{step}.gp", settings, **options)
+            self.teach(self.silver(), model, {**settings, "word_vectors": VECTORS}, preset=preset)
+
+    def read_more_text(self) -> None:
+        model = self.folder / "more-text/english-incremental.gp"
+        labelled = self.silver() + self.silver(more=True)
+        self.teach(labelled, model, _SECOND_ROUND, base=self.folder / model.name)
+
+    def mended(self, names: Container[str] | None = None) -> list[Path]:
+        paths = (self.folder / "mended" / path.name for path in self.silver())
+        return [path for path in paths if names is None or path.stem in names]
+
+    def mend_labels(self) -> None:
+        attested = shapes.attested(gardenpath.read_trees([self.masc, self.craft]))
+        (self.folder / "mended").mkdir(exist_ok=True)
+        for labelled, mended in zip(self.silver(), self.mended(), strict=True):
+            if not mended.exists():
+                silver.write_mended(labelled, mended, attested)
+        if not self.variants.exists():
+            write_variants([self.masc, *self.mended(_VARIED_TEXTS)], _VARIANTS, self.variants)
+
+    def finish_english(self) -> None:
+        first, second, last = (
+            folder / "english.gp" for folder in (self.folder, self.folder / "more-text", self.final)
+        )
+        self.teach(self.silver(more=True), second, _ENGLISH_ON_MORE, base=first)
+        self.teach(self.mended(), last, _ENGLISH_ON_MENDED, base=second, each_epoch=[self.variants])
+
+    def teach_questions(self) -> None:
+        questions = self.folder / "questions.trees"
+        others = [self.variants, *self.mended(("chat", "questions"))]
+        question_labels.write_questions(self.masc, others, questions)
+        for base in (self.large, self.folder / "more-text/english-incremental.gp"):
+            question_labels.tune(base, questions, self.final / base.name, self.folder / "vectors")
 
 
-def main() -> None:
+def main(argv: Sequence[str] | None = None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("gardenpath").setLevel(logging.INFO)
     try:
-        run(_argument_parser().parse_args())
+        Recipe(_argument_parser().parse_args(argv)).run()
     except (GardenpathError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:

@@ -1,40 +1,64 @@
 """Teach a model the shape of questions, and change nothing else in it.
 
-Only the vectors of the labels `SBARQ` and `SQ` learn. They feed a step only inside such a phrase,
-so a derivation that has neither keeps its probability. Tuning all the weights costs some F1.
+Only the weights of the labels `SBARQ` and `SQ` learn: those that predict them, and those that feed
+a step inside them. Other derivations all but keep their probability. Tuning every weight costs F1.
 """
 
 import logging
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import torch
 
-from gardenpath import read_trees
+from gardenpath import GardenpathError, read_trees
 from gardenpath.derivation.moves import JOINS
-from gardenpath.model.storage import load_model, save_model
-from gardenpath.training import adapted_config
-from gardenpath.training.checkpoint import Position
-from gardenpath.training.corpus import remove_corpus
-from gardenpath.training.plan import Plan
-from gardenpath.training.setup import prepare
-from gardenpath.training.sources import Sources
+from gardenpath.loading import load_model
+from gardenpath.model.model import Model
+from gardenpath.model.storage import save_model
+from gardenpath.training.api import adapted_config
+from gardenpath.training.data.corpus import remove_corpus
+from gardenpath.training.data.sources import Sources
+from gardenpath.training.loop.checkpoint import Position
+from gardenpath.training.loop.plan import Plan
+from gardenpath.training.loop.setup import prepare
 
 LABELS = ("SBARQ", "SQ")
-SETTINGS = {"epochs": 2, "batch_words": 1000, "learning_rate": 0.02, "restyled": 0.1}
+SETTINGS = {"epochs": 2, "batch_words": 1000, "learning_rate": 0.04, "restyled": 0.0}
 
-_MOST_OF_A_FILE = 1500
+_MOST_OF_A_FILE = 3000  # questions
+_OTHERS_EVERY = 5  # so that not every sentence is taken for a question
 
 _log = logging.getLogger("gardenpath")
 
 
-def write_questions(sources: Iterable[Path], output: Path) -> None:
-    """An even sample of each file's questions."""
+def write_questions(gold: Path, others: Iterable[Path], output: Path) -> None:
+    """An even sample of each file's questions, and of the other `gold` trees."""
     with output.open("w", encoding="utf-8") as file:
-        for source in sources:
+        sample = islice(read_trees(gold), 0, None, _OTHERS_EVERY)
+        file.writelines(f"{tree}\n" for tree in sample if tree.children[0].label not in LABELS)
+        for source in (gold, *others):
             found = [tree for tree in read_trees(source) if tree.children[0].label in LABELS]
             file.writelines(f"{tree}\n" for tree in found[:: 1 + len(found) // _MOST_OF_A_FILE])
+
+
+def _masks(model: Model) -> dict[str, torch.Tensor]:
+    """Ones where a weight belongs to one of the labels."""
+    symbols = [model.grammar.label_ids[(label,)] for label in LABELS]
+    masks = {}
+    for name, weight in model.weights.items():
+        mask = torch.zeros(weight.shape)
+        if name.startswith("symbol_"):
+            mask[[symbol + JOINS * (name == "symbol_decision") for symbol in symbols]] = 1
+        elif name.startswith("predict_label"):
+            mask[..., symbols] = 1
+        elif name.startswith("span_labels"):
+            mask[..., [model.grammar.phrase_labels.index(label) for label in LABELS]] = 1
+        else:
+            continue
+        masks[name] = mask
+    return masks
 
 
 def tune(base: Path, questions: Path, output: Path, vectors: Path) -> None:
@@ -43,17 +67,16 @@ def tune(base: Path, questions: Path, output: Path, vectors: Path) -> None:
     shards = Path(f"{output}.shards")
     sources = Sources([questions], [questions], shards, [], "utf-8", None, model, vectors)
     setup = prepare(config, sources, "cpu")
-    assert setup.model.grammar.labels == model.grammar.labels
+    if setup.model.grammar.root != model.grammar.root:
+        raise GardenpathError(f"{questions} has a label or a tag that {base} lacks")
     if setup.batcher.vectors:
         setup.batcher.vectors.add(setup.sentences())
 
     network = setup.network.train().requires_grad_(False)
-    symbols = [model.grammar.label_ids[(label,)] for label in LABELS]
-    tables = {name: table for name, table in network.weights.items() if name.startswith("symbol_")}
+    masks = _masks(model)
+    tables = {name: network.weights[name].requires_grad_() for name in masks}
     for name, table in tables.items():
-        mask = torch.zeros_like(table)
-        mask[[symbol + JOINS * (name == "symbol_decision") for symbol in symbols]] = 1
-        table.requires_grad_().register_hook(mask.mul)
+        table.register_hook(masks[name].mul)
 
     optimizer, plan, words = (
         torch.optim.Adam(tables.values()),

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from gardenpath import read_trees
-from gardenpath.atomic import atomic_write
 from gardenpath.distilling.pieces import usable_lines
 from gardenpath.distilling.teacher import Teacher
+from gardenpath.files.atomic import atomic_write
 from gardenpath.files.reading import read_lines
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, running_text
