@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Callable, Container, Sequence
 from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from gardenpath import GardenpathError
 from gardenpath.cli.main import EXIT_INTERRUPTED
 from gardenpath.distilling.student import teach
 from gardenpath.distilling.teacher import Teacher
+from gardenpath.files.reading import read_lines
 from recipes import craft, masc, question_labels, shapes, silver
 from recipes.credits import CREDITS
 from recipes.variants import write_variants
@@ -61,23 +63,16 @@ _SECOND_ROUND = {
     "summary_dropout": 0.3,
     "saved_epoch": "last",
 }
-_ENGLISH_AGAIN = {
-    "max_words": 25_000,  # it keeps its own words too, and more would not fit in 15 MB
+# Mostly the teacher's trees: `english` loses F1 by a round of gold ones, which it has often read.
+_LAST_ROUND = {
+    "max_words": 1000,  # beside its own words, which fill most of its 15 MB
+    "epochs": 1,
     "batch_words": 3000,
-    "weight_decay": 0.03,
+    "learning_rate": 0.0005,
+    "restyled": 0.05,
     "saved_epoch": "last",
 }
-_ENGLISH_ON_MORE = {
-    **_ENGLISH_AGAIN,
-    **{"epochs": 1, "learning_rate": 0.002, "restyled": 0.03, "averaging": 0.05},
-    "storage": "float16",
-}
-# It does not end on gold trees alone: it knows them by heart, and loses F1 by that.
-_ENGLISH_ON_MENDED = {
-    **_ENGLISH_AGAIN,
-    **{"epochs": 2, "learning_rate": 0.0012, "restyled": 0.07, "averaging": 0.1},
-    "storage": "compact",
-}
+_GOLD_EVERY, _MENDED_EVERY = 2, 4
 # MASC has too few plain sentences for some kinds, so the teacher's trees of these texts serve too.
 _VARIED_TEXTS = ("encyclopedia", "news", "stories", "textbooks")
 _VARIANTS = {
@@ -112,6 +107,12 @@ def _argument_parser() -> argparse.ArgumentParser:
     add("--device", default="cpu", help="cpu (the default) or cuda")
     add("--jobs", type=int, default=1, metavar="N", help="threads that parse the text")
     return parser
+
+
+def _write_sample(sources: list[Path], every: int, output: Path) -> None:
+    lines = chain.from_iterable(map(read_lines, sources))
+    with output.open("w", encoding="utf-8") as file:
+        file.writelines(islice(lines, 0, None, every))
 
 
 class Recipe:
@@ -177,8 +178,7 @@ class Recipe:
     def teach(
         self, labelled: list[Path], model: Path, settings: dict[str, Any], **options: Any
     ) -> None:
-        model.parent.mkdir(exist_ok=True)
-        gold = [self.masc, self.craft, *options.pop("each_epoch", ())]
+        gold = [self.masc, self.craft]
         teach(labelled, gold, self.dev, model, settings, **self.options(model), **options)
 
     def train_student(self, name: str) -> None:
@@ -207,15 +207,17 @@ class Recipe:
             write_variants([self.masc, *self.mended(_VARIED_TEXTS)], _VARIANTS, self.variants)
 
     def finish_english(self) -> None:
-        first, second, last = (
-            folder / "english.gp" for folder in (self.folder, self.folder / "more-text", self.final)
-        )
-        self.teach(self.silver(more=True), second, _ENGLISH_ON_MORE, base=first)
-        self.teach(self.mended(), last, _ENGLISH_ON_MENDED, base=second, each_epoch=[self.variants])
+        gold, mended = self.folder / "gold-sample.trees", self.folder / "mended-sample.trees"
+        _write_sample([self.masc, self.craft], _GOLD_EVERY, gold)
+        _write_sample(self.mended(), _MENDED_EVERY, mended)
+        model = self.final / "english.gp"
+        options = {"base": self.folder / model.name, **self.options(model)}
+        teach([self.variants, mended], [gold], self.dev, model, _LAST_ROUND, **options)
 
     def teach_questions(self) -> None:
-        questions = self.folder / "questions.trees"
-        others = [self.variants, *self.mended(("chat", "questions"))]
+        questions, late = self.folder / "questions.trees", self.folder / "late-verbs.trees"
+        write_variants([self.masc, *self.mended(("news",))], {"late verb": 700}, late)
+        others = [self.variants, *self.mended(("chat", "questions")), late]
         question_labels.write_questions(self.masc, others, questions)
         for base in (self.large, self.folder / "more-text/english-incremental.gp"):
             question_labels.tune(base, questions, self.final / base.name, self.folder / "vectors")

@@ -15,6 +15,7 @@ Maker = Callable[[Node, random.Random], Node | None]
 
 MAKERS: dict[str, Maker] = {
     "subject question": questions.subject_question,
+    "late verb": questions.question_with_late_verb,
     "inverted question": questions.inverted_question,
     "long subject": questions.question_with_long_subject,
     "headline": registers.headline,

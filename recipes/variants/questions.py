@@ -3,7 +3,7 @@
 from random import Random
 
 from recipes.mending.nodes import Node
-from recipes.mending.slips import BE, HAVE
+from recipes.mending.slips import BE, HAVE, verb_of
 from recipes.variants.parts import after_be, has_noun, inside, is_plain, sentence, statements, word
 
 _NOUN_PHRASE = frozenset({"JJ", "NN", "NNS"})
@@ -17,6 +17,21 @@ def subject_question(top: Node, rng: Random) -> Node | None:
         if predicate.children[0].word.isalpha() and (asked := _wh_phrase(subject, predicate, rng)):
             end = "?" if rng.random() < 0.9 else ""
             return sentence("SBARQ", [asked, Node("SQ", [predicate])], end)
+    return None
+
+
+def question_with_late_verb(top: Node, rng: Random) -> Node | None:
+    """The same where an adverb comes before the verb, or two verb phrases are joined."""
+    for clause in top.nodes():
+        labels = [child.label for child in clause.content] if clause.label == "S" else []
+        if labels not in (["NP", "VP"], ["NP", "ADVP", "VP"]) or len(clause.leaves()) > 20:
+            continue
+        subject, *rest = clause.content
+        is_late = len(rest) == 2 or rest[-1].labels[0] == "VP"
+        if not is_late or verb_of(rest[-1]).label not in ("VBD", "VBZ"):
+            continue
+        if asked := _wh_phrase(subject, rest[-1], rng):
+            return sentence("SBARQ", [asked, Node("SQ", rest)], "?")
     return None
 
 

@@ -55,8 +55,10 @@ def test_it_makes_each_model_with_its_credit(made, name):
 
 def test_english_ends_on_mended_labels_and_trees_made_by_rule(made):
     data = load_model(made / "final/english.gp").about["data"]
-    assert "variants.trees" in data["gold"]["files"]
-    assert data["extra"]["trees"] == len((made / "mended/toy.trees").read_text().splitlines())
+    by_rule, mended = (
+        (made / name).read_text().splitlines() for name in ("variants.trees", "mended/toy.trees")
+    )
+    assert by_rule and data["extra"]["trees"] == len(by_rule) + len(mended[::4])
 
 
 @pytest.mark.parametrize("base", ["english-large.gp", "more-text/english-incremental.gp"])

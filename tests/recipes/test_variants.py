@@ -16,6 +16,11 @@ WHO = "(NP (NP The/DT men/NNS) (SBAR (WHNP who/WP) (S (VP left/VBD))))"
 OLD = "(S (NP It/PRP) (VP is/VBZ (ADJP old/JJ)) ./.)"
 # A kind, the trees that it is made from, and a phrase that it then has.
 CASES = [
+    (
+        "late verb",
+        ["(S (NP The/DT road/NN) (ADVP soon/RB) (VP closed/VBD) ./.)"],
+        "road/NN) (SQ (ADVP soon/RB) (VP closed/VBD)) ?/.",
+    ),
     ("subject question", [CUTS], "(SQ (VP cuts/VBZ (NP the/DT logs/NNS)))"),
     (
         "inverted question",
