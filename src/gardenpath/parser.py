@@ -30,7 +30,8 @@ from gardenpath.model.model import Model
 from gardenpath.model.search_options import ReadingOptions, SearchOptions
 from gardenpath.model.storage import DEFAULT_MODEL
 from gardenpath.text.arguments import Tags, given_sentence, given_sentences
-from gardenpath.text.cutting import Sentence, running_text
+from gardenpath.text.cutting import Sentence, running_text, with_spans
+from gardenpath.text.spans import Spans, read_spans
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.parse import Parse
 from gardenpath.trees.tree import Tree
@@ -61,33 +62,51 @@ class Parser:
         self._rerankers: dict[str, Parser] = {}
 
     def parse(
-        self, sentence: str | Sequence[str], *, tags: Tags | None = None, **options: Unpack[Options]
+        self,
+        sentence: str | Sequence[str],
+        *,
+        tags: Tags | None = None,
+        spans: Spans | None = None,
+        **options: Unpack[Options],
     ) -> Parse:
-        """The best tree of one sentence: a string, or a list of tokens."""
-        return self.k_best(sentence, 1, tags=tags, **options)[0][0]
+        """The best tree of one sentence: a string, or a list of tokens.
+
+        It has a phrase over each of the `spans`: `(start, end)` or `(start, end, label)` in tokens.
+        """
+        return self.k_best(sentence, 1, tags=tags, spans=spans, **options)[0][0]
 
     def parse_many(
         self,
         sentences: Iterable[str | Sequence[str]],
         *,
         tags: Iterable[Tags | None] | None = None,
+        spans: Iterable[Spans | None] | None = None,
         **options: Unpack[Options],
     ) -> Iterator[Parse]:
         """The best tree of each sentence, in order. It reads a batch ahead of what it yields."""
         if isinstance(sentences, str):
             raise GardenpathError("parse_many takes many sentences: for a string, use parse_text")
         pipeline = open_pipeline(self, **_known(options, Options))
-        given = given_sentences(sentences, tags, self._model.conventions)
+        given = given_sentences(sentences, tags, self._model.conventions, spans)
         return (best for best, *_ in pipeline.parses(given))
 
-    def parse_text(self, document: str | Document, **options: Unpack[Options]) -> list[Parse]:
-        """The best tree of each sentence in running text, or in what `read_documents` gave."""
+    def parse_text(
+        self, document: str | Document, *, spans: Spans | None = None, **options: Unpack[Options]
+    ) -> list[Parse]:
+        """The best tree of each sentence in running text, or in what `read_documents` gave.
+
+        Here `spans` count characters of the text.
+        """
+        written, conventions = () if spans is None else spans, self._model.conventions
         if isinstance(document, Document):
-            plain = replace(document, prose=None)  # so that offsets count in its text
-            found = sentences_of([plain], self._model.conventions)
+            given = read_spans(written, len(document.text), "character", document.where)
+            plain = replace(document, prose=None, spans=given)  # so that offsets count in its text
+            found = sentences_of([plain], conventions)
             sentences: Iterable[Sentence] = (sentence for sentence in found if sentence.tokens)
         elif isinstance(document, str):
-            sentences = running_text([document], "the text", self._model.conventions)
+            sentences = running_text([document], "the text", conventions)
+            if given := read_spans(written, len(document), "character", "the text"):
+                sentences = with_spans(sentences, given, document, "the text", conventions)
         else:
             raise GardenpathError(f"parse_text takes a string, not {type(document).__name__}")
         pipeline = open_pipeline(self, **_known(options, Options))
@@ -99,11 +118,12 @@ class Parser:
         k: int,
         *,
         tags: Tags | None = None,
+        spans: Spans | None = None,
         **options: Unpack[Options],
     ) -> list[tuple[Parse, float | None]]:
         """Up to `k` different trees, best first, each with its log-probability."""
         pipeline = open_pipeline(self, k_best=k, **_known(options, Options))
-        given = given_sentence(sentence, tags, "the sentence", self._model.conventions)
+        given = given_sentence(sentence, tags, "the sentence", self._model.conventions, spans)
         [parses] = pipeline.parses([given])
         return [(parse, parse.logprob) for parse in parses]
 

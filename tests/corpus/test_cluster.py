@@ -45,8 +45,9 @@ def parse(toy_model, monkeypatch):
         ("--input tokens --strict", toy_lines(80) + "a " * 10_001 + "\n" + toy_lines(80)),
         ("--input jsonl", '{"text": "Mary fell.", "id": 1}\n' * 90 + "{\n" * 2000),
         ("--input lines", toy_lines(70).encode() + b"\xff\n"),
+        ("--spans s", '{"text": "Mary fell.", "s": [[5, 10]]}\n' * 90 + '{"text": "", "s": 1}'),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_output_warnings_and_errors_are_those_of_a_plain_run(parse, client, flags, text):
     plain = parse(*flags.split(), stdin=text)

@@ -65,3 +65,14 @@ def test_the_tutorial_shows_what_its_python_prints(capsys):
     [(code, shown)] = re.findall(r"```python\n(.*?)```.*?```\n(.*?)```", page, re.DOTALL)
     exec(code, {})
     assert capsys.readouterr().out == shown
+
+
+def test_the_guide_to_given_spans_shows_what_it_prints(capsys, tmp_path):
+    page, names = (ROOT / "docs" / "spans.md").read_text("utf-8"), {}
+    examples = re.findall(r"```python\n(.*?)```\s*```\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 2
+    for code, shown in examples:
+        exec(code, names)
+        assert capsys.readouterr().out == shown
+    labelled, entity = followed("spans.md", tmp_path).stdout.splitlines()
+    assert '["NP", 0, 3]' in labelled and '", 0, 3]' in entity

@@ -331,3 +331,30 @@ def test_the_error_handler_loses_only_the_document_at_fault(toy_model, set_first
 
 def test_benepars_settings_are_accepted(nlp, toy_model):
     assert strings(pipeline(toy_model(), subbatch_max_tokens=500)("Hi")) == strings(nlp("Hi"))
+
+
+def with_entities(model, names, first=None, **config):
+    nlp = spacy.blank("en")
+    if first:
+        nlp.add_pipe(first)
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "FILM", "pattern": n} for n in names])
+    nlp.add_pipe("gardenpath", config={"model": str(model), **config})
+    return nlp
+
+
+def test_entities_are_kept_whole_if_that_is_asked(toy_model):
+    text = "Mary fell.\n\n The cat saw  the dog. It saw Stop! The cat fell with a fork."
+    names = ["cat saw  the", "Stop! The cat", "fork"]
+    [doc] = with_entities(toy_model(), names, keep_entities=True).pipe([text])
+    assert [bool(entity._.labels) for entity in doc.ents[:2]] == [True, True]
+    without_word = with_entities(toy_model(), names[:2], keep_entities=True)(text)
+    assert [s._.parse_string for s in doc.sents] == [s._.parse_string for s in without_word.sents]
+    assert len(list(doc.sents)) == 3
+    with pytest.raises(NonConstituentException):
+        _ = with_entities(toy_model(), names)(text).ents[0]._.labels
+
+
+def test_an_entity_across_the_sentences_of_another_component_is_named(toy_model):
+    nlp = with_entities(toy_model(), ["Stop! The cat"], "sentencizer", keep_entities=True)
+    with pytest.raises(GardenpathError, match="inside the entity 'Stop! The cat'"):
+        nlp("It saw Stop! The cat fell.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
+from gardenpath.decoding.given_spans import require_possible
 from gardenpath.decoding.parsed_batch import ParsedBatch
 from gardenpath.decoding.pipeline import Pipeline
 from gardenpath.decoding.tags import StrangeTags
@@ -68,7 +69,11 @@ class Job:
         return open_pipeline(self.parser, **self.options)
 
     def sentences(self, documents: Iterable[Document]) -> Iterator[Sentence]:
-        return sentences_of(documents, model_of(self.parser).conventions)
+        model = model_of(self.parser)
+        for sentence in sentences_of(documents, model.conventions):
+            if sentence.spans:  # refused here, they are a fault of this input, and not of the job
+                require_possible(sentence, model.grammar)
+            yield sentence
 
     def read(
         self,

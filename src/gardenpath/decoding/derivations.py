@@ -25,6 +25,15 @@ class Derivations(NamedTuple):
     def take(self, chosen: np.ndarray) -> Derivations:
         return Derivations(self.finished[chosen], self.decisions)
 
+    def merged(self, other: Derivations) -> Derivations:
+        """With those of other sentences in the same batch."""
+        theirs = other.finished.copy()
+        theirs["start"] += len(self.decisions)
+        theirs["end"] += len(self.decisions)
+        finished = np.concatenate([self.finished, theirs])
+        order = np.argsort(finished["sentence"], kind="stable")
+        return Derivations(finished[order], np.concatenate([self.decisions, other.decisions]))
+
     def scored(self, logprobs: np.ndarray) -> Derivations:
         """Give the derivations these scores, sort them best first, and drop the impossible ones."""
         finished = self.finished.copy()

@@ -27,6 +27,7 @@ from gardenpath.kernels.memory.records import (
     EVERY_TAG,
     FREE_TAG,
     NO_CONTEXTS,
+    NO_GOALS,
     NO_TRIE,
     SentenceArrays,
 )
@@ -50,6 +51,7 @@ class Engine:
         self.encoder = pack_encoder(model, self.net.embeddings, quantized, device, pretrained)
         self._names = Names.of(label_names(model.grammar), model.grammar.tags)
         self._idle: list[Workspace] = []
+        self._idle_for_spans: list[Workspace] = []  # these are wider
         self._search_by_word = SameTypes(search)
         if model.config.network.span_hidden:
             self._spans = pack_span_scorer(model)
@@ -66,7 +68,7 @@ class Engine:
                 given[start : start + len(numbers)] = numbers
         order = np.argsort(-np.diff(starts), kind="stable")  # so that tracks end together
         contexts = self.encoder.encode(sentences, rows, starts) if sentences else NO_CONTEXTS
-        return SentenceArrays(starts, order, rows, given, contexts, NO_TRIE)
+        return SentenceArrays(starts, order, rows, given, contexts, NO_TRIE, NO_GOALS)
 
     def derive(
         self,
@@ -76,7 +78,12 @@ class Engine:
         abandoned: Callable[[], bool] = bool,
     ) -> Derivations:
         """Find the `settings.k_best` best derivations of each sentence."""
-        batch, keep = self.prepare(sentences, tags), settings.k_best
+        return self.best(self.prepare(sentences, tags), settings, abandoned)
+
+    def best(
+        self, batch: SentenceArrays, settings: Settings, abandoned: Callable[[], bool]
+    ) -> Derivations:
+        keep = settings.k_best
         if self.model.config.network.span_hidden:
             settings = replace(settings, k_best=max(keep, settings.beam))
         return self._with_spans(batch, self.search(batch, settings, abandoned)).best(keep)
@@ -131,21 +138,25 @@ class Engine:
     def search(
         self, batch: SentenceArrays, settings: Settings, abandoned: Callable[[], bool] = bool
     ) -> Derivations:
-        work = self.run(self.workspace(settings), batch, abandoned=abandoned)
+        has_goals = len(batch.goals.records) > 0
+        work = self.workspace(settings, has_goals=has_goals)
+        work = self.run(work, batch, abandoned=abandoned)
         finished = work.output.finished[: work.counters["finished"]]
         order = np.argsort(finished["sentence"], kind="stable")
         found = Derivations(
             finished[order], work.output.decisions[: work.counters["decisions"]].copy()
         )
-        self._idle.append(work)
+        (self._idle_for_spans if has_goals else self._idle).append(work)
         return found
 
-    def workspace(self, settings: Settings, by_word: bool = False) -> Workspace:
+    def workspace(
+        self, settings: Settings, by_word: bool = False, has_goals: bool = False
+    ) -> Workspace:
         """With `by_word`, a run goes on from the beam on its one track, and keeps each word's."""
         width = max(settings.beam, settings.k_best)
         tracks = 1 if by_word else workspace.track_count(width)
         try:
-            work = self._idle.pop()
+            work = (self._idle_for_spans if has_goals else self._idle).pop()
         except IndexError:
             work = None
         if work is None or work.tracks.beam.shape != (tracks, width):
@@ -156,7 +167,8 @@ class Engine:
         limits["margin"], limits["slack"] = settings.margin, settings.slack
         limits["max_tag_cost"], limits["lowest"] = settings.max_tag_cost, -math.inf
         limits["batch_width"], limits["by_word"] = workspace.batch_width(width), by_word
-        limits["by_precedent"] = settings.prunes_by_precedent
+        # Given spans treat like steps differently, by what lies deep in their stacks.
+        limits["by_precedent"] = settings.prunes_by_precedent and not has_goals
         work.tracks.now["taken"] = 0
         return work
 

@@ -22,6 +22,7 @@ from gardenpath.kernels.memory.records import (
     FREE_TAG,
     ITEM,
     NO_CONTEXTS,
+    NO_GOALS,
     NO_TRIE,
     SentenceArrays,
 )
@@ -233,7 +234,7 @@ def _batch(rows: np.ndarray, summaries: Sequence[Summary | None], tag: int) -> S
     vectors = [summary.vector for summary in summaries if summary]
     contexts = np.concatenate(vectors) if vectors else NO_CONTEXTS
     starts, given = np.array([0, len(rows)]), np.array([tag] * len(rows))
-    return SentenceArrays(starts, _ONLY_SENTENCE, rows, given, contexts, NO_TRIE)
+    return SentenceArrays(starts, _ONLY_SENTENCE, rows, given, contexts, NO_TRIE, NO_GOALS)
 
 
 def _must_attach(grammar: Grammar, decisions: list[int]) -> list[bool]:

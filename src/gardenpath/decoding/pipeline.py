@@ -11,6 +11,7 @@ import numpy as np
 from gardenpath.decoding import reranking
 from gardenpath.decoding.engine import Engine
 from gardenpath.decoding.found_trees import FoundTrees
+from gardenpath.decoding.given_spans import derive_with_spans, require_possible
 from gardenpath.decoding.parsed_batch import ParsedBatch
 from gardenpath.decoding.settings import MAX_TOKENS, Settings
 from gardenpath.decoding.tags import StrangeTags, require_tags, tag_numbers
@@ -75,6 +76,8 @@ class Pipeline:
                 if isinstance(item, Sentence):
                     if reads_only_tags:
                         require_tags(item)
+                    if item.spans:
+                        require_possible(item, self.engine.model.grammar)
                     self._batch.append(item)
                     self._size += len(item.tokens) + 1
                     if self._size < limit:
@@ -127,7 +130,10 @@ class Pipeline:
         fit = [i for i, sentence in enumerate(batch) if 0 < len(sentence.tokens) <= MAX_TOKENS]
         tags, strange_tags = tag_numbers([batch[i] for i in fit], model)
         sentences = [batch[i].tokens for i in fit]
-        found = self.engine.derive(sentences, settings, tags, abandoned)
+        if any(spans := [batch[i].spans for i in fit]):
+            found = derive_with_spans(self.engine, sentences, spans, settings, tags, abandoned)
+        else:
+            found = self.engine.derive(sentences, settings, tags, abandoned)
         if model.config.network.heads and settings.k_best > 1:  # heads do not show in a tree
             brackets = self.engine.trees(sentences, found).brackets()
             keys = list(zip(found.finished["sentence"], brackets, strict=True))

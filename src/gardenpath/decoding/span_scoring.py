@@ -20,6 +20,8 @@ def span_logprobs(
     firsts = np.searchsorted(sentences, np.arange(len(batch.starts))).tolist()
     logprobs = np.zeros(len(sentences))
     for sentence, (first, end) in enumerate(pairwise(firsts)):
+        if first == end:
+            continue
         rows = slice(*batch.starts[sentence : sentence + 2])
         own = phrases[span_starts[first] : span_starts[end]] - (first, 0, 0, 0)
         logprobs[first:end] = _logprobs(scorer, batch.contexts[rows], own, end - first)

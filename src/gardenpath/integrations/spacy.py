@@ -5,16 +5,16 @@ attribute until the component is asked for. Its annotations are not postponed, a
 3.8.13 reads those of the factory and cannot resolve strings.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from inspect import Parameter, signature
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import gardenpath
-from gardenpath.errors import missing_extra
+from gardenpath.errors import GardenpathError, missing_extra
 
 try:
     from spacy.language import Language
@@ -41,6 +41,7 @@ _MODEL_FILE = "model.gp"
 _KEYS: dict[str, tuple[Any, Any]] = {
     "model": (str, "english"),
     "disable_tagger": (bool, False),
+    "keep_entities": (bool, False),
     **{name: (type(option.default) | None, None) for name, option in SEARCH_OPTIONS.items()},
     "rerank": (str | None, None),
     "function_tags": (bool, False),
@@ -71,7 +72,9 @@ def _taking_keys(factory: Any) -> Any:
 @_taking_keys
 def make_component(nlp: Language, name: str, **options: Any) -> Callable[[Doc], Doc]:
     options.pop("subbatch_max_tokens", None)  # benepar's; our batches size themselves
-    component = Component(options.pop("model"), options.pop("disable_tagger"), options)
+    component = Component(
+        options.pop("model"), options.pop("disable_tagger"), options.pop("keep_entities"), options
+    )
     component.set_error_handler(nlp.default_error_handler)
     component.name = name
     return component
@@ -81,8 +84,11 @@ class Component:
     name = "gardenpath"
     _on_error = staticmethod(raise_error)
 
-    def __init__(self, model: str, disable_tagger: bool, options: dict[str, Any]) -> None:
+    def __init__(
+        self, model: str, disable_tagger: bool, keep_entities: bool, options: dict[str, Any]
+    ) -> None:
         self._model, self._disable_tagger, self._options = model, disable_tagger, options
+        self._keep_entities = keep_entities
         add_attributes()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -125,7 +131,10 @@ class Component:
             for of_doc in sentences
             for sentence in of_doc
         )
-        parses = self._parser.parse_many(words, **self._options)
+        spans = None
+        if self._keep_entities:
+            spans = chain.from_iterable(list(map(_entities, batch, sentences)))
+        parses = self._parser.parse_many(words, spans=spans, **self._options)
         for doc, of_doc in zip(batch, sentences, strict=True):
             parsed = list(zip(of_doc, islice(parses, len(of_doc)), strict=True))
             store_trees(doc, parsed)
@@ -145,6 +154,8 @@ class Component:
             found = split_sentences([doc.text], model_of(self._parser).conventions)
             characters = [token.idx for token in doc]
             starts = {0, *(bisect_left(characters, s.start) for s in islice(found, 1, None))}
+            if self._keep_entities:
+                starts -= {i for entity in doc.ents for i in range(entity.start + 1, entity.end)}
             # Setting one token at a time would search the whole document each time.
             marks = doc.to_array("SENT_START").astype("int64")
             marks[:] = [1 if position in starts else -1 for position in range(len(doc))]
@@ -161,3 +172,21 @@ class Component:
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         self._parser = gardenpath.load(Path(path, _MODEL_FILE))
         return self
+
+
+def _entities(doc: Doc, sentences: list[Span]) -> list[list[tuple[int, int]]]:
+    """Each sentence's entities, by its words. One of a single word is whole already."""
+    words = [token.i for token in doc if not token.is_space]
+    firsts = [bisect_left(words, sentence.start) for sentence in sentences]
+    spans: list[list[tuple[int, int]]] = [[] for _ in sentences]
+    for entity in doc.ents:
+        start, end = bisect_left(words, entity.start), bisect_left(words, entity.end)
+        if end - start > 1:
+            number = bisect_right(firsts, start) - 1
+            if words[end - 1] >= sentences[number].end:
+                raise GardenpathError(
+                    f"a sentence ends inside the entity {entity.text!r}, so no tree can keep it "
+                    "whole; remove the component that marks sentences, and gardenpath marks them"
+                )
+            spans[number].append((start - firsts[number], end - firsts[number]))
+    return spans

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gardenpath.text.cutting import Sentence
+    from gardenpath.text.spans import GivenSpan
     from gardenpath.text.tokens.tokenizer import Span
     from gardenpath.trees.tree import Tree
 
@@ -33,6 +34,7 @@ class Document:
     blocks: Iterable[str] | None = field(default=None, repr=False)  # a stream, in place of `text`
     sentence: Sentence | None = field(default=None, repr=False)  # if the file gives the tokens
     tree: Tree | None = field(default=None, repr=False)  # if it gives that too
+    spans: Sequence[GivenSpan] = field(default=(), repr=False)  # by characters of `text`
 
     def locate(self, start: int, end: int) -> Span:
         """The offsets in the file of `text[start:end]`, for formats that have such offsets."""

@@ -24,6 +24,8 @@ class ReadOptions:
     speakers: tuple[str, ...] = ()
     usual: str = "text"  # what the command takes a file for, if its ending does not say
     word_a_row: bool = False  # so that no cell of a sheet has several lines
+    spans: str | None = None  # both name a field
+    entities: str | None = None
 
     def check(self) -> None:
         for flag, value, choices in (

@@ -16,7 +16,14 @@ from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
 from gardenpath.io.sources import Source, find_sources
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.cutting import Origin, Sentence, running_text, tagged_sentence, typed_sentence
+from gardenpath.text.cutting import (
+    Origin,
+    Sentence,
+    running_text,
+    tagged_sentence,
+    typed_sentence,
+    with_spans,
+)
 from gardenpath.text.running import blanked
 
 _START = 1 << 14  # characters that show a file's format
@@ -125,8 +132,22 @@ def sentences_of(documents: Iterable[Document], conventions: Conventions) -> Ite
     for document in documents:
         origin = Origin(document.file, document.row, document.part)
         fields = document.fields if document.has_fields or document.fields else None
-        for sentence in _cut(document, conventions):
-            yield Sentence(*sentence[:5], fields, origin, sentence.places)
+        sentences = _cut(document, conventions)
+        if document.spans:
+            sentences = _with_spans(sentences, document, conventions)
+        for sentence in sentences:
+            yield Sentence(*sentence[:5], fields, origin, sentence.places, sentence.spans)
+
+
+def _with_spans(
+    sentences: Iterable[Sentence], document: Document, conventions: Conventions
+) -> Iterator[Sentence]:
+    text, where = document.text, document.where
+    if document.sentence is not None or document.layout not in ("text", "lines"):
+        raise GardenpathError(
+            f"{where}: this is cut into tokens already; give those to parse, with spans of tokens"
+        )
+    return with_spans(sentences, document.spans, text, where, conventions)
 
 
 def _cut(document: Document, conventions: Conventions) -> Iterable[Sentence]:

@@ -127,8 +127,9 @@ def _format_of(path: StrPath, options: ReadOptions) -> str:
     if options.columns and named not in SHEET_FORMATS:
         is_other = named is None and by_ending not in (None, *PLAIN_FORMATS)
         return by_ending if by_ending and (is_other or by_ending in SHEET_FORMATS) else "tsv"
-    format = named or by_ending or ("jsonl" if options.field is not None else options.usual)
-    may_be_parsed = format == "trees" or (format == "jsonl" and not named and options.field is None)
+    names_field = (options.field, options.spans, options.entities) != (None, None, None)
+    format = named or by_ending or ("jsonl" if names_field else options.usual)
+    may_be_parsed = format == "trees" or (format == "jsonl" and not named and not names_field)
     if may_be_parsed and path != STANDARD_INPUT:
         start = first_text(path, options.encoding)
         if (apparent := apparent_format(start)) == "parsed":
@@ -158,6 +159,8 @@ def _check_flags_apply(options: ReadOptions, formats: set[str]) -> None:
     for flag, is_given, wanted in (
         ("--gold-tags", options.gold_tags, (*TREE_FORMATS, "conllu", "tagged")),
         ("--field", options.field is not None, ("jsonl",)),
+        ("--spans", options.spans is not None, ("jsonl",)),
+        ("--entities", options.entities is not None, ("jsonl",)),
         ("--speaker", options.speakers, ("chat",)),
         ("--sheet", options.sheet is not None, ("xlsx",)),
         ("--column", options.columns, SHEET_FORMATS),

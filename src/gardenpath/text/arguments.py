@@ -1,4 +1,4 @@
-"""Sentences as a Python caller gives them: strings, or lists of tokens, perhaps with tags."""
+"""Sentences as a Python caller gives them: strings, or lists of tokens, with any tags and spans."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +9,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.languages import PLAIN, Language
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, typed_sentence
+from gardenpath.text.spans import Spans, read_spans
 
 Tags = Sequence[str | None]
 
@@ -21,20 +22,29 @@ def given_sentences(
     sentences: Iterable[str | Sequence[str]],
     tags: Iterable[Tags | None] | None,
     conventions: Conventions,
+    spans: Iterable[Spans | None] | None = None,
 ) -> Iterator[Sentence]:
-    pairs = (
-        zip(sentences, repeat(None))
-        if tags is None
-        else zip_longest(sentences, tags, fillvalue=_MISSING)
-    )
-    for number, (sentence, its_tags) in enumerate(pairs, 1):
-        if sentence is _MISSING or its_tags is _MISSING:
-            raise GardenpathError(f"sentence {number}: give one list of tags for each sentence")
-        yield given_sentence(sentence, its_tags, f"sentence {number}", conventions)
+    triples = _paired(_paired(sentences, tags, "tags"), spans, "spans")
+    for number, ((sentence, its_tags), its_spans) in enumerate(triples, 1):
+        yield given_sentence(sentence, its_tags, f"sentence {number}", conventions, its_spans)
+
+
+def _paired(sentences: Iterable[Any], lists: Iterable[Any] | None, of: str) -> Iterator[Any]:
+    if lists is None:
+        yield from zip(sentences, repeat(None))
+        return
+    for number, pair in enumerate(zip_longest(sentences, lists, fillvalue=_MISSING), 1):
+        if pair[0] is _MISSING or pair[1] is _MISSING:
+            raise GardenpathError(f"sentence {number}: give one list of {of} for each sentence")
+        yield pair
 
 
 def given_sentence(
-    given: str | Sequence[str], tags: Tags | None, where: str, conventions: Conventions
+    given: str | Sequence[str],
+    tags: Tags | None,
+    where: str,
+    conventions: Conventions,
+    spans: Spans | None = None,
 ) -> Sentence:
     if isinstance(given, str):
         sentence = typed_sentence(given, where, conventions)
@@ -45,6 +55,8 @@ def given_sentence(
                 f"{where}: this list holds sentences, such as {sentence.tokens[0][:40]!r}, and "
                 "a list is taken for the tokens of one; give it to parse_many"
             )
+    if spans is not None:
+        sentence = sentence._replace(spans=read_spans(spans, len(sentence.tokens), "token", where))
     if tags is None:
         return sentence
     tags = list(tags) if isinstance(tags, Iterable) and not isinstance(tags, str) else None

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.running import legible, numbered_segments
+from gardenpath.text.spans import GivenSpan, on_tokens
 from gardenpath.text.tokens.tokenizer import Span, tokens_of
 
 
@@ -25,6 +26,7 @@ class Sentence(NamedTuple):
     carried: Mapping[str, Any] | None = None  # the other fields of its document
     origin: Origin | None = None
     places: Sequence[Span] | None = None  # of the tokens in `text`, if `offsets` also count markup
+    spans: Sequence[GivenSpan] = ()  # the phrases that its tree must have
 
     @property
     def places_in_text(self) -> Sequence[Span]:
@@ -45,6 +47,48 @@ def running_text(blocks: Iterable[str], name: str, conventions: Conventions) -> 
         if offsets:
             typed = text[offsets[0][0] - first : offsets[-1][1] - first]
             yield Sentence(tokens, f"{name}, line {line}", None, typed, offsets)
+
+
+def with_spans(
+    sentences: Iterable[Sentence],
+    spans: Iterable[GivenSpan],
+    text: str,
+    where: str,
+    conventions: Conventions,
+) -> Iterator[Sentence]:
+    """The sentences of a text, with its spans of characters. None ends inside a span."""
+    waiting = sorted(spans, key=lambda span: span.start, reverse=True)
+    held: list[Sentence] = []
+    theirs: list[GivenSpan] = []
+    reach = 0
+    for sentence in sentences:
+        if not sentence.offsets:
+            yield sentence
+            continue
+        if held and reach <= sentence.offsets[0][0]:
+            yield _joined(held, theirs, text, conventions)
+            held, theirs = [], []
+        held.append(sentence)
+        while waiting and waiting[-1].start < sentence.offsets[-1][1]:
+            theirs.append(waiting.pop())
+            reach = max(reach, theirs[-1].end)
+    if held:
+        yield _joined(held, theirs, text, conventions)
+    for span in waiting:  # after the last token, and so refused
+        on_tokens(span, [], text, where)
+
+
+def _joined(
+    parts: list[Sentence], spans: list[GivenSpan], text: str, conventions: Conventions
+) -> Sentence:
+    sentence, offsets = parts[0], parts[0].offsets or []
+    if last := parts[-1].offsets if len(parts) > 1 else None:
+        start = offsets[0][0]
+        sentence = typed_sentence(text[start : last[-1][1]], sentence.where, conventions)
+        offsets = [(start + first, start + end) for first, end in sentence.offsets or ()]
+    placed = [on_tokens(span, offsets, text, sentence.where) for span in spans]
+    placed = [span for span in placed if span.end - span.start > 1 or not span.is_entity]
+    return sentence._replace(offsets=offsets, spans=placed)
 
 
 def tagged_sentence(line: str, where: str) -> Sentence:

@@ -38,6 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     add_parsing_arguments(parser)
     add_function_tags_argument(parser)
+    add = parser.add_argument_group("given spans").add_mutually_exclusive_group().add_argument
+    add("--spans", metavar="FIELD", help="in JSON Lines, the phrases that the trees must have")
+    add("--entities", metavar="FIELD", help="the same for names to keep whole; labels are not read")
     parser.add_argument(
         "--cluster",
         metavar="ADDRESS",
@@ -119,6 +122,9 @@ def _settings(arguments: argparse.Namespace, job: Job, format: str) -> dict[str,
         newer["device"] = arguments.device.partition(":")[0]  # which card does not count
     if format == "chat" and reading.speakers:
         newer["speaker"] = list(reading.speakers)
+    if format == "jsonl":
+        named = {"spans": reading.spans, "entities": reading.entities}
+        newer |= {flag: field for flag, field in named.items() if field is not None}
     if format in SHEET_FORMATS:
         columns = list(reading.columns)
         newer |= {"column": columns[0] if len(columns) == 1 else columns}

@@ -16,7 +16,7 @@ def add_input_arguments(parser: argparse.ArgumentParser, usual: str = "text") ->
     """`usual` is the format of a file whose ending does not say."""
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
-    parser.set_defaults(usual_input=usual, gold_tags=False)
+    parser.set_defaults(usual_input=usual, gold_tags=False, spans=None, entities=None)
     add = parser.add_argument_group("input").add_argument
     formats = f"{', '.join(FORMATS)} (default: by each file's ending, or else {usual})"
     add("--input", type=str.lower, choices=FORMATS, metavar="FORMAT", help=formats)
@@ -62,6 +62,8 @@ def chosen_reading(arguments: argparse.Namespace) -> ReadOptions:
         arguments.sheet,
         tuple(name.strip() for names in arguments.speaker for name in names.split(",")),
         arguments.usual_input,
+        spans=arguments.spans,
+        entities=arguments.entities,
     )
 
 

@@ -11,12 +11,14 @@ from itertools import count
 import numpy as np
 
 from gardenpath.decoding.reference.pruning import Arrivals, Precedents
+from gardenpath.decoding.reference.spans import SpanCheck, Stack
 from gardenpath.decoding.settings import Settings
 from gardenpath.derivation import moves
 from gardenpath.derivation.moves import ATTACH, JOINS
 from gardenpath.model.model import Model
 from gardenpath.model.network import Network, Step
 from gardenpath.model.words.plain import Candidate, word_model_of
+from gardenpath.text.spans import GivenSpan
 from gardenpath.trees.tree import Tree
 
 
@@ -29,6 +31,7 @@ class Derivation:
     decision: int = -1
     word: np.ndarray | None = None
     before: Derivation | None = None  # the one that it extends, since the last word
+    stack: Stack | None = None  # after its decision, if there are given spans
 
     @property
     def step_type(self) -> tuple[int, int | None]:
@@ -67,9 +70,14 @@ class ReferenceSearch:
         self.network, self.words = Network(model), word_model_of(model)
 
     def k_best(
-        self, tokens: Sequence[str], settings: Settings, tags: Sequence[str] | None = None
+        self,
+        tokens: Sequence[str],
+        settings: Settings,
+        tags: Sequence[str] | None = None,
+        spans: Sequence[GivenSpan] = (),
     ) -> list[tuple[Tree, float]]:
-        derivations = [Derivation(0.0)]
+        stack = SpanCheck(self.model.grammar, spans, len(tokens)).start() if spans else None
+        derivations = [Derivation(0.0, stack=stack)]
         for position in self.positions(tokens, tags):
             derivations = self.advance(derivations, position, settings)
         return [
@@ -116,14 +124,17 @@ class ReferenceSearch:
         precedents = Precedents(settings)
         while frontier and -frontier[0][0] > arrivals.floor:  # scores only fall
             derivation = heapq.heappop(frontier)[2]
-            if precedents.is_hopeless(derivation.step_type, derivation.logprob, arrivals):
+            stack, step_type = derivation.stack, derivation.step_type
+            # Given spans treat like steps differently, by what lies deep in their stacks.
+            if not stack and precedents.is_hopeless(step_type, derivation.logprob, arrivals):
                 continue
-            precedents.note_step(derivation.step_type, derivation.logprob)
+            precedents.note_step(step_type, derivation.logprob)
             step, shifting = self.step(derivation, position), {}
             for logprob, decision in self._options(derivation, step, shifts, settings):
                 longer = Derivation(logprob, step, decision)
                 if logprob <= arrivals.floor:
                     break
+                longer.stack = stack and stack.after(decision)
                 if decision in shifts:
                     if logprob + shifts[decision].logprob > arrivals.entry_score:
                         shifting[decision] = longer
@@ -151,6 +162,8 @@ class ReferenceSearch:
         """The decisions to try, best first. A shift is ranked without its word's probability."""
         logprobs = derivation.logprob + self.network.decision_logprobs(step)
         decisions = [*self._other_moves(step, not shifts), *shifts]
+        if stack := derivation.stack:
+            decisions = [d for d in decisions if logprobs[d] > -math.inf and stack.allows(d)]
         ranked = sorted(((logprobs[d], d) for d in decisions), key=lambda option: -option[0])
         return [o for o in ranked[: settings.branching] if o[0] >= ranked[0][0] - settings.margin]
 

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.files.reading import BYTE_ORDER_MARK
 from gardenpath.io.document import Document
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
 from gardenpath.text.running import blanked
+from gardenpath.text.spans import read_spans
 
 _KINDS = {dict: "an object", list: "a list", str: "a string", bool: "true or false"}
 _FIELDS_SHOWN = 12
@@ -17,7 +18,33 @@ _DEEPEST = 200  # well within what `json` and `pickle` can write
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
-    row, field = 0, "text" if options.field is None else options.field
+    documents = _documents(file, "text" if options.field is None else options.field)
+    if options.entities is not None:
+        return _with_spans(documents, options.entities, file.name, are_entities=True)
+    if options.spans is not None:
+        return _with_spans(documents, options.spans, file.name, are_entities=False)
+    return documents
+
+
+def _with_spans(
+    documents: Iterator[Document], field: str, name: str, are_entities: bool
+) -> Iterator[Document]:
+    """Tools leave the field out where there are no spans, so only a whole file's lack is odd."""
+    document, is_found = None, False
+    for document in documents:
+        is_found |= field in document.fields
+        if (written := document.fields.get(field)) is not None:
+            spans = read_spans(written, len(document.text), "character", document.where)
+            if are_entities:
+                spans = [span._replace(label=None, is_entity=True) for span in spans]
+            document.spans = spans
+        yield document
+    if document and not is_found:
+        warn(f"{name}: no document has the field {field!r}, so all were parsed without spans")
+
+
+def _documents(file: InputFile, field: str) -> Iterator[Document]:
+    row = 0
     for number, line in enumerate(file.lines(), 1):
         # Files joined with cat have byte-order marks in the middle.
         if line := blanked(line).removeprefix(BYTE_ORDER_MARK).rstrip():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gardenpath.derivation.moves import ATTACH, JOINS, ROOT
-from gardenpath.kernels.beam import heap, precedents, pruning
+from gardenpath.kernels.beam import goals, heap, precedents, pruning
 from gardenpath.kernels.beam.options import best_options
 from gardenpath.kernels.beam.trie import child_of
 from gardenpath.kernels.jit.compiling import as_int, kernel
@@ -69,7 +69,9 @@ def _list_candidates(words: WordTables | None, net: Net, track: Track, row: np.n
 
 
 @kernel
-def take_batch(net: Net, work: Workspace, track: Track, slot: int) -> int:
+def take_batch(
+    net: Net, work: Workspace, track: Track, sentences: SentenceArrays, slot: int
+) -> int:
     """Make states for the track's best derivations, and put them in the batch from `slot` on."""
     now, batch, width = track.now, work.batch, work.limits.batch_width
     if now.taken + width + now.candidates > len(track.free):
@@ -86,6 +88,8 @@ def take_batch(net: Net, work: Workspace, track: Track, slot: int) -> int:
         batch.states[slot] = item.state = allocate(work.states, track)
         records = work.states.records
         follow(net.moves, records, item.state, item.parent, item.decision, item.word, now.context)
+        if len(sentences.goals.records):
+            goals.note_progress(net, work.states, sentences, now, item.state)
         slot, now.states_left = slot + 1, now.states_left - 1
         if work.limits.by_precedent:
             precedents.note_step(work, track, item)
@@ -99,7 +103,7 @@ def take_batch(net: Net, work: Workspace, track: Track, slot: int) -> int:
 def expand_batch(net: Net, work: Workspace, track: Track, sentences: SentenceArrays) -> None:
     """Extend the derivations in the track's slots, which have been evaluated."""
     for slot in range(track.now.first_slot, track.now.end_slot):
-        _expand(net, work, track, slot, sentences.trie)
+        _expand(net, work, track, slot, sentences)
     _shift_words(net.words, net, work, track, sentences)
 
 
@@ -116,10 +120,10 @@ def _extend(track: Track, index: int, logprob: float, decision: int, trie: np.nd
 
 
 @kernel
-def _expand(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray) -> None:
+def _expand(net: Net, work: Workspace, track: Track, slot: int, sentences: SentenceArrays) -> None:
     now, words, index = track.now, work.words, work.batch.items[slot]
     item, first_shift = track.items[index], JOINS + net.moves.labels
-    for rank in range(best_options(net, work, track, slot, trie)):
+    for rank in range(best_options(net, work, track, slot, sentences)):
         logprob, decision = work.batch.options[rank].logprob, work.batch.options[rank].decision
         if logprob <= now.floor:
             break
@@ -134,7 +138,7 @@ def _expand(net: Net, work: Workspace, track: Track, slot: int, trie: np.ndarray
                     candidate.waiting += 1
                 continue
             arrives, decision = True, first_shift + max(candidate.tag, 0)
-        longer = _extend(track, index, logprob, decision, trie)
+        longer = _extend(track, index, logprob, decision, sentences.trie)
         if arrives:
             pruning.arrive(work.limits, track, longer)
         else:

@@ -40,7 +40,7 @@ def search(whole_net: Net, workspace: Workspace, batch: SentenceArrays) -> int:
             if stop != DONE or count + work.limits.batch_width > len(work.batch.slots):
                 continue
             status = _move_on(net, work, track, sentences)
-            stop = take_batch(net, work, track, count) if status == _READY else status
+            stop = take_batch(net, work, track, sentences, count) if status == _READY else status
             count, work.counters.blocked = track.now.end_slot, track.now.position
         evaluate(net, work, count)
         score_choices(net, work)

@@ -35,6 +35,22 @@ PRECEDENT = _record(first=_Float, gain=_Float)
 FINISHED = _record(logprob=_Float, sentence=_Int, start=_Int, end=_Int, node=_Int)
 # A node in a trie of derivations. The first nodes are the sentences' roots.
 NODE = _record(decision=np.int32, child=np.int32, sibling=np.int32)
+# The given spans over the same words, as in `derivation/spans.py`. Positions are rows of a batch.
+GOAL = _record(
+    end=_Int,
+    last_cut=_Int,
+    longer=_Int,  # the next goal with the same start, or NONE
+    longest_end=_Int,  # of those with the same start
+    table=_Int,  # its first row
+    all_due=_Int,
+)
+# How far the node on top of a state has got with the given spans.
+PROGRESS = _record(
+    end=np.int32,  # of its words so far
+    limit=np.int32,  # the furthest that its spine may end, for the sake of the nodes below
+    goal=np.int32,  # its spine's shortest that ends here or later, or NONE
+    due=np.int32,  # the labels that it, or a parent over the same words, has yet to provide
+)
 
 # The settings of a search, as in `decoding/settings.py`.
 LIMITS = _record(
@@ -100,6 +116,14 @@ ANY_WORD = -2  # the search stops at `shift`, before the choice of a tag
 EVERY_TAG = -3  # the search tries the unusual tags too
 
 
+class Goals(NamedTuple):
+    """The given spans of a batch."""
+
+    records: np.ndarray  # of GOAL
+    firsts: np.ndarray  # [row] -> the shortest that starts there, or NONE
+    tables: np.ndarray
+
+
 class SentenceArrays(NamedTuple):
     """`rows`, `given` and `contexts` have a row for each token, and for each sentence's end."""
 
@@ -109,7 +133,9 @@ class SentenceArrays(NamedTuple):
     given: np.ndarray
     contexts: np.ndarray  # an encoder's vectors, or summaries of the words before, or empty
     trie: np.ndarray  # if not empty, the only derivations to follow
+    goals: Goals
 
 
 NO_CONTEXTS = np.zeros((0, 0), np.float32)
 NO_TRIE = np.zeros(0, NODE)
+NO_GOALS = Goals(np.zeros(0, GOAL), np.zeros(0, np.int64), np.zeros((0, 0), np.int16))

@@ -39,6 +39,7 @@ class States(NamedTuple):
     scales: np.ndarray  # what 1 is worth in `rounded`, or 0 while it is not yet rounded
     cells: np.ndarray
     serials: np.ndarray  # [place, role matrix] -> that product's serial number, for the ring
+    progress: np.ndarray  # written only if there are given spans
 
 
 class Terms(NamedTuple):
@@ -159,6 +160,7 @@ def new_workspace(net: Net, width: int, tracks: int) -> Workspace:
             scales=aligned((tracks * places,)),
             cells=aligned((tracks * places, net.hidden if net.gated else 0)),
             serials=_integers(tracks * places, net.scores),
+            progress=np.zeros(tracks * places, records.PROGRESS),
         ),
         Terms(
             rows,
