@@ -9,11 +9,10 @@ import textwrap
 import time
 from pathlib import Path
 
-from tests.support.documents import docx, odt, pdf
-
 from gardenpath.io.formats import FORMATS
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
+from tests.support.documents import docx, odt, pdf
 
 START = "The ferry left at dawn, and Anna was late. She ran all the way down to the "
 END = ", where her brother stood waiting in the rain with the bags. Nobody spoke of it afterwards."
