@@ -5,6 +5,7 @@ import sys
 
 from gardenpath.cli.options.word_by_word import add_model_arguments, chosen_reader
 from gardenpath.errors import GardenpathError
+from gardenpath.files.reading import ending_of
 from gardenpath.io.writers.targets import STANDARD_OUTPUT, check_paths, open_output
 from gardenpath.model.storage import model_path
 from gardenpath.text.arguments import given_sentences
@@ -12,8 +13,9 @@ from gardenpath.text.arguments import given_sentences
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("sentences", nargs="+", metavar="SENTENCE", help="each in quotes; they stand side by side")
-    add("-o", "--output", default=STANDARD_OUTPUT, metavar="FILE", help="the HTML file to write")
+    add("sentences", nargs="+", metavar="SENTENCE", help="each in quotes; similar ones are lined up")
+    help = "the HTML file to write; one named *.svg gets only the figures"
+    add("-o", "--output", default=STANDARD_OUTPUT, metavar="FILE", help=help)
     add_model_arguments(parser)
 
 
@@ -27,4 +29,4 @@ def run(arguments: argparse.Namespace) -> None:
     sentences = given_sentences(arguments.sentences, None, reader.model.conventions)
     page = explore(reader, list(sentences))
     with open_output(arguments.output) as write:
-        write(str(page))
+        write(page.svg if ending_of(arguments.output) == ".svg" else str(page))

@@ -1,9 +1,7 @@
 """A partial tree as SVG, with its words on one line and its open nodes marked."""
 
-from html import escape
-
-from gardenpath.drawing.characters import columns
 from gardenpath.drawing.layout import Box, lay_out
+from gardenpath.incremental.explorer.marks import SOFT, element, moved, svg, text, width_of
 from gardenpath.trees.tree import Tree
 
 # In pixels.
@@ -25,48 +23,47 @@ def latest_rule(tree: Tree) -> str:
     return f"{phrases} → {' '.join(children)}" if phrases else " ".join(children)
 
 
-def draw(tree: Tree, finished: bool) -> str:
-    """A phrase above the last word is open. Its last branch is dashed: nodes may yet come there."""
-    boxes = lay_out(tree.children[0] if len(tree.children) == 1 else tree, _width, _GAP)
+def draw(tree: Tree, finished: bool, colour: str) -> tuple[str, int]:
+    """The picture and its width.
+
+    A phrase above the last word is open. Its last branch is dashed: nodes may yet come there.
+    """
+    boxes = lay_out(tree.children[0] if len(tree.children) == 1 else tree, width_of, _GAP)
     spine = [] if finished else [boxes[0]]
     while spine and spine[-1].children:
         spine.append(spine[-1].children[-1])
     unsettled = set(spine)
     tags_y = _y(boxes[-1])
-    branches: dict[bool, list[str]] = {False: [], True: []}
-    marks = []
+    branches = {False: "", True: ""}
+    pills = phrases = tags = words = ""
     for box in boxes:
         for child in box.children:
             drop = "" if child.children else f"V{tags_y - 12}"
             line = f"M{box.centre} {_y(box) + 6}L{child.centre} {_y(child) - 14}{drop}"
-            branches[child in unsettled].append(line)
+            branches[child in unsettled] += line
         if box.children and box in unsettled:
-            width = _width(box.label) + 6
-            corner = f'x="{box.centre - width // 2}" y="{_y(box) - 14}"'
-            marks.append(f'<rect class="open" {corner} width="{width}" height="19" rx="9"/>')
-        if box.children:
-            marks.append(_text(box.label, box, _y(box), "open" if box in unsettled else "phrase"))
+            width = width_of(box.label) + 6
+            left, top = box.centre - width // 2, _y(box) - 14
+            pills += element("rect", x=left, y=top, width=width, height=19, rx=9, fill=colour)
+            phrases += text(box.label, box.centre, _y(box), class_="open", fill="#fff")
+        elif box.children:
+            phrases += text(box.label, box.centre, _y(box))
     for box in sorted((box for box in boxes if box.word), key=lambda box: box.left):
-        marks.append(_text(box.label, box, tags_y, "tag"))
-        kind = "latest" if box in unsettled else "leaf"
-        marks.append(_text(box.word or "", box, tags_y + _WORD_DROP, kind))
-    width, height = boxes[0].width + 2 * _MARGIN, tags_y + _WORD_DROP + 8
-    return (
-        f'<svg class="tree" viewBox="{-_MARGIN} 0 {width} {height}" style="--width:{width}px" '
-        f'role="img" aria-label="{escape(str(tree))}">'
-        f'<path d="{"".join(branches[False])}"/>'
-        f'<path class="open" d="{"".join(branches[True])}"/>{"".join(marks)}</svg>'
+        tags += text(box.label, box.centre, tags_y)
+        latest = {"fill": colour, "font_weight": "bold"} if box in unsettled else {}
+        words += text(box.word or "", box.centre, tags_y + _WORD_DROP, **latest)
+    marks = (
+        element("path", d=branches[False], fill="none", stroke="#8c96a3"),
+        element("path", d=branches[True], fill="none", stroke=colour, stroke_dasharray="3 3"),
+        pills,
+        element("g", phrases, font_size=13, font_weight="bold"),
+        element("g", tags, font_size=11, fill=SOFT),
+        element("g", words, class_="leaves"),
     )
-
-
-def _width(text: str) -> int:
-    """A guess, as the font is the viewer's."""
-    return 4 + 7 * columns(text) + 3 * sum(letter.isupper() or letter in "mw" for letter in text)
+    width, height = boxes[0].width + 2 * _MARGIN, tags_y + _WORD_DROP + 8
+    about = {"class_": "tree", "role": "img", "aria_label": tree, "text_anchor": "middle"}
+    return svg(moved("".join(marks), _MARGIN, 0), width, height, **about), width
 
 
 def _y(box: Box) -> int:
     return 16 + box.depth * _LEVEL
-
-
-def _text(text: str, box: Box, y: int, kind: str) -> str:
-    return f'<text class="{kind}" x="{box.centre}" y="{y}">{escape(text)}</text>'

@@ -1,31 +1,31 @@
 "use strict";
 
-const sentences = [...document.querySelectorAll("section")].map((section) => ({
-  section,
-  words: [...section.querySelectorAll(".word")],
-  steps: [...section.querySelectorAll(".step")],
-  at: 0,
-}));
+const items = [...document.querySelectorAll("section")].map((section) => ({ section, at: 0 }));
+const columnOf = (element) => Number(element.dataset.column);
 
-function show(sentence, wanted) {
-  const { section, words, steps } = sentence;
-  const at = (sentence.at = Math.max(0, Math.min(wanted, words.length - 1)));
-  words.forEach((word, step) => {
-    word.classList.toggle("unread", step > at);
-    word.setAttribute("aria-current", step === at ? "step" : "false");
-    steps[step].hidden = step !== at;
-  });
-  for (const point of section.querySelectorAll("[data-step]")) {
-    point.classList.toggle("unread", Number(point.dataset.step) > at);
+function show(item, wanted) {
+  const { section } = item;
+  const at = (item.at = Math.max(0, Math.min(wanted, section.dataset.columns - 1)));
+  for (const mark of section.querySelectorAll(".word, .point")) {
+    mark.classList.toggle("unread", columnOf(mark) > at);
+    mark.setAttribute("aria-current", mark.matches(".word") && columnOf(mark) === at ? "step" : "false");
   }
-  section.querySelector(".cursor").setAttribute("x", `${(100 * at) / words.length}%`);
-  const strip = section.querySelector(".strip");
-  strip.scrollLeft = words[at].offsetLeft - strip.clientWidth / 2;
+  // A condition that has no word in this column stays at the word before.
+  for (const condition of section.querySelectorAll(".condition")) {
+    const steps = [...condition.querySelectorAll(".step")];
+    const latest = steps.findLast((step) => columnOf(step) <= at);
+    for (const step of steps) step.hidden = step !== latest;
+  }
 }
 
-// All the sentences move together, so a pair that has been lined up stays so.
 function move(distance) {
-  for (const sentence of sentences) show(sentence, sentence.at + distance);
+  for (const item of items) show(item, item.at + distance);
+}
+
+function save(picture, name) {
+  const file = new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
+  const link = document.createElement("a");
+  Object.assign(link, { href: URL.createObjectURL(file), download: `${name}.svg` }).click();
 }
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -33,7 +33,6 @@ const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 document.addEventListener("keydown", (event) => {
   if (!(event.key in KEYS) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  if (document.activeElement.matches(".word")) document.activeElement.blur();
   move(KEYS[event.key]);
 });
 
@@ -41,9 +40,16 @@ for (const button of document.querySelectorAll("[data-move]")) {
   button.addEventListener("click", () => move(Number(button.dataset.move)));
 }
 
-for (const sentence of sentences) {
-  sentence.words.forEach((word, step) => word.addEventListener("click", () => show(sentence, step)));
-  show(sentence, 0);
+for (const button of document.querySelectorAll("[data-save]")) {
+  const picture = button.closest("figure").querySelector("svg");
+  button.addEventListener("click", () => save(picture, button.dataset.save));
+}
+
+for (const item of items) {
+  for (const mark of item.section.querySelectorAll(".word, .point")) {
+    mark.addEventListener("click", () => show(item, columnOf(mark)));
+  }
+  show(item, 0);
 }
 
 // In a notebook, the frame grows with the page.

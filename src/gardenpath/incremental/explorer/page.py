@@ -1,14 +1,15 @@
 """The page itself. All of it is drawn here; its script only chooses the step that shows."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html import escape
 from importlib import resources
 
-from gardenpath.drawing.characters import columns, visible
 from gardenpath.errors import GardenpathError
-from gardenpath.incremental.explorer.drawing import draw, latest_rule
-from gardenpath.incremental.explorer.story import Analysis, Line, Step, Story, tell
+from gardenpath.incremental.explorer.alignment import items_of
+from gardenpath.incremental.explorer.drawing import draw
+from gardenpath.incremental.explorer.figure import Figure, Scales, figure_of
+from gardenpath.incremental.explorer.marks import as_text, colour_of, moved, percent, svg
+from gardenpath.incremental.explorer.story import Analysis, Step, Story, tell
 from gardenpath.incremental.reader import WordReader
 from gardenpath.text.cutting import Sentence
 
@@ -16,15 +17,15 @@ from gardenpath.text.cutting import Sentence
 MAX_TOKENS = 200
 MAX_SENTENCES = 50
 
-_MOST_DECADES = 6  # of the chart's scale
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_ABOUT = "The surprisal of each word, and the share of each rival analysis after it"
 
 
 class Page:
-    """It shows itself in a notebook, and `str(page)` is its HTML."""
+    """It shows itself in a notebook. `str(page)` is its HTML, and `page.svg` has its figures."""
 
-    def __init__(self, html: str) -> None:
-        self._html = html
+    def __init__(self, html: str, svg: str) -> None:
+        self._html, self.svg = html, svg
 
     def __str__(self) -> str:
         return self._html
@@ -47,18 +48,16 @@ def explore(reader: WordReader, sentences: Sequence[Sentence]) -> Page:
                 f"and the page takes sentences of 1 to {MAX_TOKENS}"
             )
     stories = [tell(reader, sentence) for sentence in sentences]
-    # The sentences share their scales, so that they can be compared by eye.
-    tallest = max(1.0, *(step.increment.surprisal for story in stories for step in story.steps))
-    least = max(min(min(story.lines[0].shares) for story in stories), 0.1**_MOST_DECADES)
-    decades = min(max(2, math.ceil(-math.log10(least))), _MOST_DECADES)
+    items, scales = items_of(stories), Scales.of(stories)
+    figures = [figure_of(conditions, scales) for conditions in items]
     folder = resources.files(__package__)
-    return Page(f"""<!DOCTYPE html>
+    html = f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<title>{_text(stories[0].text)}</title>
+<title>{as_text(stories[0].text)}</title>
 <style>{(folder / "page.css").read_text("utf-8")}</style>
 </head>
 <body>
@@ -66,124 +65,60 @@ def explore(reader: WordReader, sentences: Sequence[Sentence]) -> Page:
 <nav><button data-move="-1" aria-label="Previous word">←</button>
 <button data-move="1" aria-label="Next word">→</button></nav>
 <p>Click a word, or use the arrow keys.</p>
-<p class="key"><i class="syntactic"></i>syntactic <i class="lexical"></i>lexical surprisal
-<i class="node"></i>open node <span>gardenpath, beam {reader.settings.beam}</span></p>
+<p class="key"><i></i>open node <span>gardenpath, beam {reader.settings.beam}</span></p>
 </header>
-<main>{"".join(_section(story, tallest, decades) for story in stories)}</main>
+<main>{"".join(map(_section, items, figures))}</main>
 <script>{(folder / "page.js").read_text("utf-8")}</script>
 </body>
 </html>
-""")
+"""
+    return Page(html, _picture(figures))
 
 
-def _text(text: str) -> str:
-    return escape(visible(text))
+def _picture(figures: Sequence[Figure]) -> str:
+    content, height = "", 0
+    for figure in figures:
+        content += moved(figure.content, 0, height)
+        height += figure.height
+    width = max(figure.width for figure in figures)
+    return svg(content, width, height, role="img", aria_label=_ABOUT)
 
 
-def _percent(share: float) -> str:
-    if share > 0.995 and share < 1 - 1e-9:
-        return ">99%"
-    digits = max(0, -math.floor(math.log10(max(share, 1e-9))) - 1)
-    return f"{share:.{digits}%}" if share >= 1e-6 else "<0.0001%"
-
-
-def _section(story: Story, tallest: float, decades: int) -> str:
-    widest = max(columns(visible(step.token or "end")) for step in story.steps)
-    words = "".join(_word(step, tallest) for step in story.steps)
-    steps = "".join(_step(step, hidden=bool(number)) for number, step in enumerate(story.steps))
-    legend = "".join(
-        f'<li class="line{number}">{_name(line, story) if number else "wins in the end"}</li>'
-        for number, line in enumerate(story.lines)
-    )
-    return f"""
-<section style="--steps:{len(story.steps)};--letters:{min(widest, 12)}">
-<h1>{_text(story.text)}</h1>
-<div class="strip"><div class="plots">
-<p class="axis">surprisal (bits)</p><div class="words">{words}</div>
-<p class="axis">probability</p>{_chart(story, decades)}
-</div></div>
-<ul class="legend">{legend}</ul>
-{steps}
-</section>"""
-
-
-def _word(step: Step, tallest: float) -> str:
-    increment = step.increment
-    bars = "".join(
-        f'<i class="{kind}" style="--height:{value / tallest:.3f}"></i>'
-        for kind, value in (
-            ("lexical", increment.lexical_surprisal),
-            ("syntactic", increment.syntactic_surprisal),
-        )
-    )
-    kind = "end" if step.token is None else "unknown" if increment.unknown else "known"
-    word = _text(step.token or "end")
+def _section(conditions: Sequence[Story], figure: Figure) -> str:
+    parts = ""
+    for number, story in enumerate(conditions):
+        columns = [place for place, column in enumerate(figure.columns) if number in column]
+        title = f"<h2>{as_text(story.text)}</h2>" * (len(conditions) > 1)
+        steps = "".join(map(_step, story.steps, columns))
+        parts += f'<div class="condition">{title}{steps}</div>'
     return (
-        f'<button class="word" title="{word}"><small>{increment.surprisal:z.1f}</small>{bars}'
-        f'<span class="{kind}">{word}</span></button>'
+        f'<section data-columns="{len(figure.columns)}"><figure class="plots">{_picture([figure])}'
+        f'<button data-save="figure">Save as SVG</button></figure>{parts}</section>'
     )
 
 
-def _name(rival: Line, story: Story) -> str:
-    token = story.steps[rival.start].token
-    if token is None:
-        return "closes its phrases in another way"
-    return f"from <b>{_text(token)}</b>: {_text(latest_rule(rival.tree))}"
-
-
-def _chart(story: Story, decades: int) -> str:
-    count = len(story.steps)
-    marks = [f'<rect class="cursor" width="{100 / count:.3f}%" height="100%" rx="6"/>']
-    for decade in range(0, decades + 1, 1 + decades // 5):
-        y, label = _height(0.1**decade, decades), f"{0.1**decade:.{max(0, decade - 2)}%}"
-        marks.append(f'<line class="grid" x2="100%" y1="{y}" y2="{y}"/>')
-        marks.append(f'<text x="-6" y="{y}">{label}</text>')
-    for number, line in reversed(list(enumerate(story.lines))):
-        marks += (f'<g class="line{number}">', *_line(line, story.lines[0], decades), "</g>")
-    about = "The share of each rival analysis after each word, on a logarithmic scale"
-    return f'<svg class="chart" role="img" aria-label="{about}">{"".join(marks)}</svg>'
-
-
-def _height(share: float, decades: int) -> str:
-    return f"{8 + 84 * min(-math.log10(max(share, 1e-99)) / decades, 1):.1f}%"
-
-
-def _line(line: Line, winner: Line, decades: int) -> Iterator[str]:
-    """A rival sets out from the winner's line. A hollow point is below the scale, or is gone."""
-    shares = winner.shares[: line.start] + line.shares[line.start :]
-    points = [
-        (f"{100 * (step + 0.5) / len(shares):.2f}%", _height(share, decades))
-        for step, share in enumerate(shares)
-    ]
-    for step in range(line.start, len(shares)):
-        (x0, y0), (x, y), share = points[max(step - 1, 0)], points[step], shares[step]
-        hollow = ' class="below"' * (share < 0.1**decades)
-        title = escape(_percent(share)) if share else "out of the beam"
-        yield (
-            f'<g data-step="{step}"><line x1="{x0}" y1="{y0}" x2="{x}" y2="{y}"/>'
-            f'<circle cx="{x}" cy="{y}" r="4"{hollow}><title>{title}</title></circle></g>'
-        )
-        if not share:
-            return
-
-
-def _step(step: Step, hidden: bool) -> str:
+def _step(step: Step, column: int) -> str:
     increment = step.increment
-    subject = "The end" if step.token is None else f"<b>{_text(step.token)}</b>"
+    subject = "The end" if step.token is None else f"<b>{as_text(step.token)}</b>"
     spelled = ", with its spelling, as the model does not know it" * increment.unknown
-    cards = "".join(_card(analysis, step.token is None) for analysis in step.analyses)
+    cards, widths = zip(*(_card(each, step.token is None) for each in step.analyses), strict=True)
     return (
-        f'<div class="step"{" hidden" * hidden}><p>{subject} costs {increment.surprisal:z.1f} bits'
-        f"{spelled}. Reanalysis: {increment.reanalysis:.1f} bits.</p>"
-        f'<div class="cards">{cards}</div></div>'
+        f'<div class="step" data-column="{column}"{" hidden" * bool(column)}><p>{subject} costs '
+        f"{increment.surprisal:z.1f} bits{spelled}. "
+        f"Reanalysis: {increment.reanalysis:.1f} bits.</p>"
+        f'<div class="cards" style="--width:{max(widths)}px">{"".join(cards)}</div></div>'
     )
 
 
-def _card(analysis: Analysis, finished: bool) -> str:
+def _card(analysis: Analysis, finished: bool) -> tuple[str, int]:
     tree, share, rank, line = analysis
     note = "" if line != 0 else "wins" if finished else "wins in the end"
-    return (
-        f'<figure class="line{"" if line is None else line}" style="--share:{share:.1%}">'
-        f"<figcaption><b>{escape(_percent(share))}</b> {note}<small>rank {rank}</small>"
-        f"</figcaption><div>{draw(tree, finished)}</div></figure>"
+    picture, width = draw(tree, finished, colour_of(line))
+    card = (
+        f'<figure class="card{" winner" * (line == 0)}" '
+        f'style="--colour:{colour_of(line)};--share:{share:.1%}">'
+        f"<figcaption><b>{escape(percent(share))}</b> {note}<small>rank {rank}</small>"
+        '<button data-save="tree" aria-label="Save this tree as SVG">SVG</button>'
+        f"</figcaption><div>{picture}</div></figure>"
     )
+    return card, width
