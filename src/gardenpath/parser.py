@@ -29,7 +29,14 @@ from gardenpath.loading import load_model
 from gardenpath.model.model import Model
 from gardenpath.model.search_options import ReadingOptions, SearchOptions
 from gardenpath.model.storage import DEFAULT_MODEL
-from gardenpath.text.arguments import Tags, given_sentence, given_sentences
+from gardenpath.nodes.node import ROOT_LABEL
+from gardenpath.text.arguments import (
+    Tags,
+    given_documents,
+    given_sentence,
+    given_sentences,
+    warned_of_texts,
+)
 from gardenpath.text.cutting import Sentence, running_text, with_spans
 from gardenpath.text.spans import Spans, read_spans
 from gardenpath.trees.clean import clean_tree
@@ -46,6 +53,7 @@ class Options(SearchOptions, total=False):
     device: str
     threads: int
     strict: bool
+    root: str
 
 
 def load(model: StrPath = DEFAULT_MODEL) -> Parser:
@@ -87,8 +95,9 @@ class Parser:
         if isinstance(sentences, str):
             raise GardenpathError("parse_many takes many sentences: for a string, use parse_text")
         pipeline = open_pipeline(self, **_known(options, Options))
-        given = given_sentences(sentences, tags, self._model.conventions, spans)
-        return (best for best, *_ in pipeline.parses(given))
+        conventions = self._model.conventions
+        given = given_sentences(sentences, tags, conventions, spans)
+        return (parses[0] for parses in pipeline.parses(warned_of_texts(given, conventions)))
 
     def parse_text(
         self, document: str | Document, *, spans: Spans | None = None, **options: Unpack[Options]
@@ -97,20 +106,42 @@ class Parser:
 
         Here `spans` count characters of the text.
         """
-        written, conventions = () if spans is None else spans, self._model.conventions
+        if not isinstance(document, str | Document):
+            advice = "; for many, use parse_texts" * isinstance(document, Iterable)
+            kind = type(document).__name__
+            raise GardenpathError(f"parse_text takes a string, not {kind}{advice}")
+        sentences = self._sentences(document, spans, "the text")
+        pipeline = open_pipeline(self, **_known(options, Options))
+        return [parses[0] for parses in pipeline.parses(sentences)]
+
+    def parse_texts(
+        self,
+        documents: Iterable[str | Document | None],
+        *,
+        spans: Iterable[Spans | None] | None = None,
+        **options: Unpack[Options],
+    ) -> Iterator[list[Parse]]:
+        """`parse_text` of each document, in order. It reads a batch ahead of what it yields.
+
+        A missing value, as a column of a data frame may have, gives an empty list.
+        """
+        given = given_documents(documents, spans, Document)
+        pipeline = open_pipeline(self, **_known(options, Options))
+        return pipeline.documents(list(self._sentences(*each)) for each in given)
+
+    def _sentences(
+        self, document: str | Document, spans: Spans | None, name: str
+    ) -> Iterator[Sentence]:
+        conventions = self._model.conventions
         if isinstance(document, Document):
+            written = () if spans is None else spans
             given = read_spans(written, len(document.text), "character", document.where)
             plain = replace(document, prose=None, spans=given)  # so that offsets count in its text
-            found = sentences_of([plain], conventions)
-            sentences: Iterable[Sentence] = (sentence for sentence in found if sentence.tokens)
-        elif isinstance(document, str):
-            sentences = running_text([document], "the text", conventions)
-            if given := read_spans(written, len(document), "character", "the text"):
-                sentences = with_spans(sentences, given, document, "the text", conventions)
-        else:
-            raise GardenpathError(f"parse_text takes a string, not {type(document).__name__}")
-        pipeline = open_pipeline(self, **_known(options, Options))
-        return [best for best, *_ in pipeline.parses(sentences)]
+            return (sentence for sentence in sentences_of([plain], conventions) if sentence.tokens)
+        sentences = running_text([document], name, conventions)
+        if spans is not None and (given := read_spans(spans, len(document), "character", name)):
+            return with_spans(sentences, given, document, name, conventions)
+        return sentences
 
     def k_best(
         self,
@@ -138,6 +169,8 @@ class Parser:
             raise GardenpathError(
                 f"the tree has {length:,} tokens, and the limit is {MAX_TOKENS:,}"
             )
+        if isinstance(tree, Parse):  # its root may have any label
+            tree = Tree(ROOT_LABEL, tree.children)
         tree = clean_tree(tree, keep_function_tags=config.training.keep_function_tags)
         return engine_of(self, Settings.choose(config, precision=precision).precision).score(tree)
 
@@ -225,6 +258,7 @@ def open_pipeline(
     device: str = "cpu",
     threads: int = 1,
     strict: bool = False,
+    root: str = ROOT_LABEL,
     k_best: int = 1,
     **search: Unpack[SearchOptions],
 ) -> Pipeline:
@@ -247,4 +281,4 @@ def open_pipeline(
         search["margin"] = 0 if search.get("margin") is None else search["margin"]
     settings = Settings.choose(parser._model.config, k_best, **search)
     engine = engine_of(parser, settings.precision, device)
-    return Pipeline(engine, settings, reranker, threads, strict, passes)
+    return Pipeline(engine, settings, reranker, threads, strict, passes, root)

@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from gardenpath.kernels.beam.trees import FlatTrees
-from gardenpath.nodes.node import escape
-from gardenpath.trees.tree import Tree
+from gardenpath.nodes.node import ROOT_LABEL, escape
+from gardenpath.trees.columns import Columns
+from gardenpath.trees.tree import Tree, unflatten
 
 
 @dataclass(frozen=True)
@@ -76,31 +77,29 @@ class FoundTrees:
 
     def spans(self, number: int) -> list[tuple[str, int, int]]:
         """The (label, start, end) of each phrase, as `Tree.spans` gives them."""
-        return self._all_spans[self._span_starts[number] : self._span_starts[number + 1]]
+        _, _, labels, starts, ends = self.columns(number)
+        return list(zip(labels, starts, ends, strict=True))
+
+    def columns(self, number: int, root: str = ROOT_LABEL) -> Columns:
+        """They are copies, so a tree that is kept does not keep its batch."""
+        labels, starts, ends = self._all_spans
+        own = slice(self._span_starts[number], self._span_starts[number + 1])
+        words, labels = self._sentences[self._sentence[number]], labels[own]
+        labels[0] = root
+        return Columns(words, self.tags(number), labels, starts[own], ends[own])
 
     @cached_property
     def _all_tags(self) -> list[str]:
         return self._names.tags[self._tags].tolist()
 
     @cached_property
-    def _all_spans(self) -> list[tuple[str, int, int]]:
+    def _all_spans(self) -> tuple[list[str], list[int], list[int]]:
         first_words = np.repeat(self._word_starts[:-1], np.diff(self._span_starts))
-        names, starts, ends = self._spans.T
-        columns = self._names.labels[names], starts - first_words, ends - first_words
-        return list(zip(*(column.tolist() for column in columns), strict=True))
+        starts, ends = (self._spans[:, 1:].T - first_words).tolist()
+        return self._names.labels[self._spans[:, 0]].tolist(), starts, ends
 
     def tree(self, number: int) -> Tree:
-        words = self._sentences[self._sentence[number]]
-        unread = [Tree(tag, (word,)) for tag, word in zip(self.tags(number), words, strict=True)]
-        built: list[tuple[int, Tree]] = []  # from right to left, each with its first word
-        for label, start, end in reversed(self.spans(number)):
-            while len(unread) > start:
-                built.append((len(unread) - 1, unread.pop()))
-            children = []
-            while built and built[-1][0] < end:
-                children.append(built.pop()[1])
-            built.append((start, Tree(label, children)))
-        return built[0][1]
+        return unflatten(self.columns(number).flatten())
 
     def brackets(self) -> list[str]:
         """`str(tree)` of every tree."""

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from gardenpath.decoding.found_trees import FoundTrees
 from gardenpath.decoding.tags import StrangeTags
 from gardenpath.languages import Language
+from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.text.cutting import Sentence
+from gardenpath.trees.columns import Columns
 from gardenpath.trees.parse import EMPTY, FALLBACK, OK, Parse
-from gardenpath.trees.tree import Tree, flat_tree
 
 
 @dataclass
@@ -25,15 +26,14 @@ class ParsedBatch:
     def status(self, index: int) -> str:
         return OK if self.ranked[index] else FALLBACK if index in self.failures else EMPTY
 
-    def parses(self, index: int) -> list[Parse]:
+    def parses(self, index: int, root: str = ROOT_LABEL) -> list[Parse]:
         """A sentence's trees, best first. One that has none gets a flat tree."""
         sentence, trees = self.sentences[index], self.trees
-        found: list[tuple[Tree, float | None]]
-        found = [(trees.tree(number), trees.logprobs[number]) for number in self.ranked[index]]
+        about = sentence.text, sentence.offsets, self.language
         return [
-            Parse(tree, self.status(index), logprob, sentence.text, sentence.offsets, self.language)
-            for tree, logprob in found or [(flat_tree(sentence.tokens), None)]
-        ]
+            Parse(trees.columns(number, root), OK, trees.logprobs[number], *about)
+            for number in self.ranked[index]
+        ] or [Parse(Columns.unparsed(sentence.tokens, root), self.status(index), None, *about)]
 
     def before(self, index: int) -> ParsedBatch:
         """The part of the batch before its first failure, which is at `index`."""

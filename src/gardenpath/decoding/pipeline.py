@@ -1,8 +1,11 @@
 """From a stream of sentences to their trees: in batches, on threads, and in order."""
 
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice, repeat
+from operator import itemgetter
 from threading import Event
 from typing import Any, Protocol, TypeVar
 
@@ -16,6 +19,8 @@ from gardenpath.decoding.parsed_batch import ParsedBatch
 from gardenpath.decoding.settings import MAX_TOKENS, Settings
 from gardenpath.decoding.tags import StrangeTags, require_tags, tag_numbers
 from gardenpath.errors import GardenpathError, warn
+from gardenpath.nodes.labels import check_root
+from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.text.cutting import Sentence
 from gardenpath.threads import InOrder, check_threads
 from gardenpath.trees.parse import Parse
@@ -47,10 +52,12 @@ class Pipeline:
     threads: int = 1
     strict: bool = False  # stop at a sentence that would get a flat tree
     passes: Sequence[TreePass] = ()
+    root: str = ROOT_LABEL  # of what `parses` gives
     _warned_tags: set[str | None] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         check_threads(self.threads)
+        check_root(self.root, "root")
 
     @property
     def batch_tokens(self) -> int:
@@ -62,7 +69,21 @@ class Pipeline:
         batches: Iterator[ParsedBatch] = self.run(sentences)
         for parsed in batches:
             self.warn(parsed.failures.values(), parsed.strange_tags)
-            yield from map(parsed.parses, range(len(parsed.sentences)))
+            yield from map(parsed.parses, range(len(parsed.sentences)), repeat(self.root))
+
+    def documents(self, documents: Iterable[list[Sentence]]) -> Iterator[list[Parse]]:
+        """The best trees of each document's sentences. A batch may span many documents."""
+        counts: deque[int] = deque()
+
+        def sentences() -> Iterator[Sentence]:
+            for document in documents:
+                counts.append(len(document))
+                yield from document or [Sentence([], "")]  # so that empty ones fill batches too
+
+        best = map(itemgetter(0), self.parses(sentences()))
+        for first in best:
+            count = counts.popleft()
+            yield [first, *islice(best, count - 1)] if count else []
 
     def run(self, items: Iterable[Sentence | Mark]) -> Generator[ParsedBatch | Mark, None, None]:
         """A mark, which is anything but a sentence, ends a batch and comes out in its place."""

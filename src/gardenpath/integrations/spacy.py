@@ -27,9 +27,10 @@ from gardenpath.integrations.spacy_attributes import (
     NonConstituentException,
     add_attributes,
     store_trees,
+    word_places,
 )
 from gardenpath.model.search_options import SEARCH_OPTIONS
-from gardenpath.trees.parse import OK
+from gardenpath.trees.parse import OK, Parse
 
 if TYPE_CHECKING:
     from gardenpath.parser import Parser
@@ -125,24 +126,19 @@ class Component:
                     self._on_error(self.name, self, [doc], error)
 
     def _parsed(self, batch: list[Doc]) -> Iterator[Doc]:
+        # A `Token` is costly to make, so its attributes are read and written as arrays.
         sentences = [self._sentences(doc) for doc in batch]
-        words = (
-            [token.text for token in sentence if not token.is_space]
-            for of_doc in sentences
-            for sentence in of_doc
-        )
+        places = list(map(word_places, batch, sentences))
+        words = chain.from_iterable(map(_words, batch, places))
         spans = None
         if self._keep_entities:
             spans = chain.from_iterable(list(map(_entities, batch, sentences)))
         parses = self._parser.parse_many(words, spans=spans, **self._options)
-        for doc, of_doc in zip(batch, sentences, strict=True):
-            parsed = list(zip(of_doc, islice(parses, len(of_doc)), strict=True))
-            store_trees(doc, parsed)
-            for sentence, parse in parsed:
-                if parse.status == OK and not self._disable_tagger:
-                    tokens = (token for token in sentence if not token.is_space)
-                    for token, (_, tag) in zip(tokens, parse.pos(), strict=True):
-                        token.tag_ = tag
+        for doc, its_sentences, its_places in zip(batch, sentences, places, strict=True):
+            its_parses = list(islice(parses, len(its_sentences)))
+            store_trees(doc, list(zip(its_sentences, its_parses, strict=True)))
+            if not self._disable_tagger:
+                _set_tags(doc, its_places, its_parses)
             yield doc
 
     def _sentences(self, doc: Doc) -> list[Span]:
@@ -152,7 +148,7 @@ class Component:
             from gardenpath.text.sentences import split_sentences
 
             found = split_sentences([doc.text], model_of(self._parser).conventions)
-            characters = [token.idx for token in doc]
+            characters = doc.to_array("IDX").tolist()
             starts = {0, *(bisect_left(characters, s.start) for s in islice(found, 1, None))}
             if self._keep_entities:
                 starts -= {i for entity in doc.ents for i in range(entity.start + 1, entity.end)}
@@ -172,6 +168,19 @@ class Component:
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         self._parser = gardenpath.load(Path(path, _MODEL_FILE))
         return self
+
+
+def _words(doc: Doc, places: list[list[int]]) -> list[list[str]]:
+    texts = list(map(doc.vocab.strings.__getitem__, doc.to_array("ORTH").tolist()))
+    return [[texts[i] for i in sentence] for sentence in places]
+
+
+def _set_tags(doc: Doc, places: list[list[int]], parses: list[Parse]) -> None:
+    tags, number = doc.to_array("TAG"), doc.vocab.strings.add
+    for sentence, parse in zip(places, parses, strict=True):
+        if parse.status == OK:
+            tags[sentence] = [number(tag) for _, tag in parse.pos()]
+    doc.from_array(["TAG"], tags)
 
 
 def _entities(doc: Doc, sentences: list[Span]) -> list[list[tuple[int, int]]]:

@@ -9,7 +9,7 @@ checksum of the tokens that were parsed.
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -41,12 +41,19 @@ def add_attributes() -> None:
         Token.set_extension(getter.__name__, getter=getter, force=True)
 
 
-def store_trees(doc: Doc, parsed: Iterable[tuple[Span, Tree]]) -> None:
+def word_places(doc: Doc, sentences: Iterable[Span]) -> list[list[int]]:
+    """The positions of each sentence's tokens, less the white space."""
+    is_space = doc.to_array("IS_SPACE").tolist()
+    return [[i for i in range(span.start, span.end) if not is_space[i]] for span in sentences]
+
+
+def store_trees(doc: Doc, parsed: Sequence[tuple[Span, Tree]]) -> None:
     """Each tree is over its sentence's tokens, less the white space."""
-    spans = []
-    for sentence, tree in parsed:
-        words = [token.i for token in sentence if not token.is_space]
-        spans.append(Span(doc, sentence.start, sentence.end, ROOT_LABEL, kb_id=_checksum(sentence)))
+    spans, lengths = [], doc.to_array("LENGTH").tolist()
+    places = word_places(doc, (sentence for sentence, _ in parsed))
+    for (sentence, tree), words in zip(parsed, places, strict=True):
+        checksum = _checksum(lengths[sentence.start : sentence.end])
+        spans.append(Span(doc, sentence.start, sentence.end, ROOT_LABEL, kb_id=checksum))
         spans += [
             Span(doc, words[start], words[end - 1] + 1, label)
             for label, start, end in tree.spans()[1:]
@@ -54,10 +61,9 @@ def store_trees(doc: Doc, parsed: Iterable[tuple[Span, Tree]]) -> None:
     doc.spans[SPANS_KEY] = spans
 
 
-def _checksum(sentence: Span) -> str:
-    """Short, as spaCy keeps every string for good."""
-    lengths = " ".join(str(len(token)) for token in sentence)
-    return f"{zlib.crc32(lengths.encode()) & 0xFFFF:04x}"
+def _checksum(lengths: Iterable[int]) -> str:
+    """Of the lengths of a sentence's tokens. It is short, as spaCy keeps every string for good."""
+    return f"{zlib.crc32(' '.join(map(str, lengths)).encode()) & 0xFFFF:04x}"
 
 
 def labels(piece: Span | Token) -> tuple[str, ...]:
@@ -157,7 +163,7 @@ def _stored_spans(doc: Doc, group: SpanGroup) -> list[Span]:
     for span in spans:
         now = doc[span.start : span.end]
         moved = (now.start_char, now.end_char) != (span.start_char, span.end_char)
-        if moved or (span.kb_id and span.kb_id_ != _checksum(now)):
+        if moved or (span.kb_id and span.kb_id_ != _checksum(map(len, now))):
             raise GardenpathError(_RETOKENIZED)
     return spans
 

@@ -1,29 +1,24 @@
 """The nodes of a tree, each with its place in the sentence and its head word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Generic
+from dataclasses import dataclass
+from typing import Any
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import StrPath
 from gardenpath.nodes.heads import HeadRules, fitting_rules, lexical_head, no_rules_for
-from gardenpath.nodes.labels import is_wrapper
-from gardenpath.nodes.node import N, Node, walk
+from gardenpath.nodes.node import FlatTree, N, Node
+from gardenpath.nodes.places import Outline, PlacedNode
 
 
-@dataclass(frozen=True)
-class Constituent(Generic[N]):
-    """Ends are exclusive. Character offsets are None unless the sentence came as a string."""
-
-    label: str
-    text: str
-    start: int
-    end: int
-    start_char: int | None
-    end_char: int | None
+@dataclass(frozen=True, eq=False)
+class Constituent(PlacedNode[N]):
     head: str | None  # None if no head rules fit the tree
     head_index: int | None
-    tree: N = field(repr=False, hash=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as plain values, with the subtree as its brackets."""
+        return self._fields() | {"tree": self._outline.brackets(self._number)}
 
 
 def head_word(tree: Node, head_rules: StrPath | None) -> str:
@@ -33,27 +28,27 @@ def head_word(tree: Node, head_rules: StrPath | None) -> str:
 
 
 def find_constituents(
-    tree: N, labels: Sequence[str], head_rules: StrPath | None
+    tree: N, labels: Sequence[str], head_rules: StrPath | None, with_root: bool
 ) -> list[Constituent[N]]:
+    """Without `labels`, these are the phrases, and `with_root` says if the root is one."""
     if not all(isinstance(label, str) for label in labels):
         raise GardenpathError('give each label as a string, as in constituents("NP", "PP")')
-    words, rules = tree.leaves(), fitting_rules(tree, head_rules)
+    outline, words, rules = Outline(tree), tree.leaves(), fitting_rules(tree, head_rules)
+    # `NP` is also the label of `NP-SBJ` and `NP=2`.
+    prefixes = tuple(label + mark for label in labels for mark in "-=;")
     found = []
-    for node, start, end, head in _placed_nodes(tree, rules):
+    for number, (label, start, end, head) in enumerate(_places(outline.flat, len(words), rules)):
         if labels:
-            wanted = any(_has_label(node, label) for label in labels)
+            wanted = label in labels or label.startswith(prefixes)
         else:
-            wanted = not node.is_tag and not (node is tree and is_wrapper(node.label))
-        if wanted:
+            wanted = not isinstance(outline.flat[number][1], str) and (number > 0 or with_root)
+        if wanted and start < end:
             text, first, last = _typed(tree, start, end) or (" ".join(words[start:end]), None, None)
             word, index = (words[head], head) if rules else (None, None)
-            found.append(Constituent(node.label, text, start, end, first, last, word, index, node))
+            found.append(
+                Constituent(outline, number, label, text, start, end, first, last, word, index)
+            )
     return found
-
-
-def _has_label(node: Node, label: str) -> bool:
-    """`NP` is also the label of `NP-SBJ` and `NP=2`."""
-    return node.label == label or node.label.startswith((f"{label}-", f"{label}=", f"{label};"))
 
 
 def _typed(tree: Node, start: int, end: int) -> tuple[str, int, int] | None:
@@ -64,26 +59,20 @@ def _typed(tree: Node, start: int, end: int) -> tuple[str, int, int] | None:
     return text[first - origin : last - origin], first, last
 
 
-def _placed_nodes(tree: N, rules: HeadRules | None) -> list[tuple[N, int, int, int]]:
-    """(node, start, end, head word) of each node that has a word, parents first."""
-    placed: list[tuple[N, int, int, int]] = []
-    unclosed: list[int] = []
-    children: list[list[tuple[str, int]]] = [[]]  # of each unclosed node: labels and head words
-    position = 0
-    for node, opening in walk(tree):
-        if node.is_tag:
-            placed.append((node, position, position + 1, position))
-            children[-1].append((node.label, position))
-            position += 1
-        elif opening:
-            unclosed.append(len(placed))
-            placed.append((node, position, position, position))
-            children.append([])
+def _places(flat: FlatTree, words: int, rules: HeadRules | None) -> list[tuple[str, int, int, int]]:
+    """The label, start, end and head word of each node."""
+    places = []
+    orphans: list[tuple[str, int, int, int]] = []  # those whose parent is to come, last first
+    start = words
+    for label, content in reversed(flat):
+        if isinstance(content, str):
+            start -= 1
+            place = (label, start, start + 1, start)
         else:
-            index, its_children = unclosed.pop(), children.pop()
-            if its_children:
-                labels, heads = zip(*its_children, strict=True)
-                head = heads[rules.head_index(node.label, labels) if rules else 0]
-                placed[index] = (node, placed[index][1], position, head)
-                children[-1].append((node.label, head))
-    return [entry for entry in placed if entry[1] < entry[2]]
+            children = [child for _ in range(content) if (child := orphans.pop())[1] < child[2]]
+            labels, _, ends, heads = zip(*children or [("", start, start, start)], strict=True)
+            head = heads[rules.head_index(label, labels) if rules and children else 0]
+            place = (label, start, ends[-1], head)
+        places.append(place)
+        orphans.append(place)
+    return places[::-1]

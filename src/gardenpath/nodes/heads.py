@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -76,6 +76,10 @@ class HeadRules:
 
     def head_index(self, label: str, child_labels: Sequence[str]) -> int:
         """Which of a phrase's children is its head."""
+        return 0 if len(child_labels) == 1 else self._head_index(label, tuple(child_labels))
+
+    @lru_cache(maxsize=1 << 14)  # noqa: B019 (there are few tables, and they are small)
+    def _head_index(self, label: str, child_labels: tuple[str, ...]) -> int:
         # A wanted label may be a whole tag with a hyphen in it, such as VB-P.
         children = [{child, category(child)} for child in child_labels]
         head = self._by_rules(label, children)

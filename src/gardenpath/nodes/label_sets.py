@@ -47,10 +47,8 @@ class LabelEvidence:
 
     @classmethod
     def of_tree(cls, tree: Node) -> "LabelEvidence":
-        tags, phrases = Counter[str](), Counter[str]()
-        for node in tree.subtrees():
-            (tags if node.is_tag else phrases)[node.label] += 1
-        return cls(tags, phrases)
+        tags = Counter(tag for _, tag in tree.pos())
+        return cls(tags, Counter(label for label, _, _ in tree.spans()))
 
     def language(self, margin: int = 0) -> str | None:
         """A bundled name or OTHER; None unless one side leads by more than `margin` nodes."""

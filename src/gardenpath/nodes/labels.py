@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from gardenpath.errors import GardenpathError
 from gardenpath.nodes.node import ROOT_LABEL
 
 EMPTY_TAG = "-NONE-"
@@ -42,3 +43,11 @@ def is_wrapper(label: str, *, inside: bool = False) -> bool:
     if inside:
         return label in _WRAPPER_LABELS
     return label.upper() in _WRAPPER_LABELS or label.upper() == "S1"
+
+
+def check_root(label: object, option: str) -> None:
+    """Refuse a label for the root that would break the brackets."""
+    if not isinstance(label, str) or re.search(r"[\s()]", label):
+        raise GardenpathError(
+            f"{option} takes a label without spaces or brackets, such as ROOT, not {label!r}"
+        )

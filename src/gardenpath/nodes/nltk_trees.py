@@ -3,7 +3,7 @@
 from typing import Any
 
 from gardenpath.errors import GardenpathError, missing_extra
-from gardenpath.nodes.node import UNKNOWN_TAG, N, Node, fold
+from gardenpath.nodes.node import UNKNOWN_TAG, N, Node, flatten
 
 try:
     import nltk
@@ -12,10 +12,11 @@ except ImportError:
 
 
 def to_nltk(tree: Node) -> nltk.Tree:
-    def copy(node: Node, children: list[nltk.Tree]) -> nltk.Tree:
-        return nltk.Tree(node.label, list(node.children) if node.is_tag else children)
-
-    return fold(tree, copy)
+    built: list[nltk.Tree] = []
+    for label, content in reversed(flatten(tree)):
+        children = [content] if isinstance(content, str) else [built.pop() for _ in range(content)]
+        built.append(nltk.Tree(label, children))
+    return built[0]
 
 
 def from_nltk(tree: nltk.Tree, kind: type[N]) -> N:

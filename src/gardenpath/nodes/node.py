@@ -68,6 +68,12 @@ class Node:
                 spans[index] = (node.label, spans[index][1], position)
         return spans
 
+    def _flatten(self) -> FlatTree:
+        return tuple(
+            (node.label, node.children[0] if node.is_tag else len(node.children))
+            for node in self.subtrees()
+        )
+
     def __str__(self) -> str:
         pieces = []
         for node, opening in walk(self):
@@ -124,7 +130,4 @@ FlatTree = tuple[tuple[str, str | int], ...]
 
 def flatten(tree: Node) -> FlatTree:
     """Each node's label with its word or its number of children, parents first."""
-    return tuple(
-        (node.label, node.children[0] if node.is_tag else len(node.children))
-        for node in tree.subtrees()
-    )
+    return tree._flatten()

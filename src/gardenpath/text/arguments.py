@@ -1,20 +1,27 @@
-"""Sentences as a Python caller gives them: strings, or lists of tokens, with any tags and spans."""
+"""Sentences and documents as a Python caller gives them, with any tags and spans."""
 
+import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat, zip_longest
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, repeat, starmap, zip_longest
+from numbers import Real
+from reprlib import repr as shortened
+from typing import Any, TypeVar
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.languages import PLAIN, Language
+from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, typed_sentence
+from gardenpath.text.sentences import split_sentences
 from gardenpath.text.spans import Spans, read_spans
 
 Tags = Sequence[str | None]
+T = TypeVar("T")
 
 _MISSING: Any = object()
 _SENTENCE_END = re.compile(r"""\w\w ?[.!?…]+["'”’)]*\s*$""")
+_INNER_END = re.compile(r"""[.!?…]["'”’)]*\s+[^\sa-z]""")
 _LONGEST_NAME = 4  # words
 
 
@@ -29,13 +36,75 @@ def given_sentences(
         yield given_sentence(sentence, its_tags, f"sentence {number}", conventions, its_spans)
 
 
-def _paired(sentences: Iterable[Any], lists: Iterable[Any] | None, of: str) -> Iterator[Any]:
+def warned_of_texts(sentences: Iterator[Sentence], conventions: Conventions) -> Iterator[Sentence]:
+    """The same sentences, with a warning about the first that is plainly several."""
+    for sentence in sentences:
+        if sentence.text and _is_several(sentence.text, conventions):
+            warn(
+                f"{sentence.where}: {shortened(sentence.text)} holds several sentences, but gets "
+                "one tree, as each string of parse_many does; for documents, use parse_texts"
+            )
+            yield sentence
+            break
+        yield sentence
+    yield from sentences
+
+
+def _is_several(text: str, conventions: Conventions) -> bool:
+    """Whether a stop ends a sentence before a capital, outside quotations and brackets."""
+    if not _INNER_END.search(text):
+        return False
+    for first, second in pairwise(split_sentences([text], conventions)):
+        before = simplify(text[: second.start])
+        is_closed = before.count('"') % 2 == 0 and before.count("(") <= before.count(")")
+        if is_closed and _SENTENCE_END.search(first.text) and not second.text[0].islower():
+            return True
+    return False
+
+
+def given_documents(
+    documents: Iterable[Any], spans: Iterable[Spans | None] | None, kind: type[T]
+) -> Iterator[tuple[str | T, Spans | None, str]]:
+    """Each string or `kind`, with its spans and its name. A missing one is an empty string."""
+    if isinstance(documents, str | kind):
+        raise GardenpathError("parse_texts takes many documents: for one, use parse_text")
+    if isinstance(documents, Mapping) or hasattr(type(documents), "columns"):  # it would give names
+        raise GardenpathError(
+            f"parse_texts takes documents, not a {type(documents).__name__}: "
+            'give one column, such as table["text"], or the values of a dictionary'
+        )
+    if not isinstance(documents, Iterable):
+        raise GardenpathError(f"parse_texts takes a list of strings, not {shortened(documents)}")
+
+    def checked(number: int, pair: tuple[Any, Any]) -> tuple[str | T, Spans | None, str]:
+        (document, its_spans), name = pair, f"document {number}"
+        if not isinstance(document, str | kind):
+            if not _is_missing(document):
+                raise GardenpathError(
+                    f"{name}: {shortened(document)} is no text; give a string, or None"
+                )
+            document = ""
+        return document, None if _is_missing(its_spans) else its_spans, name
+
+    return starmap(checked, enumerate(_paired(documents, spans, "spans", "document"), 1))
+
+
+def _is_missing(value: object) -> bool:
+    """Whether it is None, NaN, or pandas's NA or NaT."""
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return True
+    return isinstance(value, Real) and math.isnan(value)
+
+
+def _paired(
+    items: Iterable[Any], lists: Iterable[Any] | None, of: str, item: str = "sentence"
+) -> Iterator[Any]:
     if lists is None:
-        yield from zip(sentences, repeat(None))
+        yield from zip(items, repeat(None))
         return
-    for number, pair in enumerate(zip_longest(sentences, lists, fillvalue=_MISSING), 1):
+    for number, pair in enumerate(zip_longest(items, lists, fillvalue=_MISSING), 1):
         if pair[0] is _MISSING or pair[1] is _MISSING:
-            raise GardenpathError(f"sentence {number}: give one list of {of} for each sentence")
+            raise GardenpathError(f"{item} {number}: give one list of {of} for each {item}")
         yield pair
 
 

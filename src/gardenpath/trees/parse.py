@@ -1,19 +1,28 @@
 """A tree that the parser gave to a sentence, with what it knows of that sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from gardenpath.languages import Language
-from gardenpath.trees.tree import Tree
+from gardenpath.nodes.node import FlatTree
+from gardenpath.trees.columns import Columns
+from gardenpath.trees.tree import Tree, unflatten
 
 OK, EMPTY, FALLBACK = "ok", "empty", "fallback"
 
+_set = object.__setattr__
+
 
 class Parse(Tree):
-    """The root of a parsed sentence. It equals any `Tree` with the same labels and words."""
+    """The root of a parsed sentence. It equals any `Tree` with the same labels and words.
 
-    __slots__ = ("_language", "logprob", "offsets", "status", "text")
+    It keeps the tree as columns, and builds the nodes when `children` is first read.
+    """
 
+    __slots__ = ("_built", "_columns", "_language", "logprob", "offsets", "status", "text")
+
+    _columns: Columns
+    _built: list[Tree]  # empty until the nodes are built
     _language: Language | None  # of its model, for head rules
     status: str  # ok, empty or fallback
     logprob: float | None  # natural log; None unless the status is ok
@@ -22,20 +31,78 @@ class Parse(Tree):
 
     def __init__(
         self,
-        tree: Tree,
+        tree: Tree | Columns,
         status: str,
         logprob: float | None = None,
         text: str | None = None,
         offsets: Iterable[tuple[int, int]] | None = None,
         _language: Language | None = None,
     ) -> None:
-        super().__init__(tree.label, tree.children)
-        object.__setattr__(self, "_language", _language)
-        object.__setattr__(self, "status", status)
-        object.__setattr__(self, "logprob", logprob)
-        object.__setattr__(self, "text", text)
-        object.__setattr__(self, "offsets", None if offsets is None else tuple(offsets))
+        columns, built = (
+            (tree, []) if isinstance(tree, Columns) else (Columns.of_tree(tree), [tree])
+        )
+        _set(self, "_columns", columns)
+        _set(self, "_built", built)
+        _set(self, "_language", _language)
+        _set(self, "label", columns.labels[0])
+        _set(self, "status", status)
+        _set(self, "logprob", logprob)
+        _set(self, "text", text)
+        _set(self, "offsets", None if offsets is None else tuple(offsets))
+
+    @property
+    def children(self) -> tuple[Any, ...]:  # type: ignore[override]
+        if not self._built:  # threads may each append a tree, but all read the first
+            self._built.append(unflatten(self._flatten()))
+        return self._built[0].children
+
+    @property
+    def is_tag(self) -> bool:
+        return False
+
+    def leaves(self) -> list[str]:
+        return list(self._columns.words)
+
+    def pos(self) -> list[tuple[str, str]]:
+        return list(zip(self._columns.words, self._columns.tags, strict=True))
+
+    def spans(self) -> list[tuple[str, int, int]]:
+        _, _, labels, starts, ends = self._columns
+        return list(zip(labels, starts, ends, strict=True))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record of `--format json`, but with each span as a dictionary.
+
+        Parquet cannot hold a list of both strings and numbers.
+        """
+        words = self.leaves()
+        spans = self.spans() if words else []
+        record = {
+            "tokens": words,
+            "tags": list(self._columns.tags),
+            "tree": str(self) if words else None,
+            "spans": [{"label": label, "start": start, "end": end} for label, start, end in spans],
+            "logprob": self.logprob,
+            "status": self.status,
+        }
+        if self.offsets is not None:
+            record["offsets"] = [list(pair) for pair in self.offsets]
+        return record
+
+    def _flatten(self) -> FlatTree:
+        return self._columns.flatten()
+
+    def _is_wrapper(self) -> bool:
+        return True
+
+    def __str__(self) -> str:
+        return self._columns.brackets()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        tree = Tree(self.label, self.children)
-        return Parse, (tree, self.status, self.logprob, self.text, self.offsets, self._language)
+        about = self.status, self.logprob, self.text, self.offsets, self._language
+        return _unpickled, (tuple(self._columns), *about)
+
+
+def _unpickled(columns: Sequence[Any], *about: Any) -> Parse:
+    """Users' pickles name this function, so it keeps its name and its arguments."""
+    return Parse(Columns(*columns), *about)

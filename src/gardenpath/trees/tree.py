@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from gardenpath.files.reading import StrPath
 from gardenpath.nodes.constituents import Constituent, find_constituents, head_word
+from gardenpath.nodes.labels import is_wrapper
 from gardenpath.nodes.node import ROOT_LABEL, UNKNOWN_TAG, FlatTree, Node, flatten
 from gardenpath.trees.brackets import read_one
 
@@ -44,7 +45,7 @@ class Tree(Node):
         self, *labels: str, head_rules: StrPath | None = None
     ) -> list[Constituent[Tree]]:
         """The phrases, parents before their children; or the phrases and tags with these labels."""
-        return find_constituents(self, labels, head_rules)
+        return find_constituents(self, labels, head_rules, with_root=not self._is_wrapper())
 
     def head(self, *, head_rules: StrPath | None = None) -> str:
         """The lexical head: the word that is reached by following head children down."""
@@ -55,6 +56,9 @@ class Tree(Node):
         from gardenpath.tregex.pattern import as_pattern
 
         return as_pattern(pattern).search(self, every=every)
+
+    def _is_wrapper(self) -> bool:
+        return is_wrapper(self.label)
 
     def _repr_svg_(self) -> str:
         """What Jupyter shows."""

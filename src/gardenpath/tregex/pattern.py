@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import StrPath
 from gardenpath.nodes.heads import fitting_rules, no_rules_for, rules_at
 from gardenpath.nodes.node import Node
+from gardenpath.nodes.places import Outline, PlacedNode
 from gardenpath.tregex.matching import Matcher, TooManySteps, refuse_dotted
 from gardenpath.tregex.notation import read_pattern
 from gardenpath.tregex.syntax import dotted_names
@@ -18,22 +19,22 @@ from gardenpath.tregex.tree_arrays import TreeArrays
 from gardenpath.tregex.vocabulary import Vocabulary
 from gardenpath.tregex.wording import Wording
 
+_WORD = -1  # in place of a number, since an outline does not count words
 
-@dataclass(frozen=True)
-class Match:
-    """Ends are exclusive. Character offsets are None unless the sentence came as a string."""
 
-    label: str
-    text: str
-    start: int
-    end: int
-    start_char: int | None
-    end_char: int | None
-    tree: Any = field(repr=False, hash=False)  # a Tree, or a string: a word is a node too
-    named: Mapping[str, Match] = field(hash=False)
+@dataclass(frozen=True, eq=False)
+class Match(PlacedNode[Any]):
+    """A node that a pattern found. A word is a node too."""
+
+    named: Mapping[str, Match]
+
+    @property
+    def tree(self) -> Any:
+        """A `Tree`, or the string of a word."""
+        return self.label if self._number == _WORD else super().tree
 
     def __str__(self) -> str:
-        return str(self.tree)
+        return self.label if self._number == _WORD else self._outline.brackets(self._number)
 
 
 class Pattern:
@@ -69,16 +70,17 @@ class Pattern:
             raise GardenpathError(str(error)) from None
         if not found:
             return []
-        nodes: list[Any] = []
-        for subtree in tree.subtrees():
-            nodes += [subtree, *subtree.children] if subtree.is_tag else [subtree]
+        outline, words = Outline(tree), tree.leaves()
         typed = getattr(tree, "text", None), getattr(tree, "offsets", None)  # a Parse has them
-        wording = Wording(arrays, 0, tree.leaves(), *typed)
+        wording = Wording(arrays, 0, words, *typed)
 
         def match(node: int, named: Mapping[str, int]) -> Match:
-            label = nodes[node] if arrays.is_word[node] else nodes[node].label
             inner = {name: match(other, {}) for name, other in named.items()}
-            return Match(label, *wording.place(node), nodes[node], inner)
+            place = wording.place(node)
+            if arrays.is_word[node]:
+                return Match(outline, _WORD, words[place.start], *place, inner)
+            number = node - place.start  # less the words before it
+            return Match(outline, number, outline.flat[number][0], *place, inner)
 
         return [match(node, named) for node, named in found]
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from gardenpath.nodes.heads import HeadRules
 from gardenpath.nodes.labels import category
-from gardenpath.nodes.node import Node, escape
+from gardenpath.nodes.node import Node, escape, flatten
 from gardenpath.tregex.syntax import Labels
 from gardenpath.tregex.vocabulary import NONE, Piece, Vocabulary
 
@@ -49,17 +49,16 @@ class TreeArrays:
     def of_trees(cls, trees: Iterable[Node], vocabulary: Vocabulary) -> TreeArrays:
         pieces: list[Piece] = []
         for tree in trees:
-            pending = [(tree, 0)]  # each with the number of phrases that it ends
-            while pending:
-                node, ended = pending.pop()
-                label, children = escape(node.label), node.children
-                if node.is_tag or not children:
-                    word = escape(children[0]) if children else None
-                    pieces.append((label, word, ended + 1))
+            due = [0]  # for each node to come whose parent has come, the phrases that it ends
+            for label, content in flatten(tree):
+                ended = due.pop()
+                if isinstance(content, str):
+                    pieces.append((escape(label), escape(content), ended + 1))
+                elif content:
+                    pieces.append((escape(label), None, 0))
+                    due += [ended + 1] + [0] * (content - 1)
                 else:
-                    pieces.append((label, None, 0))
-                    pending.append((children[-1], ended + 1))
-                    pending.extend([(child, 0) for child in children[-2::-1]])
+                    pieces.append((escape(label), None, ended + 1))
         return cls(vocabulary, vocabulary.of_pieces(pieces))
 
     def __len__(self) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -18,6 +17,7 @@ from gardenpath.io.writers.pictures import stacked
 from gardenpath.io.writers.records import ROW_COLUMNS, Style
 from gardenpath.io.writers.tables import Row, is_table, open_table
 from gardenpath.io.writers.targets import Write, open_output
+from gardenpath.nodes.labels import check_root
 from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -56,10 +56,7 @@ class Writer:
     style: Style = Style()  # noqa: RUF009 (it is a tuple)
 
     def __post_init__(self) -> None:
-        if re.search(r"[\s()]", root := self.style.root):
-            raise GardenpathError(
-                f"--root takes a label without spaces or brackets, such as ROOT, not {root!r}"
-            )
+        check_root(self.style.root, "--root")
         if is_table(self.format) and self.style.alternatives:
             raise GardenpathError("a table has one tree a row: for --k-best, give --format json")
 
