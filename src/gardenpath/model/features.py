@@ -7,10 +7,11 @@ learned from the treebank, so they serve any language.
 from __future__ import annotations
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from gardenpath.text.spelling import plain
 
@@ -80,8 +81,19 @@ def _shared(options: Iterable[list[str]], min_types: int) -> tuple[str, ...]:
     return tuple(sorted(option for option, count in counts.items() if count >= min_types))
 
 
-def _first_known(options: list[str], ids: Mapping[str, int]) -> int:
-    return next(filter(None, map(ids.get, options)), 0)  # these are numbered from 1
+def _longest_ending(key: str, letters: int, ids: Mapping[str, int]) -> int:
+    """The number of the first of `_suffixes` that has one, or else that of "", or else 0."""
+    ending = key[1:][-letters:]
+    while ending and ending not in ids:
+        ending = ending[1:]
+    return ids.get(ending, 0)
+
+
+def _longest_stem(key: str, letters: int, ids: Mapping[str, int]) -> int:
+    stem = key[:letters]
+    while stem and stem not in ids:
+        stem = stem[:-1]
+    return ids.get(stem, 0)
 
 
 def _numbered(names: tuple[str, ...], start: int) -> dict[str, int]:
@@ -90,6 +102,14 @@ def _numbered(names: tuple[str, ...], start: int) -> dict[str, int]:
 
 def key_of(token: str, fold_case: bool) -> str:
     return plain(token).lower() if fold_case else plain(token)
+
+
+class _Ids(NamedTuple):
+    words: dict[str, int]
+    forms: dict[str, dict[str, int]]  # [shape][suffix]
+    suffixes: dict[str, int]
+    stems: dict[str, int]
+    stem_letters: int  # in the longest
 
 
 @dataclass(frozen=True)
@@ -125,21 +145,26 @@ class Features:
         return dict(zip(FEATURES, (*(n + 1 for n in named), END_OF_SENTENCE + 1), strict=True))
 
     @cached_property
-    def _ids(self) -> tuple[dict[str, int], ...]:
-        others = (self.forms, self.suffixes, self.stems)
-        return _numbered(self.words, 0), *(_numbered(names, 1) for names in others)
+    def _ids(self) -> _Ids:
+        forms: dict[str, dict[str, int]] = defaultdict(dict)
+        for number, form in enumerate(self.forms, 1):
+            kinds, _, suffix = form.rpartition(" ")
+            forms[kinds][suffix] = number
+        suffixes, stems = _numbered(self.suffixes, 1), _numbered(self.stems, 1)
+        stem_letters = min(_LONGEST_STEM, max(map(len, stems), default=0))
+        return _Ids(_numbered(self.words, 0), dict(forms), suffixes, stems, stem_letters)
 
     def row(self, token: str) -> tuple[int, ...]:
         """A token's value in each column. LISTED is the word's place in `words`, or -1."""
-        words, forms, suffixes, stems = self._ids
+        words, forms, suffixes, stems, stem_letters = self._ids
         token = plain(token)
         key = token.lower() if self.fold_case else token
         listed = words.get(key, -1)
         return (
             listed + 1 if listed < self.embedded else 0,
-            _first_known(_forms(key), forms),
-            _first_known(_suffixes(key, _SUFFIX_LETTERS), suffixes),
-            _first_known(_stems(key, _LONGEST_STEM), stems),
+            _longest_ending(key, _FORM_LETTERS, forms.get(shape(key), {})),
+            _longest_ending(key, _SUFFIX_LETTERS, suffixes),
+            _longest_stem(key, stem_letters, stems),
             casing(token) if self.fold_case else CASELESS,
             listed,
         )

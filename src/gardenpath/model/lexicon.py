@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -50,17 +50,27 @@ def group_starts(groups: np.ndarray, count: int) -> np.ndarray:
     return np.searchsorted(groups, np.arange(count + 1)).astype(np.int32)
 
 
+class _PackedRows(dict[str | None, bytes]):
+    """Each token's row as bytes. Starting afresh when it is full costs less than `lru_cache`."""
+
+    def __init__(self, features: Features) -> None:
+        self._row = features.row
+
+    def __missing__(self, token: str | None) -> bytes:
+        if len(self) >= _CACHED_TOKENS:
+            self.clear()
+        self[token] = packed = _ROW.pack(*(END_ROW if token is None else self._row(token)))
+        return packed
+
+
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     features: Features
     emissions: Emissions = field(default_factory=no_emissions)  # only the word model reads them
 
     @cached_property
-    def _packed_row(self) -> Callable[[str | None], bytes]:
-        row = self.features.row
-        return lru_cache(_CACHED_TOKENS)(
-            lambda token: _ROW.pack(*(END_ROW if token is None else row(token)))
-        )
+    def _packed_rows(self) -> _PackedRows:
+        return _PackedRows(self.features)
 
     def encode(self, sentences: Iterable[Iterable[str]]) -> np.ndarray:
         """A row of `Features.row` for each token, and END_ROW after each sentence."""
@@ -69,7 +79,7 @@ class Lexicon:
             tokens += sentence
             tokens.append(None)
         # Joining cached bytes runs no Python code for a token that has been seen.
-        packed = bytearray().join(map(self._packed_row, tokens))
+        packed = bytearray().join(map(self._packed_rows.__getitem__, tokens))
         return np.frombuffer(packed, np.int32).reshape(-1, COLUMNS)
 
     def __reduce__(self) -> tuple[type, tuple[Features, Emissions]]:
