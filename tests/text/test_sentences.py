@@ -10,6 +10,7 @@ from tree_strategies import seeded
 
 from benchmarks import segmentation
 from gardenpath.text import sentences
+from gardenpath.text.boundaries.learned import BoundaryModel, load_boundaries
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.sentences import LONGEST_SENTENCE, Segment, split_sentences
 from gardenpath.text.tokens.tokenizer import tokens_of
@@ -154,6 +155,22 @@ def test_where_chunks_are_cut_does_not_matter(text, cuts, longest):
     chunks = [text[start:end] for start, end in pairwise([0, *sorted(cuts), None])]
     with mock.patch.object(sentences, "LONGEST_SENTENCE", longest):
         assert split(*chunks) == split(*text) == split(text)
+
+
+@seeded
+@given(
+    st.lists(st.sampled_from([*FRAGMENTS, " owl.", " owl. The", " etc. A", "-\nco. ", " Mr. A"])),
+    st.sampled_from([9, LONGEST_SENTENCE]),
+)
+def test_the_short_cut_to_a_common_end_changes_nothing(fragments, longest):
+    with mock.patch.object(sentences, "LONGEST_SENTENCE", longest):
+        found = split(text := "".join(fragments))
+        with mock.patch.object(BoundaryModel, "common_end", return_value=0):
+            assert found == split(text)
+
+
+def test_the_short_cut_finds_a_common_end():
+    assert load_boundaries().common_end("We saw an owl. It left.", 0, 100) == 14
 
 
 def test_accuracy_on_masc_dev(shared):

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from tree_strategies import seeded
 
 from gardenpath.errors import GardenpathError
+from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.spelling import plain
-from gardenpath.text.tokens import penn as penn_tokens
 from gardenpath.text.tokens import tokenizer as tokens
+from gardenpath.text.tokens.offsets import Offsets
 from gardenpath.text.tokens.tokenizer import tokens_of
 
 MASC = Conventions()
@@ -114,6 +115,11 @@ def test_an_emoji_sequence_is_one_token(emoji):
     assert cut(f"hi{emoji}{emoji}!") == f"hi {emoji} {emoji} !"
 
 
+@pytest.mark.parametrize("around", ["", " ", "  ", "\u200b"])
+def test_an_invisible_space_parts_words(around):
+    assert tokens_of(f"{around}an old\u200bowl{around}", MASC)[0] == ["an", "old", "owl"]
+
+
 def test_conventions_change_the_cuts():
     text = "Al's far-off and/or near--by"
     assert cut(text, PENN) == "Al 's far-off and/or near -- by"
@@ -138,14 +144,33 @@ def test_typographic_marks_are_cut_as_plain_ones(text, conventions):
     assert tokens_of(curly, conventions)[1] == tokens_of(text, conventions)[1]
 
 
+WORDS = [
+    "dont",
+    "want",
+    "cannot",
+    "gonna",
+    "Al",
+    "'s",
+    "(12)",
+    "12",
+    "-LRB-",
+    "etc",
+    "vol",
+    "mailto",
+]
+wordy = st.lists(st.sampled_from([*WORDS, *"    \n\u200b\u0301.,:;()-—'@é"]), max_size=20)
+
+
 @seeded
-@given(texts, conventions)
-def test_the_short_cut_changes_nothing(text, conventions):
-    pattern = tokens._token_pattern(conventions)
-    slow = pattern.pattern.replace(penn_tokens._plain_word(conventions), "(?!)")
-    assert slow != pattern.pattern
-    expected = [match.span() for match in re.finditer(slow, text)]
-    assert [match.span() for match in pattern.finditer(text)] == expected
+@given(texts | wordy.map("".join), conventions)
+def test_the_short_cuts_change_nothing(text, conventions):
+    """The plain way matches one token at a time, and takes its offsets from the match."""
+    simple = simplify(text)
+    spans = [found.span() for found in tokens._token_pattern(conventions, False).finditer(simple)]
+    spans = tokens._with_unlisted_abbreviations(simple, spans)
+    found = tokens._tokens(text, simple, conventions)
+    assert found == [text[start:end] for start, end in spans]
+    assert list(Offsets(text, found, 7)) == [(start + 7, end + 7) for start, end in spans]
 
 
 @pytest.mark.parametrize(

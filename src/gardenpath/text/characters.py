@@ -33,6 +33,12 @@ def simplify(text: str) -> str:
     return _UNUSUAL.sub(lambda match: _stand_in(match[0]), text)
 
 
+def visible_part(text: str) -> tuple[int, int]:
+    """The start of the first token, and the end of the last."""
+    simple = simplify(text)
+    return len(simple) - len(simple.lstrip()), len(simple.rstrip())
+
+
 @lru_cache(maxsize=4096)
 def _stand_in(character: str) -> str:
     if character in _PLAIN_FORMS:

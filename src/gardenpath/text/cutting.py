@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from gardenpath.text.characters import visible_part
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.running import legible, numbered_segments
 from gardenpath.text.spans import GivenSpan, on_tokens
@@ -37,16 +38,14 @@ class Sentence(NamedTuple):
 
 def typed_sentence(text: str, where: str, conventions: Conventions) -> Sentence:
     """One sentence as a person typed it."""
-    tokens, offsets = tokens_of(legible(text), conventions)
-    typed = text[offsets[0][0] : offsets[-1][1]] if offsets else ""
-    return Sentence(tokens, where, None, typed, offsets)
+    tokens, offsets = tokens_of(shown := legible(text), conventions)
+    start, end = visible_part(shown)
+    return Sentence(tokens, where, None, text[start:end], offsets)
 
 
 def running_text(blocks: Iterable[str], name: str, conventions: Conventions) -> Iterator[Sentence]:
-    for (text, first, offsets, tokens), line in numbered_segments(blocks, conventions):
-        if offsets:
-            typed = text[offsets[0][0] - first : offsets[-1][1] - first]
-            yield Sentence(tokens, f"{name}, line {line}", None, typed, offsets)
+    for (text, _, offsets, tokens), line in numbered_segments(blocks, conventions):
+        yield Sentence(tokens, f"{name}, line {line}", None, text, offsets)
 
 
 def with_spans(

@@ -37,11 +37,7 @@ def numbered_segments(
     """Each sentence, with the line on which it starts."""
     lines, number = _Lines(blocks), 1
     while not lines.ended:
-        start = lines.position
-        for segment in split_sentences(lines.until_pause(conventions), conventions):
-            if start:
-                offsets = [(first + start, end + start) for first, end in segment.offsets]
-                segment = Segment(segment.text, segment.start + start, offsets, segment.tokens)
+        for segment in split_sentences(lines.until_pause(conventions), conventions, lines.position):
             while lines.ends and lines.ends[0] <= segment.start:
                 lines.ends.popleft()
                 number += 1

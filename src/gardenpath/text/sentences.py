@@ -1,7 +1,7 @@
 """Find the sentences of a stream of text, in bounded memory and linear time."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gardenpath.text.boundaries.candidates import CONTEXT
@@ -23,14 +23,19 @@ class Segment(NamedTuple):
 
     text: str
     start: int
-    offsets: list[Span]
+    offsets: Sequence[Span]
     tokens: list[str]
 
 
-def split_sentences(chunks: Iterable[str], conventions: Conventions) -> Iterator[Segment]:
-    """The sentences of the text that the chunks add up to, wherever the chunks were cut."""
+def split_sentences(
+    chunks: Iterable[str], conventions: Conventions, start: int = 0
+) -> Iterator[Segment]:
+    """The sentences of the text that the chunks add up to, wherever the chunks were cut.
+
+    `start` is the offset of that text.
+    """
     held: list[str] = []
-    held_start = held_length = done = 0
+    held_start, held_length, done = start, 0, 0
     for piece, ends_paragraph in _paragraph_pieces([chunks] if isinstance(chunks, str) else chunks):
         held.append(piece)
         held_length += len(piece)
@@ -73,8 +78,9 @@ def _segments(
         if start >= undecided:
             return start
         limit = start + LONGEST_SENTENCE
-        found = boundaries.sentence_end(simple, start, limit)
-        end = found.end if found else _last_break(simple, start, limit)
+        if not (end := boundaries.common_end(simple, start, limit)):
+            found = boundaries.sentence_end(simple, start, limit)
+            end = found.end if found else _last_break(simple, start, limit)
         sentence = simple[start:end].rstrip()
         typed = text[start : start + len(sentence)]
         tokens, offsets = cut_sentence(typed, sentence, text_start + start, conventions)

@@ -1,7 +1,7 @@
 """A tree that the parser gave to a sentence, with what it knows of that sentence."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
 from gardenpath.languages import Language
 from gardenpath.nodes.node import FlatTree
@@ -19,15 +19,15 @@ class Parse(Tree):
     It keeps the tree as columns, and builds the nodes when `children` is first read.
     """
 
-    __slots__ = ("_built", "_columns", "_language", "logprob", "offsets", "status", "text")
+    __slots__ = ("_built", "_columns", "_language", "_offsets", "logprob", "status", "text")
 
     _columns: Columns
     _built: list[Tree]  # empty until the nodes are built
     _language: Language | None  # of its model, for head rules
+    _offsets: Sequence[tuple[int, int]] | None  # they too may be found on first use
     status: str  # ok, empty or fallback
     logprob: float | None  # natural log; None unless the status is ok
     text: str | None  # as typed, from the first token to the last; None if it came as tokens
-    offsets: tuple[tuple[int, int], ...] | None  # of each token, in the string that was given
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Parse(Tree):
         status: str,
         logprob: float | None = None,
         text: str | None = None,
-        offsets: Iterable[tuple[int, int]] | None = None,
+        offsets: Sequence[tuple[int, int]] | None = None,
         _language: Language | None = None,
     ) -> None:
         columns, built = (
@@ -48,7 +48,14 @@ class Parse(Tree):
         _set(self, "status", status)
         _set(self, "logprob", logprob)
         _set(self, "text", text)
-        _set(self, "offsets", None if offsets is None else tuple(offsets))
+        _set(self, "_offsets", offsets)
+
+    @property
+    def offsets(self) -> tuple[tuple[int, int], ...] | None:
+        """Of each token, in the string that was given."""
+        if not isinstance(self._offsets, tuple | None):
+            _set(self, "_offsets", tuple(self._offsets))
+        return cast("tuple[tuple[int, int], ...] | None", self._offsets)
 
     @property
     def children(self) -> tuple[Any, ...]:  # type: ignore[override]

@@ -148,7 +148,7 @@ def _json(
         record["logprob"] = found.logprobs[numbers[0]] if numbers else None
         record["status"] = parsed.status(index)
         if sentence.offsets is not None:
-            record["offsets"] = sentence.offsets
+            record["offsets"] = list(sentence.offsets)
         if alternatives:
             record["span_shares"] = _shares(parsed, index)
             record["alternatives"] = [

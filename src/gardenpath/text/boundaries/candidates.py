@@ -30,6 +30,11 @@ _PLACE = re.compile(
     rf"""|(?<=[{_WIDE_STOPS}])([{_WIDE_STOPS}]*[」』）]*(?:["')]{{1,3}}(?=\s|\Z))?)"""
     r"|(?:(?<=\r)\n?+|(?<=\n))(?!\s*+[a-z]++[\s,]))"  # most line ends in wrapped prose stop here
 )
+# A sentence's first place, if it is a full stop after a small letter, and is followed by
+# a capital or by nothing. No bracket is open.
+COMMON_PLACE = re.compile(
+    rf"[^{_STOPS}{_WIDE_STOPS}\r\n(]++(?<=[a-z])\.(?= {{1,2}}[A-Z]|[\r\n]{{0,4}}\Z)"
+)
 # The gap, and the rest of the line after it. Mail quotes a wrapped paragraph with > on each line.
 _AHEAD = re.compile(r"([^\S\r\n]*+(?:[\r\n][\s>]*+)?)([^\r\n]*)")
 _CONTINUATION = re.compile(r"""[,;:!?)\]}]|\.(?![.\w])|["']+\s*\Z""")

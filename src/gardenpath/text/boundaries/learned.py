@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from gardenpath.text.boundaries.candidates import Candidate, candidates
+from gardenpath.text.boundaries.candidates import COMMON_PLACE, CONTEXT, Candidate, candidates
 from gardenpath.text.boundaries.features import Usage, features_of
 from gardenpath.text.boundaries.plain import PlainBoundaries
-from gardenpath.text.boundaries.plain_cases import plain_verdict
+from gardenpath.text.boundaries.plain_cases import is_whole_word, plain_verdict
 from gardenpath.text.conventions import Conventions
 
 ENGLISH = Path(__file__).with_name("english.json")
@@ -39,6 +39,13 @@ class BoundaryModel:
             if self.accepts(features_of(candidate, self.usages)) if ends is None else ends:
                 return candidate
         return None
+
+    def common_end(self, text: str, start: int, limit: int) -> int:
+        """A short cut to the end that `sentence_end` finds for most sentences, or else 0."""
+        if not (place := COMMON_PLACE.match(text, start)) or (end := place.end()) >= limit:
+            return 0
+        word = text[max(start, end - 1 - CONTEXT) : end - 1].rsplit(None, 1)[-1]
+        return end if is_whole_word(word, self.usages) else 0
 
     def accepts(self, found: Iterable[str]) -> bool:
         rows = [row for row in map(self._rows.get, (BIAS, *found)) if row is not None]

@@ -21,6 +21,10 @@ class PlainBoundaries:
         """Where the sentence that begins at `start` ends, if it does before `limit`."""
         return next(filter(self._ends, candidates(text, start, limit)), None)
 
+    def common_end(self, text: str, start: int, limit: int) -> int:
+        """These rules have no short cut."""
+        return 0
+
     def _ends(self, candidate: Candidate) -> bool:
         language, before = self._language, candidate.before
         following = _NEXT_WORD.match(candidate.after)

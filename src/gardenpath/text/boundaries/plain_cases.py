@@ -47,12 +47,12 @@ def plain_verdict(candidate: Candidate, usages: Mapping[str, Usage]) -> bool | N
     if closers.endswith(('"', "'")) and _ONLY_A_SPEAKER.match(after):
         return None
     if marks == "." and after[0].isdecimal():
-        ends = len(word) > LONGEST_ABBREVIATION + 1 and _is_whole_word(word, usages)
+        ends = len(word) > LONGEST_ABBREVIATION + 1 and is_whole_word(word, usages)
     elif marks == "." and after[0].islower():
         ends = not closers and _opens_with_small_letter(word, after, usages)
     elif marks == ".":
         ends = capital and (
-            _is_whole_word(word, usages)
+            is_whole_word(word, usages)
             or _opens_sentence(after, word, usages)
             or _is_unit_spelt_as_title(before, word, usages)
         )
@@ -121,7 +121,7 @@ def may_be_abbreviation(word: str, usages: Mapping[str, Usage]) -> bool:
     return usage is None or usage.frequency < FREQUENT or usage.inner > 0
 
 
-def _is_whole_word(word: str, usages: Mapping[str, Usage]) -> bool:
+def is_whole_word(word: str, usages: Mapping[str, Usage]) -> bool:
     """Whether a word before a stop is no abbreviation. A short, capitalised one may be a title."""
     usage = usages.get(word.lower())
     is_common = usage is not None and usage.frequency == VERY_FREQUENT

@@ -19,8 +19,6 @@ _EXTENSION = r"""(?<![^\s"'(\[/*])\.(?:[a-z][a-z\d]{0,9}|[A-Z][A-Z\d]{1,4})\b"""
 def penn_rules(conventions: Conventions) -> list[str]:
     language = conventions.language
     return [
-        _plain_word(conventions),
-        r'[,"]|;(?=\s)|\.\Z',  # the commonest marks, spared the rules below
         *LINKS,
         _abbreviation(language),
         *(_clitic_rules(language) if conventions.split_clitics else ()),
@@ -36,10 +34,37 @@ def penn_rules(conventions: Conventions) -> list[str]:
     ]
 
 
+def plain_words(conventions: Conventions) -> str:
+    """Any number of words that are sure to be whole tokens, each with the spaces after it."""
+    return rf"(?:{_letters(conventions)}\s++)*"
+
+
+def short_cuts(conventions: Conventions) -> list[str]:
+    """Rules that spare the commonest tokens the others. They change no result."""
+    ends = [r'[,;!?")—]', r'\."?\Z', r":\s"]
+    rules = [r'[,")]', r"\.\Z", r"[;:](?=\s)", r"\((?!\d)", "-(?=[a-z])", r"\d++(?=\s)"]
+    if conventions.split_clitics and "s" in conventions.language.clitics:
+        ends.append(r"'s\s")
+        rules.append(r"'(?<=[a-z]')s(?=\s)")
+    return [f"{_letters(conventions)}(?={'|'.join(ends)})", *rules]
+
+
+def _letters(conventions: Conventions) -> str:
+    """Letters that do not end like a word that is cut in two, such as "gonna" or "dont"."""
+    language = conventions.language
+    cut = [pair.replace("+", "") for pair in language.fused_words]
+    cut += [f"{stem}nt" for stem in language.negated_stems]
+    if not (cut and conventions.split_clitics):
+        return "[A-Za-z]++"
+    width = min(map(len, cut))  # a pattern can look back only by one width
+    lasts = re.escape("".join(sorted({word[-1] for word in cut})))
+    return f"[A-Za-z]++(?<!(?i:[{lasts}])(?<={any_of({word[-width:] for word in cut})}))"
+
+
 def _abbreviation(language: Language) -> str:
     listed = any_of(language.leading_abbreviations + language.abbreviations)
     return (
-        r"(?=[^\W\d]{1,6}\.)(?:"
+        r"(?=[^\W\d]{1,6}+\.)(?:"
         rf"(?:[^\W\d_]\.){{1,8}}[^\W\d_](?:{INNER_STOP}|(?!\w))"
         rf"|{listed}{INNER_STOP}(?![a-z]{{2}})"
         rf"|{any_of(language.number_abbreviations)}\.(?=\s{{0,80}}[A-Z]?\d)"
@@ -50,13 +75,6 @@ def _abbreviation(language: Language) -> str:
 
 def _clitic(language: Language) -> str:
     return f"'{any_of(language.clitics)}{WORD_END}"
-
-
-def _plain_word(conventions: Conventions) -> str:
-    """A short cut for most words. It changes no result."""
-    endings = ("nnot", "nna", "tta", "nt") if conventions.split_clitics else ()
-    word = r"""[A-Za-z]++(?=\s|[,;!?"]|\."?\Z)"""
-    return word + "".join(f"(?<!(?i:{ending}))" for ending in endings)
 
 
 def _clitic_rules(language: Language) -> list[str]:

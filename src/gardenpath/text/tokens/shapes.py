@@ -23,10 +23,10 @@ WORD_END = f"(?!{ALNUM})"
 
 _URL_CHARACTER = r"""[^\s<>"()\[\]{}—…。，、]"""
 _URL = (
-    r"(?i:[a-z]{2,8}://|www\.|mailto:|(?:[a-z\d-]{1,63}\.){1,4}(?:com|org|net|edu|gov|io)/)"
+    r"(?i:[a-z]{2,8}+://|www\.|mailto:|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|edu|gov|io)/)"
     rf"(?:{_URL_CHARACTER}|\({_URL_CHARACTER}{{0,200}}\)){{1,2000}}(?<![.,;:!?'*])"
 )
-_EMAIL = r"\w[\w.+%'-]{0,63}@\w+(?:[.-]\w+){0,20}"
+_EMAIL = r"\w[\w.+%'-]{0,63}+@\w+(?:[.-]\w+){0,20}"
 _HANDLE = r"(?<!\w)[@#][^\W\d]\w*"
 LINKS = (_URL, _EMAIL, _HANDLE)
 

@@ -5,36 +5,34 @@ because a rule that may fail either looks a bounded way ahead or scans only the 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 
 from gardenpath.text.boundaries.learned import load_boundaries
 from gardenpath.text.boundaries.plain_cases import may_be_abbreviation
 from gardenpath.text.broken_words import line_breaks
-from gardenpath.text.characters import simplify
+from gardenpath.text.characters import simplify, visible_part
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.tokens.contractions import stray_spaces, with_apostrophes
-from gardenpath.text.tokens.penn import penn_rules
+from gardenpath.text.tokens.offsets import Offsets, Span
+from gardenpath.text.tokens.penn import penn_rules, plain_words, short_cuts
 from gardenpath.text.tokens.plain import plain_rules
 from gardenpath.text.tokens.shapes import LIST_NUMBER, MARKS
-
-Span = tuple[int, int]
 
 _STOP_IN_CLAUSE = re.compile(r"\.(?=[,;]|\s{1,80}[a-z\d])")
 
 
-def tokens_of(text: str, conventions: Conventions) -> tuple[list[str], list[Span]]:
+def tokens_of(text: str, conventions: Conventions) -> tuple[list[str], Sequence[Span]]:
     """The tokens of one sentence, and their spans."""
-    simple = simplify(text)
-    start = len(simple) - len(simple.lstrip())
-    return cut_sentence(text[start:], simple.strip(), start, conventions)
+    start, end = visible_part(text)
+    return cut_sentence(typed := text[start:end], simplify(typed), start, conventions)
 
 
 def cut_sentence(
     typed: str, simple: str, start: int, conventions: Conventions
-) -> tuple[list[str], list[Span]]:
-    """`tokens_of` for a sentence at the offset `start`. `simple` is it simplified and stripped."""
+) -> tuple[list[str], Sequence[Span]]:
+    """`tokens_of` for a sentence at the offset `start`. No space is at either end."""
     gaps: list[Span] = []
     if "\n" in simple or "\r" in simple:
         gaps += line_breaks(typed, simple, conventions.language)
@@ -43,8 +41,8 @@ def cut_sentence(
         gaps += stray_spaces(simple)
     if gaps:
         return _cut_without(sorted(gaps), typed, simple, start, conventions)
-    spans = _spans(simple, conventions)
-    return [typed[a:b] for a, b in spans], [(a + start, b + start) for a, b in spans]
+    tokens = _tokens(typed, simple, conventions)
+    return tokens, Offsets(typed, tokens, start)
 
 
 def _cut_without(
@@ -55,15 +53,19 @@ def _cut_without(
     kept = list(zip(edges[::2], edges[1::2], strict=True))
     typed, simple = ("".join(text[a:b] for a, b in kept) for text in (typed, simple))
     places = list(chain.from_iterable(range(a + start, b + start) for a, b in kept))
-    spans = _spans(simple, conventions)
-    return [typed[a:b] for a, b in spans], [(places[a], places[b - 1] + 1) for a, b in spans]
+    tokens = _tokens(typed, simple, conventions)
+    return tokens, [(places[a], places[b - 1] + 1) for a, b in Offsets(typed, tokens, 0)]
 
 
-def _spans(sentence: str, conventions: Conventions) -> list[Span]:
-    spans = map(re.Match.span, _token_pattern(conventions).finditer(sentence))
-    if conventions.language.text_rules == "penn" and _STOP_IN_CLAUSE.search(sentence):
-        return _with_unlisted_abbreviations(sentence, spans)
-    return list(spans)
+def _tokens(typed: str, simple: str, conventions: Conventions) -> list[str]:
+    # One match takes many words, which `split` then parts. But it cannot see an invisible space.
+    in_runs = typed is simple or typed.count(" ") == simple.count(" ")
+    spans: Iterable[Span] = map(
+        re.Match.span, _token_pattern(conventions, in_runs).finditer(simple)
+    )
+    if conventions.language.text_rules == "penn" and _STOP_IN_CLAUSE.search(simple):
+        spans = _with_unlisted_abbreviations(simple, spans)
+    return " ".join([typed[start:end] for start, end in spans]).split()
 
 
 def _with_unlisted_abbreviations(sentence: str, spans: Iterable[Span]) -> list[Span]:
@@ -72,7 +74,7 @@ def _with_unlisted_abbreviations(sentence: str, spans: Iterable[Span]) -> list[S
     for first, last in spans:
         if joined and joined[-1][1] == first and _STOP_IN_CLAUSE.match(sentence, first):
             start = joined[-1][0]
-            if may_be_abbreviation(sentence[start:first], load_boundaries().usages):
+            if may_be_abbreviation(sentence[start:first].split()[-1], load_boundaries().usages):
                 joined[-1] = (start, last)
                 continue
         joined.append((first, last))
@@ -80,7 +82,15 @@ def _with_unlisted_abbreviations(sentence: str, spans: Iterable[Span]) -> list[S
 
 
 @cache
-def _token_pattern(conventions: Conventions) -> re.Pattern[str]:
-    """What matches each token of a simplified sentence. The first rule that fits wins."""
-    rules = penn_rules if conventions.language.text_rules == "penn" else plain_rules
-    return re.compile(rf"(?=\S)(?:{LIST_NUMBER}|{'|'.join(rules(conventions))}){MARKS}*")
+def _token_pattern(conventions: Conventions, is_quick: bool) -> re.Pattern[str]:
+    """What matches each token of a simplified sentence. The first rule that fits wins.
+
+    The quick pattern also takes in the plain words before the token.
+    """
+    if conventions.language.text_rules != "penn":
+        before, rules = "", plain_rules(conventions)
+    elif is_quick:
+        before, rules = plain_words(conventions), short_cuts(conventions) + penn_rules(conventions)
+    else:
+        before, rules = "", penn_rules(conventions)
+    return re.compile(rf"(?=\S){before}(?:{'|'.join([LIST_NUMBER, *rules])}){MARKS}*")
