@@ -69,8 +69,7 @@ def tune(base: Path, questions: Path, output: Path, vectors: Path) -> None:
     setup = prepare(config, sources, "cpu")
     if setup.model.grammar.root != model.grammar.root:
         raise GardenpathError(f"{questions} has a label or a tag that {base} lacks")
-    if setup.batcher.vectors:
-        setup.batcher.vectors.add(setup.sentences())
+    setup.network.encoder.expect(setup.sentences())
 
     network = setup.network.train().requires_grad_(False)
     masks = _masks(model)
@@ -78,11 +77,8 @@ def tune(base: Path, questions: Path, output: Path, vectors: Path) -> None:
     for name, table in tables.items():
         table.register_hook(masks[name].mul)
 
-    optimizer, plan, words = (
-        torch.optim.Adam(tables.values()),
-        Plan(config.training, setup.corpus),
-        0,
-    )
+    optimizer = torch.optim.Adam(tables.values())
+    plan, words = Plan(config.training, setup.corpus), 0
     for epoch in range(config.training.epochs):
         total = 0.0
         for step in plan.steps(Position(epoch)):
@@ -95,8 +91,7 @@ def tune(base: Path, questions: Path, output: Path, vectors: Path) -> None:
             words, total = words + int(step.sentences.lengths.sum()), total + loss.item()
         _log.info(f"{output.name}: epoch {epoch + 1}, loss {total / plan.words[epoch]:.3f}")
 
-    if setup.batcher.vectors:
-        setup.batcher.vectors.close()
+    network.encoder.close()
     remove_corpus(shards)
     tuned = {name: table.detach().numpy() for name, table in tables.items()}
     save_model(replace(model, weights=model.weights | tuned), output)

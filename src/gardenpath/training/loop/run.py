@@ -36,6 +36,7 @@ from gardenpath.trees.tree import Tree, flat_tree
 
 _DEV_CHUNK = 500  # sentences
 _FEW_TREES = 300  # with more, the base's share falls in proportion
+_LEAST_SHARE = 0.01
 _LEAST_BASE_F1 = 50  # a base that scores less on dev is for another language or other labels
 _MEASURES = ("recall", "precision", "f1", "tagging")
 
@@ -135,7 +136,7 @@ def _run(
 def _base_share(setup: Setup, trees: int) -> float:
     """How much of each saved weight is the base's. A few trees alone would make it forget."""
     share = setup.model.config.training.base_share * min(1, _FEW_TREES / trees)
-    if not setup.base or not share:
+    if not setup.base or share < _LEAST_SHARE:
         return 0.0
     if (f1 := _dev_scores(setup.base, setup.dev).f1) < _LEAST_BASE_F1:
         _log.info(f"the base's dev F1 is only {f1:.2f}, so the model is not kept near it")
