@@ -220,7 +220,8 @@ class Recipe:
         others = [self.variants, *self.mended(("chat", "questions")), late]
         question_labels.write_questions(self.masc, others, questions)
         for base in (self.large, self.folder / "more-text/english-incremental.gp"):
-            question_labels.tune(base, questions, self.final / base.name, self.folder / "vectors")
+            output = self.final / base.name
+            question_labels.tune(base, questions, self.dev, output, self.folder / "vectors")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

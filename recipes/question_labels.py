@@ -9,11 +9,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import torch
 
-from gardenpath import GardenpathError, read_trees
+from gardenpath import GardenpathError, Parser, read_trees
 from gardenpath.derivation.moves import JOINS
+from gardenpath.evaluation.scoring import score_trees
 from gardenpath.loading import load_model
 from gardenpath.model.model import Model
 from gardenpath.model.storage import save_model
@@ -61,7 +63,18 @@ def _masks(model: Model) -> dict[str, torch.Tensor]:
     return masks
 
 
-def tune(base: Path, questions: Path, output: Path, vectors: Path) -> None:
+def _described(model: Model, questions: dict[str, Any], dev: Path) -> Model:
+    """The header must say what else the model has read, and how it scores now."""
+    gold = list(read_trees(dev))
+    scores = score_trees(gold, Parser(model).parse_many(tree.leaves() for tree in gold))
+    facts = {
+        "data": model.about["data"] | {"questions": questions},
+        "dev": {name: round(getattr(scores, name), 2) for name in model.about["dev"]},
+    }
+    return replace(model, about=model.about | facts)
+
+
+def tune(base: Path, questions: Path, dev: Path, output: Path, vectors: Path) -> None:
     model = load_model(base)
     config = adapted_config(model, SETTINGS)
     shards = Path(f"{output}.shards")
@@ -94,4 +107,5 @@ def tune(base: Path, questions: Path, output: Path, vectors: Path) -> None:
     network.encoder.close()
     remove_corpus(shards)
     tuned = {name: table.detach().numpy() for name, table in tables.items()}
-    save_model(replace(model, weights=model.weights | tuned), output)
+    model = replace(model, weights=model.weights | tuned)
+    save_model(_described(model, setup.corpus.read["gold"], dev), output)
