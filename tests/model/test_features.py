@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tree_strategies import seeded
 
+from gardenpath.kernels.network.token_rows import TokenRows
+from gardenpath.loading import load_model
 from gardenpath.model import features, lexicon
 from gardenpath.model.features import END_ROW, FORM, STEM, Features, key_of
 
@@ -34,6 +36,22 @@ def test_a_row_has_the_longest_form_suffix_and_stem(learned, token):
         first(features._suffixes(key, 4), learned.suffixes),
         first(features._stems(key, 20), learned.stems),
     )
+
+
+@seeded
+@given(st.lists(st.lists(st.text("aabbZzAB@[`{É1\n", max_size=14), max_size=4), max_size=4))
+def test_the_compiled_rows_are_the_same(learned, sentences):
+    table = lexicon.Lexicon(learned)
+    assert TokenRows(table).encode(sentences).tolist() == table.encode(sentences).tolist()
+
+
+@pytest.mark.parametrize("model", ["english", "spanish"])
+def test_the_compiled_rows_of_a_bundled_model(model):
+    table = load_model(model).lexicon
+    words = table.features.words[::20]
+    sentences = [words, *([change(w) for w in words] for change in (str.title, str.upper))]
+    sentences += [[f"{word}Ing" for word in words], [word[1:] for word in words]]
+    assert TokenRows(table).encode(sentences).tolist() == table.encode(sentences).tolist()
 
 
 def test_rows_are_right_when_their_cache_overflows(learned, monkeypatch):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -34,6 +35,7 @@ from gardenpath.kernels.memory.records import (
 from gardenpath.kernels.memory.workspace import Workspace
 from gardenpath.kernels.network.packing import label_names, pack_net
 from gardenpath.kernels.network.states import NONE
+from gardenpath.kernels.network.token_rows import TokenRows
 from gardenpath.model.model import Model
 from gardenpath.trees.tree import Tree
 
@@ -56,11 +58,15 @@ class Engine:
         if model.config.network.span_hidden:
             self._spans = pack_span_scorer(model)
 
+    @cached_property
+    def _rows(self) -> TokenRows:
+        return TokenRows(self.model.lexicon)
+
     def prepare(
         self, sentences: Sequence[Tokens], tags: Sequence[Sequence[int] | None] | None = None
     ) -> SentenceArrays:
         """Sentences, none of them empty, as the kernels read them. Tags are numbers or FREE_TAG."""
-        rows = self.model.lexicon.encode(sentences)
+        rows = self._rows.encode(sentences)
         starts = np.array([0, *accumulate(len(tokens) + 1 for tokens in sentences)])
         given = np.full(len(rows), FREE_TAG)
         for start, numbers in zip(starts, tags or (), strict=False):

@@ -24,7 +24,7 @@ LOWER, TITLE, UPPER, MIXED, CASELESS, END_OF_SENTENCE = range(6)
 CASINGS = 4  # those that a generative model predicts
 END_ROW = (0, 0, 0, 0, END_OF_SENTENCE, -1)
 
-_FORM_LETTERS, _SUFFIX_LETTERS, _STEM_LETTERS = 3, 4, 4
+FORM_LETTERS, SUFFIX_LETTERS, _STEM_LETTERS = 3, 4, 4
 _LONGEST_STEM = 20
 _FORM_TYPES, _AFFIX_TYPES = 25, 8  # how many words must share one
 
@@ -69,7 +69,7 @@ def _suffixes(key: str, letters: int) -> list[str]:
 
 def _forms(key: str) -> list[str]:
     kinds = shape(key)
-    return [f"{kinds} {suffix}" for suffix in (*_suffixes(key, _FORM_LETTERS), "")]
+    return [f"{kinds} {suffix}" for suffix in (*_suffixes(key, FORM_LETTERS), "")]
 
 
 def _stems(key: str, letters: int) -> list[str]:
@@ -133,7 +133,7 @@ class Features:
             tuple(words),
             embedded,
             _shared((_forms(word) for word in words[embedded:]), _FORM_TYPES),
-            _shared((_suffixes(word, _SUFFIX_LETTERS) for word in affixed), _AFFIX_TYPES),
+            _shared((_suffixes(word, SUFFIX_LETTERS) for word in affixed), _AFFIX_TYPES),
             _shared((_stems(word, _STEM_LETTERS) for word in affixed), _AFFIX_TYPES),
             fold_case,
         )
@@ -162,8 +162,8 @@ class Features:
         listed = words.get(key, -1)
         return (
             listed + 1 if listed < self.embedded else 0,
-            _longest_ending(key, _FORM_LETTERS, forms.get(shape(key), {})),
-            _longest_ending(key, _SUFFIX_LETTERS, suffixes),
+            _longest_ending(key, FORM_LETTERS, forms.get(shape(key), {})),
+            _longest_ending(key, SUFFIX_LETTERS, suffixes),
             _longest_stem(key, stem_letters, stems),
             casing(token) if self.fold_case else CASELESS,
             listed,
