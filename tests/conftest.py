@@ -41,3 +41,20 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the folder of public data beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_lm(tmp_path_factory):
+    """`tiny_lm(kind, subwords)` is the folder of a random language model."""
+    from tiny_lms import write_lm
+
+    return cache(lambda *kinds: write_lm(tmp_path_factory.mktemp("lm"), *kinds))
+
+
+_load_once = cache(gardenpath.load)
+
+
+@pytest.fixture
+def loading_once(monkeypatch):
+    """Spares a test's commands the time to load and pack a bundled model again."""
+    monkeypatch.setattr("gardenpath.parser.load", _load_once)
