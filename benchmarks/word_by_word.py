@@ -78,7 +78,8 @@ def beams(parser: Parser, sentences: Sentences, paths: list[str], widths: list[i
         rows = [row for each in sentences for row in parser.surprisal(each, end=True, beam=beam)]
         overall = 2 ** fmean(row["surprisal"] for row in rows)
         known = 2 ** fmean(row["surprisal"] for row in rows if not row["unknown"])
-        report = run_suites(open_reader(parser, beam), suites)
+        reader = open_reader(parser, beam)
+        report = run_suites(suites, reader, None, reader.model.conventions)["parser"]
         garden_paths = report["circuits"].get("garden-path effects", math.nan)
         scores = f"{report['score']:.3f} | {garden_paths:.3f}"
         print(f"| {beam:,} | {overall:.1f} | {known:.1f} | {scores} |", flush=True)

@@ -13,6 +13,7 @@ from gardenpath.version import __version__ as __version__
 if TYPE_CHECKING:
     from gardenpath.incremental.state import State
     from gardenpath.io.reading import read_documents
+    from gardenpath.language_model import LanguageModel, load_lm
     from gardenpath.parser import Parser, load
     from gardenpath.training.api import train
     from gardenpath.trees.treebank import read_trees
@@ -20,10 +21,12 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that the commands that do not parse start without NumPy and Numba.
 _HOMES = {
+    "LanguageModel": "language_model",
     "Parser": "parser",
     "Pattern": "tregex.pattern",
     "State": "incremental.state",
     "load": "parser",
+    "load_lm": "language_model",
     "read_documents": "io.reading",
     "train": "training.api",
     "read_trees": "trees.treebank",
@@ -32,12 +35,14 @@ _HOMES = {
 __all__ = [
     "GardenpathError",
     "GardenpathWarning",
+    "LanguageModel",
     "Parse",
     "Parser",
     "Pattern",
     "State",
     "Tree",
     "load",
+    "load_lm",
     "read_documents",
     "read_trees",
     "train",

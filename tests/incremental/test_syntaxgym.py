@@ -10,7 +10,7 @@ import gardenpath
 from gardenpath import GardenpathError
 from gardenpath.cli.main import main
 from gardenpath.incremental.syntaxgym.formulas import Formula, Region
-from gardenpath.incremental.syntaxgym.scoring import region_tokens
+from gardenpath.incremental.syntaxgym.reading import Condition
 from gardenpath.incremental.syntaxgym.suites import read_suites
 from gardenpath.text.conventions import Conventions
 
@@ -53,6 +53,11 @@ def test_bad_formulas(formula):
 def test_a_formula_gives_a_verdict_or_our_error(parts):
     with suppress(GardenpathError):
         assert Formula("".join(parts)).holds(lambda region: 1.0) in (True, False)
+
+
+def region_tokens(regions, conventions):
+    condition = Condition.of("", regions, conventions)
+    return list(zip(condition.regions, condition.tokens, strict=True))
 
 
 def test_a_sentence_is_cut_as_a_whole():

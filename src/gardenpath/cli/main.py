@@ -23,6 +23,7 @@ COMMANDS = {
     "convert": "clean a treebank, and write it in another format",
     "surprisal": "write surprisal and other word-by-word measures as a table",
     "syntaxgym": "run SyntaxGym test suites",
+    "pairs": "score minimal pairs, such as BLiMP's",
     "explore": "write a page that shows the parser reading word by word",
     "train": "train a model on a treebank",
     "distil": "adapt a model to plain text, with a stronger model as its teacher",

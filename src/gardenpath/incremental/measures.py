@@ -63,6 +63,13 @@ class Increment:
         self.before, self.after = beams[0], beams[-1]
         self.surprisal = bits(self.after.logprob - self.before.logprob + spelling)
 
+    @property
+    def token_surprisals(self) -> list[float]:
+        return [
+            bits(after.logprob - before.logprob + self._reader.spelling(token)[0])
+            for token, (before, after) in zip(self._tokens, pairwise(self._beams), strict=False)
+        ]
+
     @cached_property
     def work(self) -> Work:
         origins = np.arange(len(self._depths))

@@ -7,8 +7,10 @@ from gardenpath.errors import GardenpathError
 
 DEFAULT_BEAM = 100
 NO_MARK = "none"  # for --region-mark: what looks like a mark is a word
+NO_PARSER = "none"  # for --model: the language model reads alone
 UNITS = ("word", "token", "region")
 COLUMNS = ("sentence_id", "token_id", "token", "surprisal", "unknown")
+LM_COLUMNS = ("lm_surprisal", "mixed_surprisal")
 MEASURES = (
     *("syntactic_surprisal", "lexical_surprisal", "entropy", "entropy_reduction"),
     *("next_tag_entropy", "opened", "closed", "depth", "opened_best", "closed_best", "depth_best"),

@@ -31,14 +31,21 @@ def bits(logprob: float) -> float:
     return 0.0 - logprob / math.log(2)
 
 
+def is_generative(model: Model) -> bool:
+    return model.config.network.predicts_words and model.config.network.vocabulary != "tags"
+
+
 def require_generative(model: Model) -> None:
     network, language = model.config.network, model.conventions.language.name
-    if network.predicts_words and network.vocabulary != "tags":
+    if is_generative(model):
         return
     fault = "reads only tags" if network.predicts_words else "looks ahead"
     remedy = f"use a generative one that reads words, such as {INCREMENTAL_MODEL}"
     if language != ENGLISH:
-        remedy = "train one for its language, with gardenpath train --preset incremental"
+        remedy = (
+            "train one for its language, with gardenpath train --preset incremental, "
+            "or give surprisal a language model with --lm"
+        )
     raise GardenpathError(f"this model {fault}, so it has no word-by-word figures: {remedy}")
 
 

@@ -11,14 +11,18 @@ from gardenpath.cli.options.input import (
     chosen_reading,
     chosen_sources,
 )
-from gardenpath.cli.options.word_by_word import add_model_arguments, chosen_reader
+from gardenpath.cli.options.word_by_word import (
+    add_lm_arguments,
+    add_model_arguments,
+    chosen_models,
+    model_files,
+)
 from gardenpath.errors import GardenpathError
 from gardenpath.incremental.options import FINAL_MEASURES, MEASURES, NO_MARK, UNITS
 from gardenpath.io.formats import FIELD_FORMATS
 from gardenpath.io.journal import digest
 from gardenpath.io.writers.tables import open_table, output_format
 from gardenpath.languages import PLAIN, bundled
-from gardenpath.model.storage import model_path
 from gardenpath.version import __version__
 
 
@@ -52,8 +56,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"all, or some of: {', '.join(MEASURES)}; final, or some of: "
         f"{', '.join(FINAL_MEASURES)}",
     )
-    add("--describe", action="store_true", help="print the version, model and search, and stop")
+    add("--describe", action="store_true", help="print the version, models and search, and stop")
     add_table_arguments(parser)
+    add_lm_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -66,15 +71,15 @@ def run(arguments: argparse.Namespace) -> None:
         _describe(arguments)
         return
     format = output_format(arguments.format, arguments.output, "tsv")
-    sources = chosen_sources(arguments, [model_path(arguments.model)])
+    sources = chosen_sources(arguments, model_files(arguments))
     if sources.faults:
         raise GardenpathError(sources.faults[0])
-    reader, is_grouped = chosen_reader(arguments), bool(arguments.group_by)
+    (reader, lm, conventions), is_grouped = chosen_models(arguments), bool(arguments.group_by)
     options = replace(chosen_reading(arguments), word_a_row=is_grouped)
-    stimuli = Stimuli(options, reader.model.conventions, arguments.region_mark)
+    stimuli = Stimuli(options, conventions, arguments.region_mark)
     unit = "region" if is_grouped else arguments.unit or "word"
-    table = SurprisalTable(reader, unit, arguments.end, arguments.measures, stimuli.has_regions)
-    language = bundled(PLAIN) if arguments.any_language else stimuli.conventions.language
+    table = SurprisalTable(reader, unit, arguments.end, arguments.measures, stimuli.has_regions, lm)
+    language = bundled(PLAIN) if arguments.any_language or not reader else conventions.language
     scoring = Scoring(stimuli, table, language, arguments.threads)
     if is_grouped:
         output = scoring.by_group(sources.readable, arguments.group_by, arguments.order_by)
@@ -108,8 +113,13 @@ def _check_flags(arguments: argparse.Namespace) -> None:
 
 
 def _describe(arguments: argparse.Namespace) -> None:
-    settings = chosen_reader(arguments).settings.as_typed()
+    reader, lm, _ = chosen_models(arguments)
     print(f"gardenpath: {__version__}\nmodel: {arguments.model}")
-    print(f"sha256: {digest(model_path(arguments.model))}")
-    for name in ("beam", "branching", "slack", "precision"):
-        print(f"{name}: {settings[name]}")
+    for path in model_files(arguments):
+        print(f"sha256: {digest(path)}")
+    if reader:
+        settings = reader.settings.as_typed()
+        for name in ("beam", "branching", "slack", "precision"):
+            print(f"{name}: {settings[name]}")
+    for name, value in lm.described().items() if lm else ():
+        print(f"{name}: {value}")

@@ -2,13 +2,13 @@
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import Any
 
 from tqdm import tqdm
 
-from gardenpath.cli.options.word_by_word import add_model_arguments, chosen_reader
+from gardenpath.cli.options.word_by_word import add_lm_arguments, add_model_arguments, chosen_models
 from gardenpath.drawing.characters import visible
 from gardenpath.incremental.syntaxgym.suites import read_suites
 
@@ -20,36 +20,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, default=1, metavar="N", help="default: 1")
     add("--encoding", default="utf-8", metavar="NAME", help="of the suites (default: utf-8)")
     add("--json", action="store_true", help="print the report as JSON")
+    add_lm_arguments(parser, has_context=False)
 
 
 def run(arguments: argparse.Namespace) -> None:
     from gardenpath.incremental.syntaxgym.scoring import run_suites, scored_suites
 
     suites = read_suites(arguments.paths, arguments.encoding)
-    reader = chosen_reader(arguments)
+    reader, lm, conventions = chosen_models(arguments)
     with tqdm(suites, unit="suite", leave=False, disable=None) as progress:
-        report = run_suites(reader, progress, arguments.threads)
+        reports = run_suites(progress, reader, lm, conventions, arguments.threads)
     if arguments.json:
-        print(json.dumps(report))
+        print(json.dumps(reports.pop("parser", {}) | reports))
     else:
-        print("\n".join(_lines(report, scored_suites(report["suites"]))))
+        print("\n".join(_lines(reports, scored_suites(suite.name for suite in suites))))
 
 
-def _lines(report: dict[str, Any], scored: list[str]) -> Iterator[str]:
-    suites, items, unknown = report["suites"], report["items"], report["unknown"]
-    names = ("  prediction 10", *suites, *report["circuits"])
+def _lines(reports: dict[str, dict[str, Any]], scored: list[str]) -> Iterator[str]:
+    """A column of accuracies for each model. Only the parser has unknown words."""
+    first, *_ = each = list(reports.values())
+    items, unknown = first["items"], reports.get("parser", {}).get("unknown")
+    names = ("  prediction 10", *first["suites"], *first["circuits"])
     width = max(len(visible(name)) for name in names)
-    yield f"{'suite':{width}}  accuracy  items  with unknown words"
-    for name, accuracy in suites.items():
+    titles = "  ".join(f"{title:>8}" for title in (reports if "lm" in reports else ["accuracy"]))
+
+    def line(name: str, accuracies: Iterable[float]) -> str:
+        return "  ".join([f"{visible(name):{width}}", *(f"{one:8.3f}" for one in accuracies)])
+
+    yield f"{'suite':{width}}  {titles}  items" + "  with unknown words" * bool(unknown)
+    for name in first["suites"]:
+        accuracies, *others = zip(*(report["predictions"][name] for report in each), strict=True)
+        share = f"  {unknown[name]:18.0%}" if unknown else ""
         note = "" if name in scored else "  (not in the score)"
-        figures = f"{accuracy:8.3f}  {items[name]:5}  {unknown[name]:18.0%}"
-        yield f"{visible(name):{width}}  {figures}{note}"
-        for number, later in enumerate(report["predictions"][name][1:], 2):
-            yield f"{f'  prediction {number}':{width}}  {later:8.3f}  (not in the score)"
-    if report["circuits"]:
-        yield f"\n{'circuit':{width}}  accuracy"
-    for circuit, accuracy in report["circuits"].items():
-        yield f"{circuit:{width}}  {accuracy:8.3f}"
-    share = fmean([unknown[name] for name in scored], [items[name] for name in scored])
-    count = f"{len(scored)} suite{'s' * (len(scored) > 1)}"
-    yield f"\nscore {report['score']:.3f} over {count}; {share:.0%} of items hold an unknown word"
+        yield f"{line(name, accuracies)}  {items[name]:5}{share}{note}"
+        for number, later in enumerate(others, 2):
+            yield f"{line(f'  prediction {number}', later)}  (not in the score)"
+    if first["circuits"]:
+        yield f"\n{'circuit':{width}}  {titles}"
+    for circuit in first["circuits"]:
+        yield line(circuit, (report["circuits"][circuit] for report in each))
+    scores = ", ".join(
+        f"{report['score']:.3f}" + f" ({model})" * ("lm" in reports)
+        for model, report in reports.items()
+    )
+    summary = f"\nscore {scores} over {len(scored)} suite{'s' * (len(scored) > 1)}"
+    if unknown:
+        mean = fmean([unknown[name] for name in scored], [items[name] for name in scored])
+        summary += f"; {mean:.0%} of items hold an unknown word"
+    yield summary

@@ -1,7 +1,7 @@
 """The flags that say what to read, which every command that reads text shares."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from gardenpath.files.reading import StrPath
@@ -25,6 +25,10 @@ def add_input_arguments(parser: argparse.ArgumentParser, usual: str = "text") ->
     many: dict[str, Any] = {"action": "append", "default": [], "metavar": "NAME"}
     add("--speaker", **many, help="in a CHAT transcript, read only this speaker; may repeat")
     add("--column", **many, help="in a sheet, where the text is; may repeat")
+    add_sheet_arguments(add)
+
+
+def add_sheet_arguments(add: Callable[..., Any]) -> None:
     add("--sheet", metavar="NAME", help="in a workbook, if several sheets have that column")
     add("--delimiter", metavar="C", help="between cells, if the header does not show it")
     add(

@@ -21,7 +21,7 @@ _AXIS = 66  # left of the first column
 _COLUMN, _WORD_SIZE, _TITLE_SIZE = 38, 15, 18
 _BARS, _WORDS, _CHART, _PANEL = 104, 124, 140, 222  # from a panel's top: two feet, a top, its foot
 _TALLEST_BAR, _CHART_HEIGHT = 82, 70
-_LINE = 24  # of a title or a legend
+_LINE, _NUMBER = 24, 13  # the heights of a title or a legend, and of a bar's number
 
 _LONGEST_WORD = 40  # characters that are shown
 _MOST_DECADES = 6
@@ -35,7 +35,10 @@ class Scales(NamedTuple):
 
     @classmethod
     def of(cls, stories: Sequence[Story]) -> "Scales":
-        bits = max(1.0, *(step.increment.surprisal for story in stories for step in story.steps))
+        steps = [step for story in stories for step in story.steps]
+        bits = max(1.0, *(step.highest_surprisal for step in steps))
+        if any(step.by_lm for step in steps):
+            bits *= _TALLEST_BAR / (_TALLEST_BAR - _NUMBER)  # room for a second number
         least = max(min(min(story.lines[0].shares) for story in stories), 0.1**_MOST_DECADES)
         return cls(bits, min(max(2, math.ceil(-math.log10(least))), _MOST_DECADES))
 
@@ -79,6 +82,8 @@ def figure_of(conditions: Sequence[Story], scales: Scales) -> Figure:
                 content += moved(_legend(story), _AXIS, y + _LINE // 2)
                 y += _LINE
     key = [(marks.SYNTACTIC, "syntactic surprisal"), (marks.LEXICAL, "lexical surprisal")]
+    if any(step.by_lm for story in conditions for step in story.steps):
+        key += [(marks.LM, "language model"), (marks.INK, "mixture (the line)")]
     content += moved(_key(key, thickness=12), _AXIS, y + _LINE // 2)
     return Figure(content, width, y + _LINE, columns)
 
@@ -144,12 +149,20 @@ def _word(step: Step, slot: _Slot, scales: Scales) -> str:
         "rect", x=x - slot.width / 2, y=2, width=slot.width, height=_PANEL - 4, rx=6, fill="none"
     )
     width, top = min(0.56 * slot.width, 34.0), float(_BARS)
+    left, own = x - width / 2, width / 2 if step.by_lm else width
     for colour, bits in (
         (marks.SYNTACTIC, increment.syntactic_surprisal),
         (marks.LEXICAL, increment.lexical_surprisal),
     ):
         top -= (height := scales.bar(max(bits, 0)))
-        drawn += element("rect", x=x - width / 2, y=top, width=width, height=height, fill=colour)
+        drawn += element("rect", x=left, y=top, width=own, height=height, fill=colour)
+    if step.by_lm:
+        top = _BARS - scales.bar(step.highest_surprisal)
+        height, mixture = map(scales.bar, step.by_lm)
+        drawn += element("rect", x=x, y=_BARS - height, width=own, height=height, fill=marks.LM)
+        drawn += element("rect", x=left - 2, y=_BARS - mixture - 1, width=width + 4, height=2)
+        number, y = f"{step.by_lm.surprisal:z.1f}", top - 4 - _NUMBER
+        drawn += text(number, x, y, class_="lm", font_size=12, fill=marks.LM)
     drawn += text(f"{increment.surprisal:z.1f}", x, top - 4, class_="bits", font_size=12, fill=SOFT)
     style = {"fill": SOFT, "font_style": "italic"} if step.token is None else {}
     style |= {"text_decoration": "underline"} if increment.unknown else {}

@@ -9,7 +9,7 @@ from html import escape
 from gardenpath.drawing.characters import columns, visible
 
 INK, SOFT, RULE = "#1d2430", "#5d6879", "#dfe3ea"
-SYNTACTIC, LEXICAL = "#46536b", "#bcc5d4"
+SYNTACTIC, LEXICAL, LM = "#46536b", "#bcc5d4", "#a87400"
 _LINES, _OTHER = ("#0067b1", "#d55e00", "#008a64", "#b4519a"), "#7d8797"
 
 

@@ -1,17 +1,23 @@
 """The page itself. All of it is drawn here; its script only chooses the step that shows."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from html import escape
 from importlib import resources
+from typing import TYPE_CHECKING
 
 from gardenpath.errors import GardenpathError
 from gardenpath.incremental.explorer.alignment import items_of
 from gardenpath.incremental.explorer.drawing import draw
 from gardenpath.incremental.explorer.figure import Figure, Scales, figure_of
 from gardenpath.incremental.explorer.marks import as_text, colour_of, moved, percent, svg
-from gardenpath.incremental.explorer.story import Analysis, Step, Story, tell
+from gardenpath.incremental.explorer.story import Analysis, Step, Story, beside_lm, tell
 from gardenpath.incremental.reader import WordReader
 from gardenpath.text.cutting import Sentence
+
+if TYPE_CHECKING:
+    from gardenpath.lm.scorer import Scorer
 
 # Each step draws the whole prefix, so a page grows with the square of a sentence's length.
 MAX_TOKENS = 200
@@ -38,7 +44,7 @@ class Page:
         )
 
 
-def explore(reader: WordReader, sentences: Sequence[Sentence]) -> Page:
+def explore(reader: WordReader, sentences: Sequence[Sentence], lm: Scorer | None = None) -> Page:
     if not 1 <= len(sentences) <= MAX_SENTENCES:
         raise GardenpathError(f"a page takes 1 to {MAX_SENTENCES} sentences, not {len(sentences)}")
     for sentence in sentences:
@@ -48,6 +54,9 @@ def explore(reader: WordReader, sentences: Sequence[Sentence]) -> Page:
                 f"and the page takes sentences of 1 to {MAX_TOKENS}"
             )
     stories = [tell(reader, sentence) for sentence in sentences]
+    about = f"gardenpath, beam {reader.settings.beam}"
+    if lm:
+        stories, about = list(beside_lm(lm, stories, sentences)), f"{about}, beside {lm.name}"
     items, scales = items_of(stories), Scales.of(stories)
     figures = [figure_of(conditions, scales) for conditions in items]
     folder = resources.files(__package__)
@@ -65,7 +74,7 @@ def explore(reader: WordReader, sentences: Sequence[Sentence]) -> Page:
 <nav><button data-move="-1" aria-label="Previous word">←</button>
 <button data-move="1" aria-label="Next word">→</button></nav>
 <p>Click a word, or use the arrow keys.</p>
-<p class="key"><i></i>open node <span>gardenpath, beam {reader.settings.beam}</span></p>
+<p class="key"><i></i>open node <span>{as_text(about)}</span></p>
 </header>
 <main>{"".join(map(_section, items, figures))}</main>
 <script>{(folder / "page.js").read_text("utf-8")}</script>
@@ -101,10 +110,13 @@ def _step(step: Step, column: int) -> str:
     increment = step.increment
     subject = "The end" if step.token is None else f"<b>{as_text(step.token)}</b>"
     spelled = ", with its spelling, as the model does not know it" * increment.unknown
+    beside = ""
+    if step.by_lm:
+        beside = "Language model: {:z.1f} bits. Mixture: {:z.1f} bits. ".format(*step.by_lm)
     cards, widths = zip(*(_card(each, step.token is None) for each in step.analyses), strict=True)
     return (
         f'<div class="step" data-column="{column}"{" hidden" * bool(column)}><p>{subject} costs '
-        f"{increment.surprisal:z.1f} bits{spelled}. "
+        f"{increment.surprisal:z.1f} bits{spelled}. {beside}"
         f"Reanalysis: {increment.reanalysis:.1f} bits.</p>"
         f'<div class="cards" style="--width:{max(widths)}px">{"".join(cards)}</div></div>'
     )

@@ -4,15 +4,24 @@ The winner is the analysis that grows into the final tree. A rival is one that p
 winner at some word, together with all that grows from it.
 """
 
+from __future__ import annotations
+
+import math
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from gardenpath.errors import GardenpathError
 from gardenpath.incremental.measures import Increment, Increments
 from gardenpath.incremental.reader import WordReader
+from gardenpath.incremental.surprisal.lm_reading import pieces_of, surprisals
+from gardenpath.incremental.surprisal.passages import Passage
+from gardenpath.lm.texts import mixed
 from gardenpath.text.cutting import Sentence
 from gardenpath.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from gardenpath.lm.scorer import Scorer
 
 SHOWN_ANALYSES = 4
 SHOWN_RIVALS = 3
@@ -28,10 +37,20 @@ class Analysis(NamedTuple):
     line: int | None  # its place among the story's lines, if it is on one
 
 
+class LmFigures(NamedTuple):
+    surprisal: float
+    mixed: float
+
+
 class Step(NamedTuple):
     token: str | None  # None is the end of the sentence
     increment: Increment
     analyses: list[Analysis]
+    by_lm: LmFigures | None = None
+
+    @property
+    def highest_surprisal(self) -> float:
+        return max(self.increment.surprisal, self.by_lm.surprisal if self.by_lm else 0)
 
 
 class Line(NamedTuple):
@@ -78,6 +97,21 @@ def tell(reader: WordReader, sentence: Sentence) -> Story:
         list(map(Step, tokens, increments, map(leading, steps))),
         [Line(0, steps[-1][0].tree, shares[None]), *lines],
     )
+
+
+def beside_lm(lm: Scorer, stories: list[Story], sentences: Sequence[Sentence]) -> Iterator[Story]:
+    """The same stories, with a language model's figures. No sentence is another's context."""
+    passages = list(map(Passage.of_sentence, sentences))
+    found = surprisals(lm, [(passage, None) for passage in passages])
+    for story, passage, theirs in zip(stories, passages, found, strict=True):
+        *steps, end = story.steps
+        ours = [step.increment.surprisal for step in steps]
+        mixture = mixed(pieces_of(passage), ours, theirs, lm.options.weight)
+        steps = [
+            step if math.isnan(figures.mixed) else step._replace(by_lm=figures)
+            for step, figures in zip(steps, map(LmFigures, theirs, mixture), strict=True)
+        ]
+        yield story._replace(steps=[*steps, end])
 
 
 def _read(reader: WordReader, tokens: list[str | None], where: str) -> Iterator[Increment]:

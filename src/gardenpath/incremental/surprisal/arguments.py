@@ -9,21 +9,27 @@ from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.languages.verdicts import not_in
 from gardenpath.model.model import Model
 from gardenpath.text.arguments import given_tokens
+from gardenpath.text.conventions import Conventions
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.tree import Tree
 
 
-def given_passage(given: object, model: Model, as_regions: bool, any_language: bool) -> Passage:
-    where, language = "the sentence", model.conventions.language
+def given_passage(
+    given: object, model: Model | Conventions, as_regions: bool, any_language: bool
+) -> Passage:
+    conventions = model.conventions if isinstance(model, Model) else model
+    where, language = "the sentence", conventions.language
     if as_regions:
-        passage = Passage.typed(_checked_regions(given), where, model.conventions)
+        passage = Passage.typed(_checked_regions(given), where, conventions)
     elif isinstance(given, Tree):
         tree = clean_tree(given)
         passage = Passage.of_tokens([tree.leaves()], where, tree)
     elif isinstance(given, str):
-        passage = _without_marks(Passage.typed([given], where, model.conventions))
+        passage = _without_marks(Passage.typed([given], where, conventions))
     else:
-        _require_tokens(model, tokens := given_tokens(given, where))
+        tokens = given_tokens(given, where)
+        if isinstance(model, Model):
+            _require_tokens(model, tokens)
         passage = Passage.of_tokens([tokens], where)
     found = None if any_language else evidence_of(passage, language).verdict()
     if found and found != language.name:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.io.document import Document
-from gardenpath.languages import Language
+from gardenpath.languages import PLAIN, Language
 from gardenpath.languages.verdicts import CHUNK, LanguageEvidence, not_in, with_other_language
 
 T = TypeVar("T")
@@ -101,12 +101,16 @@ def in_language(
     passage_of: Callable[[T], Passage],
     file_of: Callable[[T], str],
     language: Language,
+    has_lm: bool = False,
 ) -> Iterator[tuple[T, Passage]]:
-    """A file that is in another language is refused. Within one that is not, such text gets NA."""
+    """A file in another language is refused, unless a language model is there to score it.
+
+    Any other such text gets NA from the parser.
+    """
     judged = with_other_language(items, lambda x: evidence_of(passage_of(x), language), language)
     for file, run in groupby(judged, lambda pair: file_of(pair[0])):
         held, foreign_tokens, found = [], 0, None
-        for item, other in run:
+        for item, other in () if has_lm or language.name == PLAIN else run:
             held.append((item, other))
             if other:
                 found, foreign_tokens = other, foreign_tokens + len(passage_of(item).starts)
@@ -118,6 +122,7 @@ def in_language(
         if found:
             raise GardenpathError(
                 f"{file} {not_in(language, found)}: give -m a model for its language, "
+                "or --lm a language model; "
                 "or if that is a mistake, give --any-language"
             )
         is_named = False
@@ -127,6 +132,6 @@ def in_language(
                 is_named = True
                 warn(
                     f"{passage.where}: this {not_in(language, other)}, so it and any like it get "
-                    "NA; if that is a mistake, give --any-language"
+                    f"NA{' from the parser' * has_lm}; if that is a mistake, give --any-language"
                 )
             yield item, passage.unscored_from(passage.starts) if other else passage

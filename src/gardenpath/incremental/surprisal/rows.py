@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,12 +16,24 @@ from gardenpath.decoding.settings import MAX_TOKENS
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.measures import Increment, Increments, Run
 from gardenpath.incremental.node_counts import node_counts
-from gardenpath.incremental.options import COLUMNS, MEASURES, TREE_MEASURES, UNITS, chosen_measures
+from gardenpath.incremental.options import (
+    COLUMNS,
+    LM_COLUMNS,
+    MEASURES,
+    TREE_MEASURES,
+    UNITS,
+    chosen_measures,
+)
 from gardenpath.incremental.reader import WordReader
 from gardenpath.incremental.rereading import revisions
+from gardenpath.incremental.surprisal.lm_reading import pieces_of, surprisals
 from gardenpath.incremental.surprisal.passages import Passage, Unit
+from gardenpath.lm.texts import mixed
 from gardenpath.text.cutting import Sentence
 from gardenpath.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from gardenpath.lm.scorer import Scorer
 
 END_TOKEN = "</s>"
 
@@ -38,37 +51,53 @@ def _combined(name: str, values: list[Any]) -> Any:
     return max(values) if name in ("unknown", "revision") else sum(values)
 
 
+def _total(by_token: list[float], unit: Unit) -> float | None:
+    total = sum(by_token[place] for place in unit.tokens)
+    return total if unit.tokens and math.isfinite(total) else None
+
+
 class SurprisalTable:
     def __init__(
         self,
-        reader: WordReader,
+        reader: WordReader | None,
         unit: str,
         end: bool,
         measures: str | Iterable[str],
         regions: bool = False,
+        lm: Scorer | None = None,
     ) -> None:
-        """With `regions`, a column numbers them."""
+        """With `regions`, a column numbers them. Without a `reader`, the `lm` reads alone."""
         if unit not in UNITS:
             raise GardenpathError(f"unit must be one of {', '.join(UNITS)}, not '{unit}'")
-        self._reader, self._unit, self._end = reader, unit, end
+        self._reader, self._unit, self._end, self.lm = reader, unit, end, lm
         self._measures = chosen_measures(measures)
         self._of_increment = [
             name for name in self._measures if name in MEASURES and name != "length"
         ]
         self._of_tree = [name for name in self._measures if name in TREE_MEASURES]
         self._names = ("surprisal", "unknown", *self._measures)
-        self.columns = COLUMNS + ("region",) * regions + self._measures
-        self._increments = Increments(reader, counts_depth=bool(self._of_increment))
+        figures = COLUMNS + LM_COLUMNS * bool(lm) if reader else COLUMNS[:3] + LM_COLUMNS[:1]
+        self.columns = figures + ("region",) * regions + self._measures
+        self._increments = reader and Increments(reader, counts_depth=bool(self._of_increment))
+        if not reader and (asked := [*["--end"] * end, *sorted({*self._measures} - {"length"})]):
+            raise GardenpathError(
+                f"{asked[0]} needs a word-by-word parser, and the language model reads alone here: "
+                "leave it out"
+            )
 
     def another(self) -> SurprisalTable:
         """A table with the same columns, for another thread."""
-        reader, regions = self._reader.another(), "region" in self.columns
-        return SurprisalTable(reader, self._unit, self._end, self._measures, regions)
+        reader, regions = self._reader and self._reader.another(), "region" in self.columns
+        return SurprisalTable(reader, self._unit, self._end, self._measures, regions, self.lm)
 
-    def rows(self, passage: Passage, number: int) -> list[Row]:
-        """Its sentences count from `number`. A figure that cannot be computed is None."""
+    def rows(self, passage: Passage, number: int, by_lm: list[float] | None = None) -> list[Row]:
+        """Its sentences count from `number`. A figure that cannot be computed is None.
+
+        `by_lm` has the language model's figure for each token, if it has read the passage already.
+        """
         units = passage.units(self._unit)
         parts, endings = self._parts(passage, units)
+        lm_figures = self._lm_figures(passage, units, parts, by_lm)
         firsts = [0, *accumulate(len(sentence.tokens) for sentence in passage.sentences)]
         rows: list[Row] = []
         counts = Counter[int]()
@@ -92,9 +121,28 @@ class SurprisalTable:
                 index, latest = bisect_right(firsts, unit.tokens[0]) - 1, place
             elif unit.typed:
                 warn(f"{passage.where}: word {place + 1}, {unit.typed!a}, is invisible; it gets NA")
-            add(index, unit, self._joined(parts[place]))
+            add(index, unit, self._joined(parts[place]) | lm_figures[place])
         add_endings(latest)
         return rows
+
+    def _lm_figures(
+        self,
+        passage: Passage,
+        units: list[Unit],
+        parts: dict[int, list[Row]],
+        by_lm: list[float] | None,
+    ) -> list[Row]:
+        if self.lm is None:
+            return [{} for _ in units]
+        if by_lm is None:
+            [by_lm] = surprisals(self.lm, [(passage, None)])
+        by_parser: list[float] = []
+        for place, unit in enumerate(units):
+            its = [figure for part in parts[place] for figure in part.get("by_token", ())]
+            by_parser += its if len(its) == len(unit.tokens) else [math.nan] * len(unit.tokens)
+        mixture = mixed(pieces_of(passage), by_parser, by_lm, self.lm.options.weight)
+        columns = dict(zip(LM_COLUMNS, (by_lm, mixture), strict=True))
+        return [{name: _total(each, unit) for name, each in columns.items()} for unit in units]
 
     def _parts(
         self, passage: Passage, units: list[Unit]
@@ -126,6 +174,8 @@ class SurprisalTable:
         If only the first tokens are `scored`, the runs after them have no figures.
         """
         figures: list[Row] = [{} for _ in range(len(sizes) + 1)]
+        if self._reader is None:
+            return figures
         if len(sentence.tokens) > MAX_TOKENS:
             warn(
                 f"{sentence.where}: this sentence has {len(sentence.tokens):,} tokens, and the "
@@ -142,6 +192,8 @@ class SurprisalTable:
         for place, increment in enumerate(self._analysed(runs, sentence)):
             figures[place] = {name: getattr(increment, name) for name in self._of_increment}
             figures[place] |= {"surprisal": increment.surprisal, "unknown": int(increment.unknown)}
+            if self.lm:
+                figures[place]["by_token"] = increment.token_surprisals
             if place == len(spans) - 1:
                 last = increment.after
         for name, values in self._final_measures(last, gold).items():
@@ -152,6 +204,7 @@ class SurprisalTable:
 
     def _analysed(self, runs: list[Run], sentence: Sentence) -> Iterator[Increment]:
         """The increments that have an analysis."""
+        assert self._increments
         for tokens, increment in zip(runs, self._increments.of(runs), strict=True):
             if not len(increment.after.items):
                 typed = " ".join(token or END_TOKEN for token in tokens)
@@ -164,6 +217,7 @@ class SurprisalTable:
 
     def _final_measures(self, last: Beam | None, tree: Tree | None) -> dict[str, np.ndarray]:
         """Figures for each token, from a given tree or else from the beam after the last token."""
+        assert self._reader
         measures = {}
         if self._of_tree and tree is None and last:
             ended = self._reader.close(last, 1)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any, NamedTuple
 
+from gardenpath.batching import in_batches
 from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import BYTE_ORDER_MARK
 from gardenpath.incremental.options import NO_MARK
@@ -15,7 +15,7 @@ from gardenpath.incremental.surprisal.mistakes import (
 )
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.io.document import Document
-from gardenpath.io.formats import ROW_FORMATS
+from gardenpath.io.formats import PLAIN_FORMATS, ROW_FORMATS
 from gardenpath.io.formats.sheets.grid import COLUMN_FIELD
 from gardenpath.io.options import ReadOptions
 from gardenpath.io.reading import documents_of, sentences_of
@@ -28,6 +28,7 @@ class Stimulus(NamedTuple):
     passage: Passage
     file: str
     fields: Mapping[str, Any]
+    gap: str | None = None  # between it and the one before; None begins a document
 
 
 @dataclass
@@ -57,21 +58,23 @@ class Stimuli:
         documents = documents_of(source, self.options)
         is_guessed = self.options.input is None
         if source.format in ROW_FORMATS:
-            stimuli = self._of_rows(documents)
+            stimuli = self._of_rows(
+                documents, 1 if source.format == "jsonl" else len(self.options.columns)
+            )
             remedy = "name the column that says which text a word is from, as in --group-by item"
             is_guessed &= source.format != "jsonl"
         elif is_guessed := is_guessed and source.format == "lines":
             stimuli = self._of_lines(refusing_wrapped_lines(documents))
             remedy = "give --input text, or a sheet with --column word --group-by item"
         else:
-            stimuli = (each for document in documents for each in self._of_document(document))
+            stimuli = self._of_documents(documents, source.format not in PLAIN_FORMATS)
         if is_guessed:
             return refusing_word_lists(stimuli, lambda each: each.passage, remedy)
         return stimuli
 
-    def _of_rows(self, documents: Iterable[Document]) -> Iterator[Stimulus]:
-        for _, run in groupby(documents, lambda document: document.row):
-            first, *others = cells = list(run)
+    def _of_rows(self, documents: Iterable[Document], width: int) -> Iterator[Stimulus]:
+        for cells in in_batches(documents, width):
+            first, *others = cells
             fields = dict(first.fields)
             if others:
                 del fields[next(key for key in reversed(fields) if key.startswith(COLUMN_FIELD))]
@@ -84,6 +87,16 @@ class Stimuli:
             passage = self.passage([line.text.removeprefix(BYTE_ORDER_MARK)], line.where, "text")
             yield Stimulus(self.marks.checked(passage._replace(is_line=True)), line.file, {})
 
+    def _of_documents(self, documents: Iterable[Document], are_parts: bool) -> Iterator[Stimulus]:
+        """Trees and utterances `are_parts` of one text, where plain lines each stand alone."""
+        last = None
+        for document in documents:
+            origin = document.file, document.row, document.part
+            for stimulus in self._of_document(document):
+                is_later_part = are_parts and origin == last and stimulus.gap is None
+                yield stimulus._replace(gap=" ") if is_later_part else stimulus
+                last = origin
+
     def _of_document(self, document: Document) -> Iterator[Stimulus]:
         file, where, fields = document.file, document.where, document.fields
         if document.layout != "text":
@@ -95,8 +108,12 @@ class Stimuli:
             raise GardenpathError(
                 f"{file}: --region-mark needs a sheet, JSON Lines, or --input lines or tokens"
             )
+        end = None
         for sentence in sentences_of([document], self.conventions):
             passage = Passage.of_sentence(sentence)._replace(gold=document.tree)
             if document.sentence is None:
                 passage = self.marks.checked(passage, "--input lines --region-mark")
-            yield Stimulus(passage, file, fields)
+            offsets = sentence.offsets or [(0, 0)]
+            gap = None if end is None else " " * (offsets[0][0] != end)
+            yield Stimulus(passage, file, fields, gap)
+            end = offsets[-1][1]

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate, chain, starmap
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from gardenpath.batching import in_batches
 from gardenpath.errors import warn
 from gardenpath.incremental.surprisal.groups import Group, find_groups
+from gardenpath.incremental.surprisal.lm_reading import with_lm
 from gardenpath.incremental.surprisal.mistakes import in_language
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.incremental.surprisal.rows import SurprisalTable
@@ -30,6 +31,23 @@ class Output(NamedTuple):
     given: int = 0  # how many of the first columns are the sheet's own
 
 
+def scored(
+    stimuli: Iterable[Stimulus], table: SurprisalTable, language: Language, threads: int
+) -> Iterator[tuple[Stimulus, list[dict[str, Any]]]]:
+    """Each stimulus with its rows, in order."""
+
+    def jobs() -> Iterator[tuple[Stimulus, Passage, int, list[float] | None]]:
+        number, lm = 1, table.lm
+        passage_of, file_of = attrgetter("passage"), attrgetter("file")
+        checked = in_language(stimuli, passage_of, file_of, language, has_lm=bool(lm))
+        for (stimulus, passage), by_lm in with_lm(lm, checked, lambda x: (x[0].passage, x[0].gap)):
+            yield stimulus, passage, number, by_lm
+            number += 1 if passage.is_line else len(passage.sentences)
+
+    readers = Readers(table, table.another, threads)
+    return readers.map(lambda own, job: (job[0], own.rows(*job[1:])), jobs())
+
+
 @dataclass
 class Scoring:
     stimuli: Stimuli
@@ -41,17 +59,17 @@ class Scoring:
         """Our rows for each line, sentence or tree, or for each row of a sheet with its cells."""
         columns = [*self.table.columns, *[SOURCE_FILE] * names_files]
 
-        def rows(table: SurprisalTable, item: tuple[Stimulus, Passage, int]) -> list[Row]:
-            (_, file, given), passage, number = item
+        def rows(stimulus: Stimulus, found: list[dict[str, Any]]) -> list[Row]:
+            file, given = stimulus.file, stimulus.fields
             fields: dict[str, Any] = {}
             for name, value in given.items():
                 fields[unused(name, [*columns, *given]) if name in columns else name] = value
             more = [file] * names_files
-            return [Row([*r.values(), *more], fields or None) for r in table.rows(passage, number)]
+            return [Row([*row.values(), *more], fields or None) for row in found]
 
         stimuli = chain.from_iterable(map(self.stimuli.of_source, sources))
-        readers = Readers(self.table, self.table.another, self.threads)
-        return Output(columns, readers.map(rows, self._numbered(self._with_marks(stimuli))))
+        found = scored(self._with_marks(stimuli), self.table, self.language, self.threads)
+        return Output(columns, starmap(rows, found))
 
     def by_group(
         self, sources: Sequence[Source], group_by: Sequence[str], order_by: Sequence[str]
@@ -76,16 +94,14 @@ class Scoring:
             for group in its_groups:
                 if _key(group) not in distinct:
                     distinct[_key(group)] = Stimulus(self._of_group(group), grid.name, {})
-        readers = Readers(self.table, self.table.another, self.threads)
 
-        def figures(table: SurprisalTable, item: tuple[Stimulus, Passage, int]) -> list[list[Any]]:
-            _, passage, number = item
-            rows = table.rows(passage, number) or [{}] * len(passage.regions)
+        def figures(stimulus: Stimulus, found: list[dict[str, Any]]) -> list[list[Any]]:
+            rows = found or [{}] * len(stimulus.passage.regions)
             return [[row.get(column) for column in ours] for row in rows]
 
         def all_rows() -> Iterator[Row]:
-            scored = readers.map(figures, self._numbered(distinct.values()))
-            texts = dict(zip(distinct, scored, strict=True))
+            found = scored(distinct.values(), self.table, self.language, self.threads)
+            texts = dict(zip(distinct, starmap(figures, found), strict=True))
             for grid, its_groups, its_titles in zip(grids, groups, titles, strict=True):
                 added: dict[int, list[Any]] = {}
                 for group in its_groups:
@@ -117,14 +133,6 @@ class Scoring:
             yield stimulus
         if (mark := self.stimuli.mark) and has_text and not is_divided:
             warn(f"the input has no '{mark}', so each sentence is one region; check --region-mark")
-
-    def _numbered(self, stimuli: Iterable[Stimulus]) -> Iterator[tuple[Stimulus, Passage, int]]:
-        """Each stimulus with the passage to score, and the number of its first sentence."""
-        number = 1
-        checked = in_language(stimuli, attrgetter("passage"), attrgetter("file"), self.language)
-        for stimulus, passage in checked:
-            yield stimulus, passage, number
-            number += 1 if passage.is_line else len(passage.sentences)
 
 
 def _key(group: Group) -> object:

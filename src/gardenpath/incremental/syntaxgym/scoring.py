@@ -1,21 +1,24 @@
 """Running SyntaxGym suites, and scoring them as Hu et al. (2020) do."""
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from itertools import chain
 from statistics import fmean
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
-from gardenpath.decoding.settings import MAX_TOKENS
-from gardenpath.errors import GardenpathError, warn
+from gardenpath.errors import warn
 from gardenpath.incremental.reader import WordReader
-from gardenpath.incremental.state import State
-from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.incremental.syntaxgym.formulas import Region
-from gardenpath.incremental.syntaxgym.suites import Item, Regions, Suite
+from gardenpath.incremental.syntaxgym.reading import Reading, read_suite
+from gardenpath.incremental.syntaxgym.suites import Suite
 from gardenpath.text.conventions import Conventions
 from gardenpath.threads import Readers
+
+if TYPE_CHECKING:
+    from gardenpath.lm.scorer import Scorer
 
 # By how a suite's name begins.
 CIRCUITS = {
@@ -29,45 +32,6 @@ CIRCUITS = {
 NOT_IN_SCORE = ("fgd-embed3", "fgd-embed4", "nn-nv-rpl")
 
 
-class Scored(Protocol):
-    """A token that a language model has read."""
-
-    @property
-    def surprisal(self) -> float: ...
-    @property
-    def unknown(self) -> bool: ...
-
-
-Reading = Mapping[Region, Sequence[Scored]]  # of one item
-
-
-def region_tokens(regions: Regions, conventions: Conventions) -> list[tuple[int, str]]:
-    """Each token with its region. The sentence is cut as a whole, as `Dr.` may end a region."""
-    passage, numbers = Passage.typed([*regions.values()], "", conventions, one=True), [*regions]
-    return [(numbers[unit.region - 1], unit.typed) for unit in passage.units("token")]
-
-
-def read_item(
-    start: State, item: Item, conventions: Conventions, where: str
-) -> dict[Region, list[State]]:
-    """The state after each token of each region. Conditions share the work on a common prefix."""
-    fed: dict[tuple[State, str], State] = {}
-    states = defaultdict(list)
-    for condition, regions in item.items():
-        state, tokens = start, region_tokens(regions, conventions)
-        if len(tokens) > MAX_TOKENS:
-            raise GardenpathError(
-                f"{where}: '{condition}' has {len(tokens):,} tokens; the limit is {MAX_TOKENS:,}"
-            )
-        for number, token in tokens:
-            if (state, token) not in fed:
-                fed[state, token] = state.feed(token)
-            state = fed[state, token]
-            states[Region(number, condition)].append(state)
-            states[Region(None, condition)].append(state)
-    return states
-
-
 def _verdicts(suite: Suite, reading: Reading, where: str) -> list[bool]:
     """Whether each prediction holds of an item."""
 
@@ -75,31 +39,37 @@ def _verdicts(suite: Suite, reading: Reading, where: str) -> list[bool]:
         values = [token.surprisal for token in reading.get(region, ())]
         return fmean(values) if suite.metric == "mean" and values else math.fsum(values)
 
-    computed = all(math.isfinite(token.surprisal) for token in chain(*reading.values()))
+    computed = all(math.isfinite(value_of(region)) for region in suite.regions)
     if not computed:
-        warn(f"{where}: no analysis is left, so it counts as wrong; try a wider --beam")
+        warn(
+            f"{where}: a region has no surprisal, so it counts as wrong; "
+            "if the parser has no analysis left, try a wider --beam"
+        )
     return [computed and formula.holds(value_of) for formula in suite.predictions]
 
 
-def run_suites(reader: WordReader, suites: Iterable[Suite], threads: int = 1) -> dict[str, Any]:
-    """The report that `gardenpath syntaxgym --json` prints."""
-    readers = Readers(reader, reader.another, threads)
-
-    def read(own: WordReader, placed: tuple[Item, str]) -> Reading:
-        return read_item(State(own, own.start()), placed[0], own.model.conventions, placed[1])
-
-    return evaluate(suites, lambda suite, items: readers.map(read, items))
-
-
-def evaluate(
-    suites: Iterable[Suite], read: Callable[[Suite, list[tuple[Item, str]]], Iterable[Reading]]
-) -> dict[str, Any]:
-    """The report for any language model. A suite's accuracy is that of its first prediction."""
-    predictions, unknown, items = {}, {}, {}
+def run_suites(
+    suites: Iterable[Suite],
+    reader: WordReader | None,
+    lm: Scorer | None,
+    conventions: Conventions,
+    threads: int = 1,
+) -> dict[str, dict[str, Any]]:
+    """A report for the `parser`, the `lm` and the two `mixed`, as far as those are given."""
+    readers = Readers(reader, reader.another, threads) if reader else None
+    read = defaultdict(list)
     for suite in suites:
+        for model, readings in read_suite(suite, conventions, readers, lm).items():
+            read[model].append((suite, readings))
+    return {model: evaluate(its) for model, its in read.items()}
+
+
+def evaluate(read: Iterable[tuple[Suite, list[Reading]]]) -> dict[str, Any]:
+    """One model's report. A suite's accuracy is that of its first prediction."""
+    predictions, unknown, items = {}, {}, {}
+    for suite, readings in read:
         verdicts, has_unknown = [], []
-        placed = [(item, f"{suite.file}, item {n}") for n, item in enumerate(suite.items, 1)]
-        for (_, where), reading in zip(placed, read(suite, placed), strict=True):
+        for where, reading in zip(suite.places, readings, strict=True):
             verdicts.append(_verdicts(suite, reading, where))
             has_unknown.append(any(token.unknown for token in chain(*reading.values())))
         predictions[suite.name] = list(map(fmean, zip(*verdicts, strict=True)))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import StrPath, display_name, read_lines
-from gardenpath.incremental.syntaxgym.formulas import Formula
+from gardenpath.incremental.syntaxgym.formulas import Formula, Region
 
 METRICS = ("sum", "mean")
 
@@ -25,6 +25,16 @@ class Suite(NamedTuple):
     metric: str
     predictions: list[Formula]
     items: list[Item]
+
+    @property
+    def places(self) -> list[str]:
+        """Of its items, for messages."""
+        return [f"{self.file}, item {number}" for number in range(1, len(self.items) + 1)]
+
+    @property
+    def regions(self) -> set[Region]:
+        """Those that its predictions name."""
+        return {region for formula in self.predictions for region in formula.regions}
 
 
 def read_suites(paths: Iterable[StrPath], encoding: str = "utf-8") -> list[Suite]:

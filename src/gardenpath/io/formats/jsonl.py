@@ -44,16 +44,20 @@ def _with_spans(
 
 
 def _documents(file: InputFile, field: str) -> Iterator[Document]:
-    row = 0
+    for row, (where, document) in enumerate(objects(file, f'{{"{field}": "..."}}'), 1):
+        yield Document(_text(document, field, where), where, document, row)
+
+
+def objects(file: InputFile, example: str = "{...}") -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each line's place, for messages, and its object."""
     for number, line in enumerate(file.lines(), 1):
         # Files joined with cat have byte-order marks in the middle.
         if line := blanked(line).removeprefix(BYTE_ORDER_MARK).rstrip():
             where = f"{file.name}, line {number}"
-            text, fields = _text_and_fields(line, field, where)
-            yield Document(text, where, fields, row := row + 1)
+            yield where, _object(line, where, example)
 
 
-def _text_and_fields(line: str, field: str, where: str) -> tuple[str, dict[str, Any]]:
+def _object(line: str, where: str, example: str) -> dict[str, Any]:
     try:
         document = json.loads(line, strict=False)  # a tab may stand in a string as it is
         if line.count("[") + line.count("{") > _DEEPEST and _is_too_deep(document):
@@ -72,8 +76,13 @@ def _text_and_fields(line: str, field: str, where: str) -> tuple[str, dict[str, 
     if not isinstance(document, dict):
         raise GardenpathError(
             f"{where}: this is {_kind(document)}; write each document as one object on one line, "
-            f'such as {{"{field}": "..."}}'
+            f"such as {example}"
         )
+    return document
+
+
+def _text(document: dict[str, Any], field: str, where: str) -> str:
+    """It is taken out of the document."""
     if field not in document:
         found = ", ".join(map(repr, list(document)[:_FIELDS_SHOWN])) or "none"
         raise GardenpathError(
@@ -86,7 +95,7 @@ def _text_and_fields(line: str, field: str, where: str) -> tuple[str, dict[str, 
             f"{where}: the field {field!r} holds {_kind(text)}, not a string; "
             "name the one that holds the text with --field"
         )
-    return text or "", document
+    return text or ""
 
 
 def _kind(value: object) -> str:
