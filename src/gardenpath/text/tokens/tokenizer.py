@@ -38,7 +38,8 @@ def cut_sentence(
         gaps += line_breaks(typed, simple, conventions.language)
     if ("'" in simple or "`" in simple) and conventions.language.text_rules == "penn":
         simple = with_apostrophes(simple)
-        gaps += stray_spaces(simple)
+        if "' " in simple or " '" in simple:
+            gaps += stray_spaces(simple)
     if gaps:
         return _cut_without(sorted(gaps), typed, simple, start, conventions)
     tokens = _tokens(typed, simple, conventions)
