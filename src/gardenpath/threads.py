@@ -1,19 +1,42 @@
 """Work that is shared among threads, and whose results come out in the order that it went in."""
 
+import math
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from gardenpath.errors import GardenpathError
 
 MAX_THREADS = 256
+MOST_BY_DEFAULT = 8  # threads of a command
+_CGROUP = Path("/sys/fs/cgroup")
+# A container's quota of processor time and its period, in each version of Linux's control groups.
+_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 _AHEAD = 8  # items that may wait for each of the readers
 
 T = TypeVar("T")
 Tool = TypeVar("Tool")
 Item = TypeVar("Item")
+
+
+def core_count() -> int:
+    """The cores that this process may use. A container sees all its host's, but has a quota."""
+    seen = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = min(seen or 1, MAX_THREADS)
+    for names in _QUOTA_FILES:
+        with suppress(OSError, ValueError):  # no quota is written as max, or as -1
+            quota, period = (int(x) for name in names for x in (_CGROUP / name).read_text().split())
+            if quota > 0:
+                cores = min(cores, math.ceil(quota / period))
+    return cores
+
+
+def default_threads() -> int:
+    return min(core_count(), MOST_BY_DEFAULT)
 
 
 def check_threads(threads: int) -> None:
@@ -29,14 +52,20 @@ class InOrder(Generic[T]):
     def __init__(self, threads: int, ahead: int) -> None:
         """`ahead` results may be pending for each thread, so that none waits for a slow one."""
         self._due: deque[Callable[[], T]] = deque()
-        self._pool, self._ahead = None, 0
+        self._pool, self._ahead, self._is_first = None, 0, True
         if threads > 1:
             from concurrent.futures import ThreadPoolExecutor
 
             self._pool, self._ahead = ThreadPoolExecutor(threads), ahead * threads
 
     def submit(self, work: Callable[[], T]) -> None:
-        self._due.append(self._pool.submit(work).result if self._pool else work)
+        if self._pool is None:
+            self._due.append(work)
+        elif self._is_first:  # it may have to compile, which Ctrl-C can stop only in this thread
+            self._is_first = False
+            self.put(work())
+        else:
+            self._due.append(self._pool.submit(work).result)
 
     def put(self, result: T) -> None:
         self._due.append(lambda: result)

@@ -15,8 +15,9 @@ from gardenpath.cli.options.input import (
 from gardenpath.cli.options.parsing import (
     add_gold_tags_argument,
     add_search_arguments,
+    add_threads_argument,
     chosen_search,
-    core_count,
+    chosen_threads,
     tuned_interpreter,
 )
 from gardenpath.errors import GardenpathError
@@ -48,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the teacher").add_argument
     add("--teacher", dest="model", help=f"default, for an English student: {_ENGLISH_TEACHER}")
-    add("--threads", type=int, metavar="N", help="default: one for each core")
+    add_threads_argument(add, by_model=True)
     add("--cluster", metavar="ADDRESS", help="label on Dask: a scheduler's address, or local")
     add_search_arguments(add)
 
@@ -79,7 +80,7 @@ def run(arguments: argparse.Namespace) -> None:
         pass
     work = arguments.work or output.with_name(output.name + ".distil")
     _check_work(work, [output, *map(Path, arguments.files)])
-    threads = core_count() if arguments.threads is None else arguments.threads
+    threads = chosen_threads(arguments, load_model(arguments.model))
     options = chosen_search(arguments) | {"device": arguments.device, "threads": threads}
     teacher = Teacher(arguments.model, work, options, arguments.cluster)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from tqdm import tqdm
 
 from gardenpath.cli.options.input import add_language_argument, add_sheet_arguments
+from gardenpath.cli.options.parsing import add_threads_argument
 from gardenpath.cli.options.word_by_word import (
     add_lm_arguments,
     add_model_arguments,
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="*", metavar="FILE", help="sheets, BLiMP's JSON Lines, or folders of them")
     add_model_arguments(parser)
     add_language_argument(parser)
-    add("--threads", type=int, default=1, metavar="N", help="default: 1")
+    add_threads_argument(add)
     add("--json", action="store_true", help="print the report as JSON")
     add("-o", "--output", metavar="FILE", help="also write a table with a row for each pair")
     add_lm_arguments(parser)

@@ -8,6 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from gardenpath.cli.options.parsing import add_threads_argument
 from gardenpath.cli.options.word_by_word import add_lm_arguments, add_model_arguments, chosen_models
 from gardenpath.drawing.characters import visible
 from gardenpath.incremental.syntaxgym.suites import read_suites
@@ -17,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a suite's JSON file, or a folder of them")
     add_model_arguments(parser)
-    add("--threads", type=int, default=1, metavar="N", help="default: 1")
+    add_threads_argument(add)
     add("--encoding", default="utf-8", metavar="NAME", help="of the suites (default: utf-8)")
     add("--json", action="store_true", help="print the report as JSON")
     add_lm_arguments(parser, has_context=False)

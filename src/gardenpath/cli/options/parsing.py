@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import gc
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from gardenpath.model.search_options import SEARCH_OPTIONS
 from gardenpath.model.storage import DEFAULT_MODEL, model_path
-from gardenpath.threads import MAX_THREADS
+from gardenpath.threads import MOST_BY_DEFAULT, core_count, default_threads
 
 if TYPE_CHECKING:
     from gardenpath.decoding.pipeline import Pipeline
+    from gardenpath.model.model import Model
     from gardenpath.parser import Parser
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -35,13 +35,30 @@ def add_parsing_arguments(parser: argparse.ArgumentParser) -> None:
     add("-m", "--model", default=DEFAULT_MODEL, action=_Named, help=model)
     parser.set_defaults(model_is_named=False)
     add_gold_tags_argument(parser)
-    add("--threads", type=int, metavar="N", help="default: 1")
+    add_threads_argument(add, by_model=True)
     add("--device", default="cpu", help="for a pretrained encoder: cpu (the default) or cuda")
     add("--strict", action="store_true", help="stop at a sentence that would get a flat tree")
 
     add = parser.add_argument_group("search (the model holds the defaults)").add_argument
     add_search_arguments(add)
     add("--rerank", metavar="MODEL", help="rescore the best trees with this generative model")
+
+
+def add_threads_argument(add: Callable[..., Any], by_model: bool = False) -> None:
+    """With `by_model`, the default is left to `chosen_threads`."""
+    default, help = None if by_model else default_threads(), f"up to {MOST_BY_DEFAULT}"
+    add("--threads", type=int, default=default, metavar="N", help=f"default: one a core, {help}")
+
+
+def chosen_threads(arguments: argparse.Namespace, model: Model) -> int:
+    """With `--cluster`, this is the number of local workers."""
+    if arguments.threads is not None:
+        return int(arguments.threads)
+    if getattr(arguments, "cluster", None):
+        return core_count()
+    # PyTorch runs a fine-tuned encoder, and spreads that over the cores by itself.
+    is_tuned = model.encoder.is_pretrained and not model.encoder.source()
+    return 1 if is_tuned else default_threads()
 
 
 def add_gold_tags_argument(parser: argparse.ArgumentParser) -> None:
@@ -63,13 +80,13 @@ def model_paths(arguments: argparse.Namespace) -> list[Path]:
 
 def chosen_parser(arguments: argparse.Namespace) -> tuple[Parser, dict[str, Any]]:
     """The parser, and the options for `open_pipeline`."""
-    from gardenpath.parser import load
+    from gardenpath.parser import load, model_of
 
     parser = load(arguments.model)
     options = chosen_search(arguments) | {"device": arguments.device, "strict": arguments.strict}
     options["function_tags"] = getattr(arguments, "function_tags", False)
     options["rerank"] = None if arguments.rerank is None else load(arguments.rerank)
-    options["threads"] = 1 if arguments.threads is None else arguments.threads
+    options["threads"] = chosen_threads(arguments, model_of(parser))
     return parser, options
 
 
@@ -78,11 +95,6 @@ def chosen_pipeline(arguments: argparse.Namespace) -> Pipeline:
 
     parser, options = chosen_parser(arguments)
     return open_pipeline(parser, **options)
-
-
-def core_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_THREADS)
 
 
 @contextmanager
