@@ -8,7 +8,7 @@ from gardenpath.kernels.encoders.lstm import lstm_cell
 from gardenpath.kernels.jit.compiling import by_reference, entry, kernel
 from gardenpath.kernels.network.packing import Embeddings, embed, pad_gates
 from gardenpath.kernels.simd.matrices import Matrices, Packer, Stage, multiply, new_stage
-from gardenpath.kernels.simd.vectors import add_row, aligned, copy_row, padded
+from gardenpath.kernels.simd.vectors import add_row, aligned, copy_row, padded, prefetch_row
 from gardenpath.model.encoders import DIRECTIONS
 from gardenpath.model.features import CASING
 from gardenpath.model.model import Model
@@ -69,7 +69,7 @@ def encode(
     scratch = _Scratch(
         new_stage(_TOGETHER, max(width, frozen.shape[1])),
         frozen,
-        aligned((2, len(rows), width)),
+        aligned((2, len(rows), width), new=np.empty),
         np.zeros(_TOGETHER, np.int64),
         np.arange(_TOGETHER),
         *(aligned((_TOGETHER, size)) for size in (4 * units, 4 * units, units, units)),
@@ -130,6 +130,10 @@ def _run_lstm(encoder: Encoder, scratch: _Scratch, lstm: int, bounds: np.ndarray
         multiply(matrices, 2 * lstm, stage, inputs, tokens, scratch.from_input, slots)
         multiply(matrices, 2 * lstm + 1, stage, scratch.history, slots, scratch.from_history, slots)
         for slot in range(count):
+            # A batch's layers outgrow the cache, and the hardware cannot follow so many sentences.
+            following = min(max(tokens[slot] + 1 - 2 * backward, 0), len(inputs) - 1)
+            prefetch_row(inputs[following])
+            prefetch_row(outputs[following][backward * encoder.units :][: encoder.units])
             history, cell = scratch.history[slot], scratch.cells[slot]
             lstm_cell(scratch.from_input[slot], scratch.from_history[slot], cell, history)
             copy_row(outputs[tokens[slot]][backward * encoder.units :], history)

@@ -39,10 +39,10 @@ def padded(size: int) -> int:
     return -(-size // LANES) * LANES
 
 
-def aligned(shape: tuple[int, ...], dtype: type = np.float32) -> np.ndarray:
+def aligned(shape: tuple[int, ...], dtype: type = np.float32, new: Any = np.zeros) -> np.ndarray:
     """Zeros that begin on a cache line, so that no vector straddles two."""
     size = int(np.prod(shape))
-    memory: np.ndarray = np.zeros(size + LANES, dtype)
+    memory: np.ndarray = new(size + LANES, dtype)
     start = -memory.ctypes.data % 64 // memory.itemsize
     return memory[start : start + size].reshape(shape)
 
@@ -265,6 +265,12 @@ def reciprocals(left: Vector, right: Vector) -> tuple[Vector, Vector]:
 def copy_row(target: np.ndarray, source: np.ndarray) -> None:
     for column in range(0, len(source), LANES):
         store(target, column, load(source, column))
+
+
+@kernel
+def prefetch_row(row: np.ndarray) -> None:
+    for column in range(0, len(row), LANES):
+        prefetch(row, column)
 
 
 @kernel
