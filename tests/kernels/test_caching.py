@@ -1,6 +1,6 @@
-"""Numba's cache never gives stale code, and a fault in it costs only a compile."""
+"""The cache never gives stale code, serves other processors, and a fault costs only a compile."""
 
-import errno
+import gc
 import logging
 import os
 import re
@@ -11,16 +11,17 @@ from pathlib import Path
 
 import numba
 import pytest
-from numba.core import caching as numba_caching
+from commands import run
 
 import gardenpath
-from gardenpath.kernels.jit import caching, compiling
+from gardenpath.kernels.jit import building, caching, compiling, targets
 from gardenpath.kernels.jit.compiling import OVERRIDES_NUMBA, _source_digest, entry
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def own_cache(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(compiling, "ENTRIES", [])
     caching._say_unsaved.cache_clear()
     caplog.set_level(logging.INFO, "gardenpath")
 
@@ -32,30 +33,65 @@ def compiles():
     def double(number):
         return 2 * number
 
-    assert double(21) == 42
+    assert double(21) == 42 and gc.isenabled()
     return not double.stats.cache_hits
 
 
-@pytest.mark.parametrize("ending", ["nbi", "nbc"])
 @pytest.mark.parametrize("kept", [0, 0.5])
-def test_an_empty_or_torn_file_is_replaced(tmp_path, ending, kept):
+def test_an_empty_or_torn_file_is_replaced(own_cache, tmp_path, kept):
     assert compiles()
-    [path] = tmp_path.rglob(f"*.{ending}")
+    [path] = tmp_path.rglob("*.kernel")
     path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
     assert [compiles(), compiles()] == [True, False]
 
 
-@pytest.mark.parametrize(
-    ("owner", "method"),
-    [("IndexDataCacheFile", "_open_for_write"), ("_CacheLocator", "ensure_cache_path")],
-)
-def test_a_cache_that_cannot_be_written_is_named_once(monkeypatch, caplog, owner, method):
-    def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(getattr(numba_caching, owner), method, full)
+def test_a_cache_that_cannot_be_written_is_named_once(own_cache, tmp_path, caplog):
+    (tmp_path / "gardenpath").write_text("in the folder's way")
     assert [compiles(), compiles()] == [True, True]
     assert caplog.text.count("NUMBA_CACHE_DIR") == 1
+
+
+def test_a_read_only_install_is_read_and_new_code_goes_to_the_user(
+    own_cache, tmp_path, monkeypatch
+):
+    install, users, write = tmp_path / "install", tmp_path / "users", caching.atomic_write
+    monkeypatch.setattr(caching, "cache_folders", lambda: [install, users])
+    assert compiles()
+
+    def refusing(path):
+        if path.parent == install:
+            raise PermissionError
+        return write(path)
+
+    monkeypatch.setattr(caching, "atomic_write", refusing)
+    assert not compiles() and not users.exists()
+    shutil.rmtree(install)
+    assert [compiles(), compiles()] == [True, False] and len(list(users.iterdir())) == 1
+
+
+@pytest.mark.skipif(len(targets.PORTABLE) == 1, reason="this family has one portable target")
+def test_a_portable_build_is_used_only_if_the_processor_has_all_its_instructions(monkeypatch):
+    vnni, avx2 = targets.PORTABLE
+    for features, usable in [
+        (f"{vnni.features},+amx-int8", [vnni, avx2]),
+        (vnni.features.replace("+avx512vnni", "-avx512vnni"), [avx2]),
+        (avx2.features.replace("+fma", "-fma"), []),
+        ("", []),
+    ]:
+        monkeypatch.setattr(targets.codegen, "get_host_cpu_features", lambda found=features: found)
+        assert targets.usable_targets.__wrapped__() == (targets.own_target(), *usable)
+
+
+def test_download_fails_if_the_code_cannot_be_kept(tmp_path, monkeypatch):
+    from gardenpath.kernels.memory.allocation import _mark
+
+    assert run("download").status == 0
+    (tmp_path / "gardenpath").write_text("in the folder's way")
+    monkeypatch.setattr(building, "ENTRIES", [_mark])
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    failed = run("download")
+    assert failed.status == 1 and "cannot keep the compiled code" in failed.err
 
 
 UNDER_VERSION = """

@@ -343,7 +343,7 @@ def test_a_folder_in_place_of_the_hub_is_checked(empty_cache, tmp_path):
     assert "tokenizer.json is not the file" in run("download", MODEL, "--from", folder).err
     (folder / "tokenizer.json").unlink()
     assert "folder needs config.json" in run("download", MODEL, "--from", folder).err
-    assert "needs no download" in run("download", "english").err
+    assert "english is ready" in run("download", "english").err
 
 
 def test_a_missing_extra_is_named(monkeypatch):

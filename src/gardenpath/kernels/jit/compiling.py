@@ -1,5 +1,6 @@
 """How kernels are compiled, cached, and handed their many arrays."""
 
+import gc
 import hashlib
 import logging
 import os
@@ -15,7 +16,7 @@ from numba.core.imputils import lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, models, register_model
 
-from gardenpath.kernels.jit.caching import open_cache
+from gardenpath.kernels.jit.caching import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,8 +34,9 @@ _COMPILED_FROM = ("derivation", "model", "kernels", "function_tags")
 # Numba compiles a kernel once more for each constant, and each width of integer, that it is given.
 as_int = cast(Callable[[Any], int], np.int64)
 
+ENTRIES: list[Any] = []
+
 _log = logging.getLogger("gardenpath")
-_entries: list[Any] = []
 
 
 def kernel(function: F) -> F:
@@ -54,11 +56,9 @@ def inlined(function: F) -> F:
 
 def entry(function: F) -> F:
     """Compile a function that Python calls. It frees the GIL, and is cached on disk."""
-    # Numba checks only the function's own file for changes, but names the cache after it.
-    function.__qualname__ += f"_{_source_digest()}"
     compiled = numba.njit(function, nogil=True, **_OPTIONS)
-    compiled._cache = open_cache(function)
-    _entries.append(compiled)
+    compiled._cache = KernelCache(function, _source_digest())
+    ENTRIES.append(compiled)
     return cast(F, compiled)
 
 
@@ -89,19 +89,25 @@ def _source_digest() -> str:
     return digest.hexdigest()[:12]
 
 
-class _CompilingNotice(event.Listener):
-    said = False
+class _WhileCompiling(event.Listener):
+    """Says so once, and pauses the garbage collector, which would take a tenth of the time."""
+
+    said = paused = False
 
     def on_start(self, happening: Any) -> None:
-        if not self.said and any(happening.data["dispatcher"] is known for known in _entries):
-            self.said = True
-            _log.info("compiling for this processor; later runs start at once")
+        if happening.data["dispatcher"] in ENTRIES:
+            if not self.said:
+                self.said = True
+                _log.info("compiling for this processor; later runs start at once")
+            self.paused = gc.isenabled()
+            gc.disable()
 
     def on_end(self, happening: Any) -> None:
-        pass
+        if self.paused and happening.data["dispatcher"] in ENTRIES:
+            gc.enable()
 
 
-event.register("numba:compile", _CompilingNotice())
+event.register("numba:compile", _WhileCompiling())
 
 
 class Reference(types.Type):

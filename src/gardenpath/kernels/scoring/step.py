@@ -51,7 +51,6 @@ def multiply_states(
     if not net.matrices.quantized:
         multiply(net.matrices, number, stage, states.vectors, places, outputs, targets)
         return
-    stage.work_done[0] += len(places) * matrix.inputs * matrix.panels * LANES
     depth = matrix.inputs // 4
     for i in range(len(places)):
         place, rounded = places[i], states.rounded[places[i]]

@@ -36,6 +36,12 @@ def may_use_amx() -> bool:
     return bool(ctypes.CDLL(None).syscall(*request) == 0)
 
 
+@intrinsic
+def built_for_amx(typing: Any) -> Any:
+    """A portable build has no AMX instructions, even where it runs on a processor with them."""
+    return types.boolean(), lambda context, *_: cgutils.bool_t(_is_built_for(context))
+
+
 def _emit(builder: Any, name: str, *operands: Any) -> None:
     """Emit one instruction. An operand that is an integer is the number of a register."""
     values = (_BYTE(operand) if isinstance(operand, int) else operand for operand in operands)

@@ -5,7 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gardenpath.kernels.jit.compiling import as_int, kernel
-from gardenpath.kernels.simd.amx import AMX_ROWS, amx_tile, may_use_amx, shape_registers
+from gardenpath.kernels.simd.amx import (
+    AMX_ROWS,
+    amx_tile,
+    built_for_amx,
+    may_use_amx,
+    shape_registers,
+)
 from gardenpath.kernels.simd.dot_products import RUN_CELLS
 from gardenpath.kernels.simd.shorts import UNIT
 from gardenpath.kernels.simd.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
@@ -158,7 +164,6 @@ def multiply(
 ) -> None:
     """outputs[targets[i]] = inputs[sources[i]] @ matrix + bias, for each of the sources."""
     matrix, count = matrices.layout[number], len(sources)
-    stage.work_done[0] += count * matrix.inputs * matrix.panels * LANES
     for i in range(count):
         row, start = inputs[sources[i]], i * matrix.inputs
         if matrices.quantized:
@@ -178,7 +183,9 @@ def multiply_staged(
 ) -> None:
     """Multiply the stage's 8-bit rows. Each tile prefetches `fetched` lines of the next weights."""
     panel, depth, in_shorts = 0, matrix.inputs // 4, matrix.shorts != 0
-    on_amx, most_rows, cells = matrices.on_amx and count >= _FEWEST_ON_AMX, TILE_ROWS, LANES
+    stage.work_done[0] += count * matrix.inputs * matrix.panels * LANES
+    on_amx = built_for_amx() and matrices.on_amx and count >= _FEWEST_ON_AMX
+    most_rows, cells = TILE_ROWS, LANES
     if on_amx:
         most_rows = -(-count // -(-count // AMX_ROWS))  # equal tiles; the last may overlap
         while depth % cells:
@@ -208,6 +215,7 @@ def _multiply_floats(
     matrices: Matrices, matrix: Any, stage: Stage, targets: np.ndarray, outputs: np.ndarray
 ) -> None:
     panel, depth, count = 0, matrix.inputs, len(targets)
+    stage.work_done[0] += count * matrix.inputs * matrix.panels * LANES
     while panel < matrix.panels:
         panels = TILE_PANELS if panel + TILE_PANELS <= matrix.panels else 1
         weights = tail(matrices.cells, matrix.cell + panel * depth * LANES)
