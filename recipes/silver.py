@@ -59,7 +59,7 @@ def sample(source: Path, thousands: int, past: int = 0) -> list[str]:
 def sentences_of(paragraphs: list[str], source: Path) -> Iterator[Sentence]:
     conventions = Conventions()
     for paragraph in paragraphs:
-        yield from running_text([paragraph], source.name, conventions)
+        yield from running_text([paragraph], source.name, conventions, by_words=False)
 
 
 def write_silver(

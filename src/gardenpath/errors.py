@@ -15,8 +15,16 @@ class GardenpathWarning(UserWarning):
     """Something was worked around, and the job went on."""
 
 
+class RepeatedWarning(GardenpathWarning):
+    """The commands show each of these only once."""
+
+
 def warn(message: str) -> None:
     warnings.warn(message, GardenpathWarning, stacklevel=3)
+
+
+def warn_once(message: str) -> None:
+    warnings.warn(message, RepeatedWarning, stacklevel=3)
 
 
 def first_line(error: BaseException) -> str:

@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from gardenpath.errors import GardenpathError, GardenpathWarning
+from gardenpath.errors import GardenpathError, GardenpathWarning, RepeatedWarning
 from gardenpath.files.pipes import is_closed_pipe
 from gardenpath.files.reading import printable
 from gardenpath.version import __version__
@@ -117,6 +117,7 @@ def _run(argv: Sequence[str]) -> int:
         arguments = _arguments(argv)
         with warnings.catch_warnings():
             warnings.simplefilter("always", GardenpathWarning)
+            warnings.simplefilter("default", RepeatedWarning)
             warnings.showwarning = _show_warning
             with _progress_on_stderr():
                 arguments.run(arguments)

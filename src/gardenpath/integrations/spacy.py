@@ -145,11 +145,12 @@ class Component:
         """spaCy's own; but if nothing has marked any, those that we find."""
         if not doc.has_annotation("SENT_START"):
             from gardenpath.parser import model_of
-            from gardenpath.text.sentences import split_sentences
+            from gardenpath.text.cutting import running_text
 
-            found = split_sentences([doc.text], model_of(self._parser).conventions)
+            found = running_text([doc.text], "the text", model_of(self._parser).conventions)
+            firsts = (sentence.offsets[0][0] for sentence in found if sentence.offsets)
             characters = doc.to_array("IDX").tolist()
-            starts = {0, *(bisect_left(characters, s.start) for s in islice(found, 1, None))}
+            starts = {0, *(bisect_left(characters, first) for first in islice(firsts, 1, None))}
             if self._keep_entities:
                 starts -= {i for entity in doc.ents for i in range(entity.start + 1, entity.end)}
             # Setting one token at a time would search the whole document each time.

@@ -8,6 +8,7 @@ from gardenpath.text.conventions import Conventions
 from gardenpath.text.running import legible, numbered_segments
 from gardenpath.text.spans import GivenSpan, on_tokens
 from gardenpath.text.tokens.tokenizer import Span, tokens_of
+from gardenpath.text.unpunctuated import Divider
 
 
 class Origin(NamedTuple):
@@ -43,8 +44,12 @@ def typed_sentence(text: str, where: str, conventions: Conventions) -> Sentence:
     return Sentence(tokens, where, None, text[start:end], offsets)
 
 
-def running_text(blocks: Iterable[str], name: str, conventions: Conventions) -> Iterator[Sentence]:
-    for (text, _, offsets, tokens), line in numbered_segments(blocks, conventions):
+def running_text(
+    blocks: Iterable[str], name: str, conventions: Conventions, by_words: bool = True
+) -> Iterator[Sentence]:
+    """With `by_words`, sentences are found in passages without punctuation too."""
+    parts = Divider(name, conventions).parts if by_words else lambda passage: [passage]
+    for (text, _, offsets, tokens), line in numbered_segments(blocks, conventions, parts):
         yield Sentence(tokens, f"{name}, line {line}", None, text, offsets)
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from gardenpath.files.reading import PAUSE, split_lines
 from gardenpath.text.boundaries.candidates import CONTEXT
@@ -32,12 +33,13 @@ def legible(text: str) -> str:
 
 
 def numbered_segments(
-    blocks: Iterable[str], conventions: Conventions
+    blocks: Iterable[str], conventions: Conventions, parts: Callable[[Segment], Iterable[Segment]]
 ) -> Iterator[tuple[Segment, int]]:
-    """Each sentence, with the line on which it starts."""
+    """The `parts` of each sentence that punctuation shows, with the lines on which they start."""
     lines, number = _Lines(blocks), 1
     while not lines.ended:
-        for segment in split_sentences(lines.until_pause(conventions), conventions, lines.position):
+        marked = split_sentences(lines.until_pause(conventions), conventions, lines.position)
+        for segment in chain.from_iterable(map(parts, marked)):
             while lines.ends and lines.ends[0] <= segment.start:
                 lines.ends.popleft()
                 number += 1
