@@ -1,5 +1,7 @@
 """One use of each library that parsing relies on. CI runs this at their lowest versions too."""
 
+from pathlib import Path
+
 import pytest
 from commands import run
 from documents import pdf
@@ -32,6 +34,12 @@ def test_pdf():
 def test_chat():
     pytest.importorskip("pylangacq")
     assert run("parse", "--input", "chat", stdin="*CHI:\tThe owl &-um slept .").lines == [TREE]
+
+
+def test_textgrid():
+    pytest.importorskip("praatio")
+    [story] = gardenpath.read_documents(Path(__file__).parents[1] / "examples" / "story.TextGrid")
+    assert story.text.startswith("the last ferry") and story.timings[1] == (4, 0.65, 0.95)
 
 
 @pytest.mark.parametrize(("name", "library"), [("a.xlsx", "xlsxwriter"), ("a.parquet", "pyarrow")])

@@ -25,6 +25,7 @@ _SIGNATURES = {
     "html": r"(?i:(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body)[\s>])",
     "xml": r"<\?xml\s",
     "rtf": r"\{\\rtf\d",
+    "textgrid": r'File type = "ooTextFile[^"]*"\s+(?:Object class = )?"TextGrid"',
     "chat": r"@(?:UTF8|Begin)\s*\n[@*]|\*[A-Z]{3}:\t",
 }
 _BLOCK_COMMENT = re.compile(r"\A\s*(?:/\*.*?\*/|/~\*.*?\*~/)", re.DOTALL)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from gardenpath.text.cutting import Sentence
@@ -14,6 +14,14 @@ if TYPE_CHECKING:
     from gardenpath.trees.tree import Tree
 
 PARAGRAPH_END = "\n\n"  # no sentence goes on past it
+
+
+class Timing(NamedTuple):
+    """When a word was spoken, in seconds. A time that the file does not give is None."""
+
+    start: int  # of the word, in its document's text
+    onset: float | None
+    offset: float | None
 
 
 @dataclass(slots=True)
@@ -35,10 +43,11 @@ class Document:
     sentence: Sentence | None = field(default=None, repr=False)  # if the file gives the tokens
     tree: Tree | None = field(default=None, repr=False)  # if it gives that too
     spans: Sequence[GivenSpan] = field(default=(), repr=False)  # by characters of `text`
+    timings: Sequence[Timing] = field(default=(), repr=False)  # of its words, in order
 
     def locate(self, start: int, end: int) -> Span:
         """The offsets in the file of `text[start:end]`, for formats that have such offsets."""
-        return self.prose.locate(start, end) if self.prose else (start, end)
+        return self.prose.locate(start, end) if self.prose is not None else (start, end)
 
 
 class Prose:
@@ -51,6 +60,9 @@ class Prose:
         self._origins: list[tuple[int, int, bool]] = []  # those offsets, and if it is verbatim
         self._landmark_starts: list[int] = []
         self._landmarks: list[str] = []
+
+    def __len__(self) -> int:
+        return self._length
 
     def add(self, text: str, origin: Span | None = None) -> None:
         """`origin` is its place in the file. A longer one, as of `&amp;`, is never divided."""

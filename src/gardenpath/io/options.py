@@ -26,6 +26,7 @@ class ReadOptions:
     word_a_row: bool = False  # so that no cell of a sheet has several lines
     spans: str | None = None  # both name a field
     entities: str | None = None
+    tier: str | None = None
 
     def check(self) -> None:
         for flag, value, choices in (

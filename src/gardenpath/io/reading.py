@@ -41,6 +41,7 @@ def read_documents(
     column: str | Iterable[str] = (),
     field: str | None = None,
     speaker: str | Iterable[str] = (),
+    tier: str | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
     quoting: str | None = None,
@@ -49,7 +50,7 @@ def read_documents(
     """The documents of files and folders, in order. The keywords are the flags of `parse`."""
     columns, speakers = ((x,) if isinstance(x, str) else tuple(x) for x in (column, speaker))
     options = ReadOptions(
-        input, encoding, False, field, columns, delimiter, quoting, sheet, speakers
+        input, encoding, False, field, columns, delimiter, quoting, sheet, speakers, tier=tier
     )
     if not (given := [paths] if isinstance(paths, str | os.PathLike) else list(paths)):
         return

@@ -27,7 +27,7 @@ from gardenpath.io.options import ReadOptions
 from gardenpath.trees.treebank import holds_trees
 
 _PLAIN_ENDING = ".txt"
-_DATA_FORMATS = (*FIELD_FORMATS, "trees", "subtitles")  # beside these, a README is no document
+_DATA_FORMATS = (*FIELD_FORMATS, "trees", "subtitles", "textgrid")  # a README is none of these
 _NO_PROSE = re.compile(  # pictures, sound, film, fonts and programs
     r"\.(?:png|jpe?g|gif|webp|svg|ico|bmp|tiff?|wav|mp[34]|m4a|flac|ogg|mov|mkv|webm|avi|woff2?|ttf"
     r"|css|js|py|r|sh)"
@@ -162,6 +162,7 @@ def _check_flags_apply(options: ReadOptions, formats: set[str]) -> None:
         ("--spans", options.spans is not None, ("jsonl",)),
         ("--entities", options.entities is not None, ("jsonl",)),
         ("--speaker", options.speakers, ("chat",)),
+        ("--tier", options.tier is not None, ("textgrid",)),
         ("--sheet", options.sheet is not None, ("xlsx",)),
         ("--column", options.columns, SHEET_FORMATS),
     ):

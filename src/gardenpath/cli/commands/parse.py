@@ -122,6 +122,8 @@ def _settings(arguments: argparse.Namespace, job: Job, format: str) -> dict[str,
         newer["device"] = arguments.device.partition(":")[0]  # which card does not count
     if format == "chat" and reading.speakers:
         newer["speaker"] = list(reading.speakers)
+    if format == "textgrid":
+        newer["tier"] = reading.tier
     if format == "jsonl":
         named = {"spans": reading.spans, "entities": reading.entities}
         newer |= {flag: field for flag, field in named.items() if field is not None}

@@ -24,6 +24,7 @@ def add_input_arguments(parser: argparse.ArgumentParser, usual: str = "text") ->
     add("--field", metavar="NAME", help="in JSON Lines, where the text is (default: text)")
     many: dict[str, Any] = {"action": "append", "default": [], "metavar": "NAME"}
     add("--speaker", **many, help="in a CHAT transcript, read only this speaker; may repeat")
+    add("--tier", metavar="NAME", help="in a TextGrid, the name or number of the tier of words")
     add("--column", **many, help="in a sheet, where the text is; may repeat")
     add_sheet_arguments(add)
 
@@ -68,6 +69,7 @@ def chosen_reading(arguments: argparse.Namespace) -> ReadOptions:
         arguments.usual_input,
         spans=arguments.spans,
         entities=arguments.entities,
+        tier=arguments.tier,
     )
 
 

@@ -48,6 +48,7 @@ FORMATS = {
     "rtf": Format("markup.rtf", "RTF", ".rtf"),
     "pdf": Format("markup.pdf", "a PDF", ".pdf", "formats"),
     "chat": Format("chat", "a CHAT transcript", ".cha", "formats"),
+    "textgrid": Format("textgrid", "a TextGrid", ".textgrid", "formats"),
     "csv": Format("sheets.delimited", "CSV", ".csv"),
     "tsv": Format("sheets.delimited", "TSV", ".tsv .tab"),
     "xlsx": Format("sheets.excel", "an Excel workbook", ".xlsx .xlsm .xls .ods"),
