@@ -33,6 +33,7 @@ nav:
       - Compare essays: essays.md
       - Measure a garden-path effect: garden-paths.md
       - Predict reading times: reading-times.md
+      - Make regressors for EEG: listening.md
       - Keep the phrases that you know: spans.md
       - Use spaCy or NLTK: integrations.md
       - Parse another language: languages.md

@@ -17,10 +17,10 @@ from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import StrPath
 from gardenpath.function_tags.tagger import tagger_for
 from gardenpath.incremental.explorer.page import Page, explore
-from gardenpath.incremental.options import DEFAULT_BEAM
+from gardenpath.incremental.options import DEFAULT_BEAM, chosen_measures
 from gardenpath.incremental.reader import WordReader, require_generative
 from gardenpath.incremental.state import State
-from gardenpath.incremental.surprisal.arguments import given_passage
+from gardenpath.incremental.surprisal.arguments import given_passage, with_trees
 from gardenpath.incremental.surprisal.rows import Row, SurprisalTable
 from gardenpath.io.document import Document
 from gardenpath.io.reading import sentences_of
@@ -188,6 +188,7 @@ class Parser:
         measures: str | Iterable[str] = (),
         beam: int | None = None,
         any_language: bool = False,
+        trees: Iterable[Tree] | None = None,
         **options: Unpack[ReadingOptions],
     ) -> list[Row]:
         """The rows of `gardenpath surprisal`, as dictionaries, for a string, tokens or a tree.
@@ -195,8 +196,9 @@ class Parser:
         With `unit="region"` it takes a list of words or regions as typed, and gives a row for each.
         """
         reader = open_reader(self, beam, **_known(options, ReadingOptions))
-        table = SurprisalTable(reader, unit, end, measures)
-        return table.rows(given_passage(sentence, self._model, unit == "region", any_language), 1)
+        table = SurprisalTable(reader, unit, end, chosen_measures(measures, trees is not None))
+        passage = given_passage(sentence, self._model, unit == "region", any_language)
+        return table.rows(passage if trees is None else with_trees(passage, trees), 1)
 
     def explore(
         self,

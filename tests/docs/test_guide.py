@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -44,6 +46,18 @@ def test_the_regression_finds_the_effects_that_were_simulated(tmp_path):
         [found] = re.findall(rf"^{name} +(\S+) +(\S+)", done.stdout, re.MULTILINE)
         estimate, error = map(float, found)
         assert abs(estimate - effect) < 3 * error < 2, name
+
+
+def test_the_guide_goes_from_a_textgrid_to_regressors(tmp_path):
+    done = followed("listening.md", tmp_path)
+    assert "found from the words alone" in done.stderr
+    words = pd.read_csv(tmp_path / "words.tsv", sep="\t")
+    samples = pd.read_csv(tmp_path / "regressors.csv")
+    at_onsets = samples[samples.word == 1].reset_index()
+    assert len(words) == len(at_onsets) == 94 and 8 <= samples.sentence_start.sum() <= 12
+    assert (at_onsets.time - words.onset).abs().max() <= 0.5 / 128
+    assert at_onsets.surprisal.corr(words.surprisal) > 0.999
+    assert not samples[samples.word == 0].surprisal.any()
 
 
 def test_the_tutorial_parses_searches_makes_a_table_and_shows_a_garden_path(tmp_path):

@@ -1,8 +1,10 @@
 """Node counts, the baseline predictors, and reading a sentence again."""
 
+import csv
 import math
 from collections import Counter
 from functools import reduce
+from pathlib import Path
 
 import pytest
 from commands import run
@@ -85,15 +87,59 @@ def test_frequency_length_and_spelling(parser):
     assert rest[0] == pytest.approx(rest[1])
 
 
+def test_a_word_of_several_tokens_has_its_own_frequency(english):
+    text = 'do don\'t "Don’t," mill well well-known mill-known mill—do Mr. p.m.'
+    rows = english.surprisal(text, beam=1, measures="log_frequency")
+    found = {row["token"]: row["log_frequency"] for row in rows}
+    assert found["do"] > found["don't"] == found['"Don’t,"'] > found["do"] - 3 > found["mill"]
+    assert found["well"] > found["well-known"] > found["mill-known"] + 5
+    assert found["mill—do"] == found["mill"] + found["do"]
+    assert min(found["Mr."], found["p.m."]) > found["mill-known"] + 5
+
+
+@pytest.mark.parametrize("word", ["5 p.m.", "the U.S.", "Acme Inc.", "No.", "plan B.", "3 qts."])
+def test_an_abbreviation_s_figures_do_not_depend_on_what_follows(english, word):
+    def prefix(sequel):
+        rows = english.surprisal(f"They left for {word}{sequel}", beam=3, measures="all")
+        return rows[: 3 + len(word.split())]
+
+    sequels = (" Nobody came.", " on Monday.", " 7 today.")
+    assert all(prefix(sequel) == prefix("") for sequel in sequels)
+
+
+def test_the_entropy_of_the_next_word_is_nearly_that_of_the_exact_distribution(english):
+    tokens = ["She", "had", "to", "get", "rid"]
+    rows, state = english.surprisal(tokens, beam=5, measures="next_word_entropy"), english.start(5)
+    assert rows[-1]["next_word_entropy"] < 3 < rows[0]["next_word_entropy"]
+    for token in tokens[:2]:
+        state = state.feed(token)
+    words = Counter()
+    for token, probability in state.next_words(None):
+        words[token.lower()] += probability
+    rest = [state.end_probability, 1 - state.end_probability - words.total()]
+    exact = -sum(p * math.log2(p) for p in [*words.values(), *rest] if p > 0)
+    assert rows[1]["next_word_entropy"] == pytest.approx(exact, abs=0.15)
+
+
+def test_revision_marks_garden_paths_and_not_their_controls(english):
+    found = {"ambiguous": [], "control": []}
+    with (Path(__file__).parents[2] / "examples" / "garden_paths.csv").open() as file:
+        for item in csv.DictReader(file):
+            words = item["sentence"].split()
+            critical = max(n for n, word in enumerate(words) if word == item["critical"])
+            rows = english.surprisal(" ".join(words[: critical + 1]), beam=30, measures="revision")
+            found[item["condition"]].append(rows[-1]["revision"])
+    assert sum(map(bool, found["ambiguous"])) > 14 and sum(map(bool, found["control"])) < 3
+    # In "saw the answer was", the phrase that turns into a subject begins two tokens back.
+    assert Counter(found["ambiguous"][8:16]).most_common(1)[0][0] == 2
+
+
 def test_rereading_finds_the_tree_that_a_narrow_beam_lost(english):
     tokens = ["The", "lawyer", "called", "to", "the", "court", "was", "late", "."]
     state = reduce(State.feed, tokens, english.start(2))
     first, second = state.finish(), state.finish(reread=True)
     assert second == english.parse(tokens, beam=100) and second.logprob > first.logprob
     assert ("NP", 0, 6) in second.spans() and ("NP", 0, 6) not in first.spans()
-    rows = english.surprisal(tokens, beam=2, measures="revision")
-    assert [row["revision"] for row in rows][:7] == [0] * 6 + [4]  # from `was` to `called`
-    assert columns(rows, ["surprisal"]) == columns(english.surprisal(tokens, beam=2), ["surprisal"])
 
 
 def test_an_easy_sentence_is_read_once(english, monkeypatch):

@@ -145,6 +145,7 @@ def test_each_measure_equals_its_formula_over_the_reference_search(parser):
         assert {name: row[name] for name in expected} == pytest.approx(expected, abs=2e-3)
         before = after
     tested_apart = {"next_tag_entropy", "spelling_surprisal", "log_frequency", "length"}
+    tested_apart.add("next_word_entropy")
     assert set(MEASURES) - set(expected) == tested_apart
 
 

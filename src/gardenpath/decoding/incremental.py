@@ -146,6 +146,13 @@ class IncrementalSearch:
             vectors = self._work.states.vectors[items["parent"]]
         return items["logprob"], vectors[:, : self.engine.model.config.network.hidden]
 
+    def expected(self, beam: Beam, lowest: float = -np.inf) -> Beam:
+        """The same derivations, with their moves. Each ends in a shift that stands for any."""
+        batch = self._next_word(beam, "any", ANY_WORD)
+        with self._lock:
+            self._run(beam, batch, lowest=lowest)
+            return self._extended(beam, "any")
+
     def tree(self, beam: Beam, place: int) -> Tree:
         history = beam.history
         decisions, tokens = (history.decisions(place), history.tokens()) if history else ([], [])

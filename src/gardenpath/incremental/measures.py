@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gardenpath.decoding.incremental import Beam
-from gardenpath.incremental.node_counts import is_word
-from gardenpath.incremental.reader import WordReader, bits
+from gardenpath.incremental.reader import Expectation, WordReader, bits
 
 Run = tuple[str | None, ...]
 
@@ -43,7 +42,7 @@ def reanalysis(before: np.ndarray, after: np.ndarray, origins: np.ndarray) -> fl
 class Increment:
     """The tokens of one row. A token of None is the sentence's end.
 
-    Each name in `options.MEASURES` but `length` is an attribute.
+    Each name in `options.MEASURES` but `length` and `log_frequency` is an attribute.
     """
 
     def __init__(
@@ -104,11 +103,24 @@ class Increment:
         return max(0.0, _entropy(self.before.shares) - self.entropy)
 
     @cached_property
+    def _expectation(self) -> Expectation:
+        return self._reader.expectation(self.after, _NEGLIGIBLE)
+
+    @cached_property
     def next_tag_entropy(self) -> float:
         if self._ends:
             return 0.0
-        tags = self._reader.next_tag_probabilities(self.after, _NEGLIGIBLE)
-        outcomes = np.append(tags, self._reader.end_probability(self.after, _NEGLIGIBLE))
+        tags, _, end = self._expectation
+        outcomes = np.append(tags.sum(0), end)
+        return _entropy(outcomes / outcomes.sum())
+
+    @cached_property
+    def next_word_entropy(self) -> float:
+        if self._ends:
+            return 0.0
+        tags, histories, end = self._expectation
+        words = self._reader.word_probabilities(self.after, tags, histories)
+        outcomes = np.append(words, [tags.sum() - words.sum(), end])  # the unknown words are one
         return _entropy(outcomes / outcomes.sum())
 
     @property
@@ -144,12 +156,6 @@ class Increment:
     def steps(self) -> int:
         return sum(len(beam.history.backpointers) for beam in self._beams[1:] if beam.history)
 
-    @property
-    def log_frequency(self) -> float | None:
-        """Punctuation counts only where it stands alone."""
-        words = [token for token in self._tokens if is_word(token)] or self._tokens
-        return sum(map(self._reader.words.log_frequency, words)) if words else None
-
 
 class Increments:
     """Reads a sentence's increments, and reuses those of a recent one that began alike."""
@@ -167,6 +173,9 @@ class Increments:
                 return
             self._recent.move_to_end(key)
             yield (previous := self._recent[key])
+
+    def after(self, previous: Increment | None, run: Run) -> Increment:
+        return self._recent.get((previous, run)) or next(self._read(previous, [run]))
 
     def _read(self, previous: Increment | None, runs: Sequence[Run]) -> Iterator[Increment]:
         reader = self._reader

@@ -11,9 +11,11 @@ NO_PARSER = "none"  # for --model: the language model reads alone
 UNITS = ("word", "token", "region")
 COLUMNS = ("sentence_id", "token_id", "token", "surprisal", "unknown")
 LM_COLUMNS = ("lm_surprisal", "mixed_surprisal")
+TIME_COLUMNS = ("onset", "offset")
 MEASURES = (
     *("syntactic_surprisal", "lexical_surprisal", "entropy", "entropy_reduction"),
-    *("next_tag_entropy", "opened", "closed", "depth", "opened_best", "closed_best", "depth_best"),
+    *("next_tag_entropy", "next_word_entropy"),
+    *("opened", "closed", "depth", "opened_best", "closed_best", "depth_best"),
     *("reanalysis", "spelling_surprisal", "steps", "log_frequency", "length"),
 )
 TREE_MEASURES = ("top_down", "bottom_up", "left_corner", "open_nodes", "embedding_depth")
@@ -22,8 +24,11 @@ FINAL_MEASURES = (*TREE_MEASURES, "revision")
 _GROUPS = {"all": MEASURES, "final": FINAL_MEASURES}
 
 
-def chosen_measures(names: str | Iterable[str]) -> tuple[str, ...]:
-    """Checked names, from a list, or a string with commas between them."""
+def chosen_measures(names: str | Iterable[str], has_trees: bool = False) -> tuple[str, ...]:
+    """Checked names, from a list, or a string with commas between them.
+
+    Trees that were given ask for all the node counts, unless some are named.
+    """
     typed = names if isinstance(names, str) else ",".join(map(str, names))
     known = MEASURES + FINAL_MEASURES
     chosen: list[str] = []
@@ -38,4 +43,6 @@ def chosen_measures(names: str | Iterable[str]) -> tuple[str, ...]:
             raise GardenpathError(
                 f"there is no measure '{name}': {hint} all, final, or some of {', '.join(known)}"
             )
+    if has_trees and set(chosen).isdisjoint(TREE_MEASURES):
+        chosen += TREE_MEASURES
     return tuple(dict.fromkeys(chosen))

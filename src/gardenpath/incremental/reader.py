@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from gardenpath.decoding.engine import Engine
 from gardenpath.decoding.incremental import Beam, IncrementalSearch
 from gardenpath.decoding.settings import Settings
 from gardenpath.errors import GardenpathError
+from gardenpath.incremental.next_word import NextWords
 from gardenpath.languages import ENGLISH
 from gardenpath.model.arithmetic import predict, softmax
 from gardenpath.model.features import WORD
 from gardenpath.model.model import Model
 from gardenpath.model.storage import INCREMENTAL_MODEL
-from gardenpath.model.words.plain import word_model_of
+from gardenpath.model.words.plain import Summary, word_model_of
 from gardenpath.text.cutting import typed_sentence
 from gardenpath.trees.tree import Tree
 
@@ -58,6 +60,14 @@ def uncut(model: Model, token: str) -> list[str]:
     return tokens if len(tokens) > 1 else []
 
 
+class Expectation(NamedTuple):
+    """What may follow a prefix."""
+
+    tags: np.ndarray  # [derivation that is about to shift, tag] -> their joint probability
+    histories: np.ndarray  # those derivations' history vectors
+    end: float  # the probability that the sentence ends instead
+
+
 class WordReader(IncrementalSearch):
     """The search, and what a language model adds to it."""
 
@@ -77,17 +87,25 @@ class WordReader(IncrementalSearch):
     def end_probability(self, beam: Beam, within: float = math.inf) -> float:
         return math.exp(self.ended(beam, within).logprob - beam.logprob)
 
-    def next_tag_probabilities(self, beam: Beam, within: float = math.inf) -> np.ndarray:
-        logprobs, histories = self.about_to_shift(beam, beam.logprob - within)
+    def next_tag_probabilities(self, beam: Beam) -> np.ndarray:
+        logprobs, histories = self.about_to_shift(beam)
         return np.exp(logprobs - beam.logprob) @ self._tag_probabilities(histories)
+
+    def expectation(self, beam: Beam, within: float) -> Expectation:
+        logprobs, histories = self.about_to_shift(beam, beam.logprob - within)
+        tags = np.exp(logprobs - beam.logprob)[:, None] * self._tag_probabilities(histories)
+        return Expectation(tags, histories, self.end_probability(beam, within))
+
+    def word_probabilities(self, beam: Beam, tags: np.ndarray, histories: np.ndarray) -> np.ndarray:
+        """A quick estimate for each known word, in any letter case, from an `expectation`."""
+        return self._next_words.probabilities(tags, histories, self._summary(beam))
 
     def known_probabilities(
         self, beam: Beam, shares: np.ndarray, histories: np.ndarray
     ) -> np.ndarray:
         """The probability of each known token, from derivations that are about to shift."""
         tags = shares[:, None] * self._tag_probabilities(histories)
-        summary = beam.summary and beam.summary.vector[0, : self.model.config.network.embedding]
-        return self.words.known_probabilities(tags, histories, summary)
+        return self.words.known_probabilities(tags, histories, self._summary(beam))
 
     def drawn_token(self, beam: Beam, random: np.random.Generator) -> str | None:
         """A known token, or None for the end of the sentence.
@@ -106,6 +124,13 @@ class WordReader(IncrementalSearch):
             if (index := np.searchsorted(np.cumsum(found), random.random())) < len(tokens):
                 return tokens[index]
         return None
+
+    @cached_property
+    def _next_words(self) -> NextWords:
+        return NextWords(self.model)
+
+    def _summary(self, beam: Beam) -> Summary:
+        return beam.summary and beam.summary.vector[0, : self.model.config.network.embedding]
 
     def _tag_probabilities(self, histories: np.ndarray) -> np.ndarray:
         return softmax(predict(self.model.weights, "tag", histories).astype(np.float64))

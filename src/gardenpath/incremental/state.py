@@ -141,7 +141,7 @@ class State:
         if self._beam.history is None:
             return Parse(flat_tree([]), EMPTY)
         if reread:
-            done, _ = best_ending(self._reader, self._beam)
+            done = best_ending(self._reader, self._beam)
         else:
             done = self._reader.close(self._beam, 1)
         if not len(done.items):

@@ -1,8 +1,12 @@
 """`gardenpath surprisal`: a table of word-by-word measures."""
 
+from __future__ import annotations
+
 import argparse
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gardenpath.cli.options.input import (
     add_input_arguments,
@@ -18,12 +22,17 @@ from gardenpath.cli.options.word_by_word import (
     model_files,
 )
 from gardenpath.errors import GardenpathError
-from gardenpath.incremental.options import FINAL_MEASURES, MEASURES, NO_MARK, UNITS
+from gardenpath.incremental.options import FINAL_MEASURES, MEASURES, NO_MARK, UNITS, chosen_measures
 from gardenpath.io.formats import FIELD_FORMATS
 from gardenpath.io.journal import digest
 from gardenpath.io.writers.tables import open_table, output_format
 from gardenpath.languages import PLAIN, bundled
+from gardenpath.model.storage import bundled_names, model_path
 from gardenpath.version import __version__
+
+if TYPE_CHECKING:
+    from gardenpath.incremental.surprisal.tree_counts import TreeSource
+    from gardenpath.trees.tree import Tree
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,6 +65,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"all, or some of: {', '.join(MEASURES)}; final, or some of: "
         f"{', '.join(FINAL_MEASURES)}",
     )
+    trees = "count nodes in these gold trees, or in those of a model such as english-large"
+    add("--trees", metavar="FILE_OR_MODEL", help=trees)
     add("--describe", action="store_true", help="print the version, models and search, and stop")
     add_table_arguments(parser)
     add_lm_arguments(parser)
@@ -71,16 +82,20 @@ def run(arguments: argparse.Namespace) -> None:
         _describe(arguments)
         return
     format = output_format(arguments.format, arguments.output, "tsv")
-    sources = chosen_sources(arguments, model_files(arguments))
+    sources = chosen_sources(arguments, [*model_files(arguments), *_tree_files(arguments)])
     if sources.faults:
         raise GardenpathError(sources.faults[0])
     (reader, lm, conventions), is_grouped = chosen_models(arguments), bool(arguments.group_by)
     options = replace(chosen_reading(arguments), word_a_row=is_grouped)
     stimuli = Stimuli(options, conventions, arguments.region_mark)
     unit = "region" if is_grouped else arguments.unit or "word"
-    table = SurprisalTable(reader, unit, arguments.end, arguments.measures, stimuli.has_regions, lm)
+    measures = chosen_measures(arguments.measures, has_trees=arguments.trees is not None)
+    has_times = sources.any_in(["textgrid"])
+    table = SurprisalTable(
+        reader, unit, arguments.end, measures, stimuli.has_regions, lm, has_times
+    )
     language = bundled(PLAIN) if arguments.any_language or not reader else conventions.language
-    scoring = Scoring(stimuli, table, language, arguments.threads)
+    scoring = Scoring(stimuli, table, language, arguments.threads, _tree_source(arguments))
     if is_grouped:
         output = scoring.by_group(sources.readable, arguments.group_by, arguments.order_by)
     else:
@@ -90,6 +105,33 @@ def run(arguments: argparse.Namespace) -> None:
     with open_table(arguments.output, format, output.columns, has_fields, output.given) as add:
         for rows in output.batches:
             add(rows)
+
+
+def _tree_files(arguments: argparse.Namespace) -> list[Path]:
+    if arguments.trees is None:
+        return []
+    return [model_path(arguments.trees) if _is_model(arguments.trees) else Path(arguments.trees)]
+
+
+def _is_model(name: str) -> bool:
+    return name in bundled_names() or name.lower().endswith(".gp")
+
+
+def _tree_source(arguments: argparse.Namespace) -> TreeSource | None:
+    from gardenpath.parser import load
+    from gardenpath.trees.treebank import read_trees
+
+    if arguments.trees is None:
+        return None
+    if not _is_model(arguments.trees):
+        return lambda _: read_trees(arguments.trees, encoding=arguments.encoding)
+    parser = load(arguments.trees)
+
+    def parsed(sentences: Sequence[Sequence[str]]) -> Iterator[Tree]:
+        parses = parser.parse_many(filter(None, sentences), threads=arguments.threads)
+        return (parse for parse in parses if parse.status == "ok")
+
+    return parsed
 
 
 def _check_flags(arguments: argparse.Namespace) -> None:
@@ -117,6 +159,8 @@ def _describe(arguments: argparse.Namespace) -> None:
     print(f"gardenpath: {__version__}\nmodel: {arguments.model}")
     for path in model_files(arguments):
         print(f"sha256: {digest(path)}")
+    if arguments.trees is not None:
+        print(f"trees: {arguments.trees}")
     if reader:
         settings = reader.settings.as_typed()
         for name in ("beam", "branching", "slack", "precision"):

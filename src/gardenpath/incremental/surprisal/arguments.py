@@ -6,11 +6,14 @@ from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.reader import uncut
 from gardenpath.incremental.surprisal.mistakes import evidence_of, region_marks
 from gardenpath.incremental.surprisal.passages import Passage
+from gardenpath.incremental.surprisal.tree_counts import with_counts
 from gardenpath.languages.verdicts import not_in
 from gardenpath.model.model import Model
+from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.text.arguments import given_tokens
 from gardenpath.text.conventions import Conventions
 from gardenpath.trees.clean import clean_tree
+from gardenpath.trees.parse import Parse
 from gardenpath.trees.tree import Tree
 
 
@@ -38,6 +41,14 @@ def given_passage(
             "or if that is a mistake, give any_language=True"
         )
     return passage
+
+
+def with_trees(passage: Passage, given: object) -> Passage:
+    trees = list(given) if isinstance(given, Iterable) and not isinstance(given, Tree) else [given]
+    if not all(isinstance(tree, Tree) for tree in trees):
+        raise GardenpathError("trees takes a list of trees, such as read_trees or parse_text gives")
+    rooted = (Tree(ROOT_LABEL, t.children) if isinstance(t, Parse) else t for t in trees)
+    return with_counts([passage], lambda _: map(clean_tree, rooted))[0]
 
 
 def _without_marks(passage: Passage) -> Passage:

@@ -6,14 +6,21 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
+from gardenpath.io.document import Timing
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.cutting import Sentence, running_text, typed_sentence
+from gardenpath.text.tokens.offsets import Span
 from gardenpath.trees.tree import Tree
 
 # A word may go on in the next line, after a hyphen.
 _WORD = re.compile(r"\S+(?:(?<=\w[-\u2010\u00ad])[ \t]*[\r\n]\s*\w\S*)*")
+
+
+# The counts at those leaves of a given tree that a token stands for.
+Leaves = list[dict[str, int]]
 
 
 class Unit(NamedTuple):
@@ -32,6 +39,8 @@ class Passage(NamedTuple):
     gold: Tree | None = None
     is_line: bool = False  # so all its sentences have the line's number
     unscored: frozenset[int] = frozenset()  # tokens from which a sentence's figures would be wrong
+    leaves: Sequence[Leaves | None] | None = None  # of each token; None if it is in no tree
+    times: Sequence[tuple[float | None, float | None]] = ()  # each token's onset and offset
 
     @classmethod
     def typed(
@@ -66,6 +75,16 @@ class Passage(NamedTuple):
         places = sentence.places_in_text
         starts = [start for start, _ in places]
         return cls([sentence._replace(offsets=places)], sentence.where, [sentence.text], starts)
+
+    def timed(self, timings: Sequence[Timing], offsets: Sequence[Span]) -> Passage:
+        """A copy in which each token has the times of its word. `offsets` are in their document."""
+
+        def at(position: int) -> Timing:
+            return timings[bisect_right(timings, position, key=attrgetter("start")) - 1]
+
+        return self._replace(
+            times=[(at(start).onset, at(end - 1).offset) for start, end in offsets]
+        )
 
     def unscored_from(self, positions: Iterable[int]) -> Passage:
         """A copy that gets no figures from each of these characters to the end of its sentence."""

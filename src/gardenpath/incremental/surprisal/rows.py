@@ -14,18 +14,21 @@ import numpy as np
 from gardenpath.decoding.incremental import Beam
 from gardenpath.decoding.settings import MAX_TOKENS
 from gardenpath.errors import GardenpathError, warn
+from gardenpath.incremental.frequency import log_frequency
 from gardenpath.incremental.measures import Increment, Increments, Run
 from gardenpath.incremental.node_counts import node_counts
 from gardenpath.incremental.options import (
     COLUMNS,
     LM_COLUMNS,
     MEASURES,
+    TIME_COLUMNS,
     TREE_MEASURES,
     UNITS,
     chosen_measures,
 )
 from gardenpath.incremental.reader import WordReader
-from gardenpath.incremental.rereading import revisions
+from gardenpath.incremental.readings import likeliest_reading
+from gardenpath.incremental.revision import revisions
 from gardenpath.incremental.surprisal.lm_reading import pieces_of, surprisals
 from gardenpath.incremental.surprisal.passages import Passage, Unit
 from gardenpath.lm.texts import mixed
@@ -40,7 +43,11 @@ END_TOKEN = "</s>"
 Row = dict[str, Any]
 
 # A row of several tokens has these as they are after its last one.
-_LEVELS = ("entropy", "next_tag_entropy", "depth", "depth_best", "open_nodes", "embedding_depth")
+_LEVELS = (
+    *("entropy", "next_tag_entropy", "next_word_entropy"),
+    *("depth", "depth_best", "open_nodes", "embedding_depth"),
+)
+_OF_TYPED_WORDS = ("length", "log_frequency")
 
 
 def _combined(name: str, values: list[Any]) -> Any:
@@ -56,6 +63,12 @@ def _total(by_token: list[float], unit: Unit) -> float | None:
     return total if unit.tokens and math.isfinite(total) else None
 
 
+def _shared_out(by_token: list[float], count: int) -> list[float]:
+    """The same total over `count` tokens, as a word may have been read as more or as fewer."""
+    padded = by_token + [0.0] * count
+    return [*padded[: count - 1], sum(padded[count - 1 :])]
+
+
 class SurprisalTable:
     def __init__(
         self,
@@ -65,6 +78,7 @@ class SurprisalTable:
         measures: str | Iterable[str],
         regions: bool = False,
         lm: Scorer | None = None,
+        times: bool = False,
     ) -> None:
         """With `regions`, a column numbers them. Without a `reader`, the `lm` reads alone."""
         if unit not in UNITS:
@@ -72,12 +86,12 @@ class SurprisalTable:
         self._reader, self._unit, self._end, self.lm = reader, unit, end, lm
         self._measures = chosen_measures(measures)
         self._of_increment = [
-            name for name in self._measures if name in MEASURES and name != "length"
+            name for name in self._measures if name in MEASURES and name not in _OF_TYPED_WORDS
         ]
         self._of_tree = [name for name in self._measures if name in TREE_MEASURES]
         self._names = ("surprisal", "unknown", *self._measures)
         figures = COLUMNS + LM_COLUMNS * bool(lm) if reader else COLUMNS[:3] + LM_COLUMNS[:1]
-        self.columns = figures + ("region",) * regions + self._measures
+        self.columns = figures + ("region",) * regions + TIME_COLUMNS * times + self._measures
         self._increments = reader and Increments(reader, counts_depth=bool(self._of_increment))
         if not reader and (asked := [*["--end"] * end, *sorted({*self._measures} - {"length"})]):
             raise GardenpathError(
@@ -88,7 +102,10 @@ class SurprisalTable:
     def another(self) -> SurprisalTable:
         """A table with the same columns, for another thread."""
         reader, regions = self._reader and self._reader.another(), "region" in self.columns
-        return SurprisalTable(reader, self._unit, self._end, self._measures, regions, self.lm)
+        times = "onset" in self.columns
+        return SurprisalTable(
+            reader, self._unit, self._end, self._measures, regions, self.lm, times
+        )
 
     def rows(self, passage: Passage, number: int, by_lm: list[float] | None = None) -> list[Row]:
         """Its sentences count from `number`. A figure that cannot be computed is None.
@@ -121,9 +138,24 @@ class SurprisalTable:
                 index, latest = bisect_right(firsts, unit.tokens[0]) - 1, place
             elif unit.typed:
                 warn(f"{passage.where}: word {place + 1}, {unit.typed!a}, is invisible; it gets NA")
-            add(index, unit, self._joined(parts[place]) | lm_figures[place])
+            figures = self._joined(parts[place]) | lm_figures[place]
+            add(index, unit, figures | self._of_unit(passage, unit, figures))
         add_endings(latest)
         return rows
+
+    def _of_unit(self, passage: Passage, unit: Unit, figures: Row) -> Row:
+        """The figures that need no search."""
+        found: Row = {}
+        if "log_frequency" in self._measures and self._reader and figures["surprisal"] is not None:
+            found["log_frequency"] = log_frequency(self._reader.model, unit.typed)
+        if passage.times and unit.tokens:
+            found["onset"] = passage.times[unit.tokens[0]][0]
+            found["offset"] = passage.times[unit.tokens[-1]][1]
+        if passage.leaves is not None:
+            its = [passage.leaves[place] for place in unit.tokens]
+            leaves = [] if None in its else [leaf for each in its for leaf in each or ()]
+            found |= {n: _combined(n, [leaf[n] for leaf in leaves]) for n in self._of_tree}
+        return found
 
     def _lm_figures(
         self,
@@ -188,14 +220,27 @@ class SurprisalTable:
             runs += [(None,)] * self._end
         else:
             runs, gold = runs[: sum(span.stop <= scored for span in spans)], None
-        last = None
-        for place, increment in enumerate(self._analysed(runs, sentence)):
+        last = previous = None
+        for place, as_cut in enumerate(self._analysed(runs, sentence)):
+            increment = as_cut
+            if self._increments and self._unit != "token" and sentence.offsets and runs[place][0]:
+                offsets, conventions = (
+                    sentence.offsets[spans[place]],
+                    self._reader.model.conventions,
+                )
+                found = likeliest_reading(
+                    self._increments, previous, runs[place], offsets, conventions
+                )
+                increment = found or as_cut
+            previous = as_cut
             figures[place] = {name: getattr(increment, name) for name in self._of_increment}
             figures[place] |= {"surprisal": increment.surprisal, "unknown": int(increment.unknown)}
             if self.lm:
-                figures[place]["by_token"] = increment.token_surprisals
+                figures[place]["by_token"] = _shared_out(
+                    increment.token_surprisals, len(runs[place])
+                )
             if place == len(spans) - 1:
-                last = increment.after
+                last = as_cut.after
         for name, values in self._final_measures(last, gold).items():
             figures[-1][name] = 0
             for row, span in zip(figures, spans, strict=False):
@@ -224,6 +269,6 @@ class SurprisalTable:
             tree = self._reader.tree(ended, 0) if len(ended.items) else None
         if self._of_tree and tree is not None:
             measures = node_counts(tree)
-        if "revision" in self._measures and last:
-            measures["revision"] = revisions(self._reader, last)
+        if "revision" in self._measures and last and last.history:
+            measures["revision"] = revisions(self._reader, last.history.tokens())
         return measures

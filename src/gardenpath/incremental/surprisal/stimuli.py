@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gardenpath.batching import in_batches
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.files.reading import BYTE_ORDER_MARK
 from gardenpath.incremental.options import NO_MARK
 from gardenpath.incremental.surprisal.mistakes import (
@@ -108,12 +108,19 @@ class Stimuli:
             raise GardenpathError(
                 f"{file}: --region-mark needs a sheet, JSON Lines, or --input lines or tokens"
             )
+        if any(timing.onset is None for timing in document.timings):
+            warn(
+                f"{file}: some intervals hold several words, so the times between those are NA; "
+                "give --tier a tier with one word in each interval"
+            )
         end = None
         for sentence in sentences_of([document], self.conventions):
             passage = Passage.of_sentence(sentence)._replace(gold=document.tree)
             if document.sentence is None:
                 passage = self.marks.checked(passage, "--input lines --region-mark")
             offsets = sentence.offsets or [(0, 0)]
+            if document.timings:
+                passage = passage.timed(document.timings, offsets)
             gap = None if end is None else " " * (offsets[0][0] != end)
             yield Stimulus(passage, file, fields, gap)
             end = offsets[-1][1]

@@ -14,6 +14,7 @@ from gardenpath.incremental.surprisal.mistakes import in_language
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.incremental.surprisal.rows import SurprisalTable
 from gardenpath.incremental.surprisal.stimuli import Stimuli, Stimulus
+from gardenpath.incremental.surprisal.tree_counts import TreeSource, with_counts
 from gardenpath.io.formats.sheets.grid import trimmed, unused
 from gardenpath.io.reading import grid_of
 from gardenpath.io.sources import Source
@@ -54,6 +55,7 @@ class Scoring:
     table: SurprisalTable
     language: Language  # that the text must be in
     threads: int = 1
+    trees: TreeSource | None = None  # for the node counts
 
     def by_passage(self, sources: Sequence[Source], names_files: bool) -> Output:
         """Our rows for each line, sentence or tree, or for each row of a sheet with its cells."""
@@ -68,7 +70,7 @@ class Scoring:
             return [Row([*row.values(), *more], fields or None) for row in found]
 
         stimuli = chain.from_iterable(map(self.stimuli.of_source, sources))
-        found = scored(self._with_marks(stimuli), self.table, self.language, self.threads)
+        found = self._scored(self._with_marks(stimuli))
         return Output(columns, starmap(rows, found))
 
     def by_group(
@@ -100,7 +102,7 @@ class Scoring:
             return [[row.get(column) for column in ours] for row in rows]
 
         def all_rows() -> Iterator[Row]:
-            found = scored(distinct.values(), self.table, self.language, self.threads)
+            found = self._scored(distinct.values())
             texts = dict(zip(distinct, starmap(figures, found), strict=True))
             for grid, its_groups, its_titles in zip(grids, groups, titles, strict=True):
                 added: dict[int, list[Any]] = {}
@@ -113,6 +115,17 @@ class Scoring:
                     yield Row(given + added[index])
 
         return Output(header, in_batches(all_rows(), _BATCH), len(theirs))
+
+    def _scored(
+        self, stimuli: Iterable[Stimulus]
+    ) -> Iterator[tuple[Stimulus, list[dict[str, Any]]]]:
+        if self.trees:
+            stimuli = list(stimuli)
+            counted = with_counts([each.passage for each in stimuli], self.trees)
+            stimuli = [
+                each._replace(passage=its) for each, its in zip(stimuli, counted, strict=True)
+            ]
+        return scored(stimuli, self.table, self.language, self.threads)
 
     def _of_group(self, group: Group) -> Passage:
         passage = self.stimuli.passage(group.words, group.where, self.stimuli.options.cell_layout)
