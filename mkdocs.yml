@@ -29,6 +29,7 @@ nav:
   - Tutorial: tutorial.md
   - Guides:
       - Parse a corpus: corpus.md
+      - Run in a container: containers.md
       - Make a concordance: concordance.md
       - Compare essays: essays.md
       - Measure a garden-path effect: garden-paths.md

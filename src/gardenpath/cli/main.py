@@ -28,7 +28,7 @@ COMMANDS = {
     "train": "train a model on a treebank",
     "distil": "adapt a model to plain text, with a stronger model as its teacher",
     "eval": "score trees against gold trees",
-    "download": "get a model's pretrained encoder ahead of its first use",
+    "download": "get a model's encoder and compile for it, ahead of its first use",
     "info": "describe a model",
 }
 

@@ -18,7 +18,6 @@ from gardenpath.cli.options.parsing import (
     add_function_tags_argument,
     add_parsing_arguments,
     chosen_parser,
-    core_count,
     model_paths,
     tuned_interpreter,
 )
@@ -104,8 +103,6 @@ def _job(arguments: argparse.Namespace, writer: Writer) -> Job:
 
     parser, options = chosen_parser(arguments)
     options["k_best"] = 1 if arguments.k_best is None else arguments.k_best
-    if arguments.cluster and arguments.threads is None:
-        options["threads"] = core_count()
     return Job(parser, options, chosen_reading(arguments), writer)
 
 

@@ -15,6 +15,7 @@ from gardenpath.cli.options.input import (
     chosen_reading,
     chosen_sources,
 )
+from gardenpath.cli.options.parsing import add_threads_argument
 from gardenpath.cli.options.word_by_word import (
     add_lm_arguments,
     add_model_arguments,
@@ -40,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser, "lines")
     add_language_argument(parser)
     add_model_arguments(parser)
-    add("--threads", type=int, default=1, metavar="N", help="default: 1")
+    add_threads_argument(add)
     add(
         "--group-by",
         action="append",
