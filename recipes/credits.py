@@ -22,6 +22,11 @@ _TEXT = (
     "Open American National Corpus (free for any use); the blog of 18F (CC0); and works in the "
     "public domain."
 )
+_OWN_TEXT = (
+    "Trained on model-labelled trees for text from Wikipedia's contributors (CC BY-SA); the "
+    "OneStopEnglish corpus (CC BY-SA 4.0); Disfl-QA (CC BY 4.0); and OpenStax and global-asp "
+    "(CC BY)."
+)
 _ENCODER = "Reads with FacebookAI/{}, by Facebook AI (MIT), which is not in this file."
 _MULTILINGUAL = _ENCODER.format("xlm-roberta-base")
 _WITH_VECTORS = "CC-BY-3.0-US AND CC-BY-3.0 AND Apache-2.0"
@@ -32,7 +37,7 @@ CREDITS: dict[str, dict[str, Any]] = {
     "english-incremental.gp": _SMALL,
     "english-large.gp": {
         "licence": "CC-BY-3.0-US AND CC-BY-3.0",
-        "credit": [*_TREEBANKS, _ENCODER.format("roberta-base")],
+        "credit": [*_TREEBANKS, _ENCODER.format("roberta-base"), _OWN_TEXT],
     },
     "english.labeller": {"licence": _WITH_VECTORS, "credit": [*_TREEBANKS, _VECTORS]},
     "icelandic.gp": {

@@ -63,16 +63,25 @@ _SECOND_ROUND = {
     "summary_dropout": 0.3,
     "saved_epoch": "last",
 }
-# Mostly the teacher's trees: `english` loses F1 by a round of gold ones, which it has often read.
 _LAST_ROUND = {
-    "max_words": 1000,  # beside its own words, which fill most of its 15 MB
-    "epochs": 1,
-    "batch_words": 3000,
-    "learning_rate": 0.0005,
+    "max_words": 3000,  # beside its own words, which fill most of its 15 MB
+    "epochs": 3,
+    "extra_ratio": 6.5,  # so that each model-labelled tree is read once
+    "batch_words": 4000,
+    "learning_rate": 0.002,
+    "weight_decay": 0.03,
     "restyled": 0.05,
     "saved_epoch": "last",
 }
-_GOLD_EVERY, _MENDED_EVERY = 2, 4
+_LAST_ROUND_OF_LARGE = {
+    **_LARGE["settings"],
+    "epochs": 2,
+    "batch_words": 2000,
+    "weight_decay": 0.1,
+    "restyled": 0.03,
+    "dev_beam": 5,
+    "saved_epoch": "last",
+}
 # MASC has too few plain sentences for some kinds, so the teacher's trees of these texts serve too.
 _VARIED_TEXTS = ("encyclopedia", "news", "stories", "textbooks")
 _VARIANTS = {
@@ -81,7 +90,8 @@ _VARIANTS = {
     **{"list item": 2000, "learner": 1200, "fronted clause": 800, "fronted verb": 1500},
     "reduced relative": 2000,
 }
-STEPS = ("english-large", "silver", *STUDENTS, "more-text", "mend", "final-english", "questions")
+STEPS: tuple[str, ...] = ("english-large", "silver", *STUDENTS, "more-text", "mend")
+STEPS += ("final-large", "final-english", "final-incremental")
 
 
 def _argument_parser() -> argparse.ArgumentParser:
@@ -120,8 +130,8 @@ class Recipe:
 
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments, self.folder = arguments, arguments.output
-        names = ("masc-train", "masc-dev", "craft-train", "variants")
-        self.masc, self.dev, self.craft, self.variants = (
+        names = ("masc-train", "masc-dev", "craft-train", "variants", "late-verbs")
+        self.masc, self.dev, self.craft, self.variants, self.late_verbs = (
             self.folder / f"{name}.trees" for name in names
         )
         self.large, self.final = self.folder / "english-large.gp", self.folder / "final"
@@ -134,8 +144,9 @@ class Recipe:
             **{name: partial(self.train_student, name) for name in STUDENTS},
             "more-text": self.read_more_text,
             "mend": self.mend_labels,
+            "final-large": self.finish_large,
             "final-english": self.finish_english,
-            "questions": self.teach_questions,
+            "final-incremental": self.finish_incremental,
         }
         for step in filter(self.arguments.only.__contains__, STEPS):
             steps[step]()
@@ -181,6 +192,9 @@ class Recipe:
         gold = [self.masc, self.craft]
         teach(labelled, gold, self.dev, model, settings, **self.options(model), **options)
 
+    def all_silver(self) -> list[Path]:
+        return self.silver() + self.silver(more=True)
+
     def train_student(self, name: str) -> None:
         (preset, settings), model = STUDENTS[name], self.folder / f"{name}.gp"
         if self.arguments.start:
@@ -190,38 +204,44 @@ class Recipe:
 
     def read_more_text(self) -> None:
         model = self.folder / "more-text/english-incremental.gp"
-        labelled = self.silver() + self.silver(more=True)
-        self.teach(labelled, model, _SECOND_ROUND, base=self.folder / model.name)
+        self.teach(self.all_silver(), model, _SECOND_ROUND, base=self.folder / model.name)
 
     def mended(self, names: Container[str] | None = None) -> list[Path]:
-        paths = (self.folder / "mended" / path.name for path in self.silver())
+        paths = (self.folder / "mended" / path.name for path in self.all_silver())
         return [path for path in paths if names is None or path.stem in names]
 
     def mend_labels(self) -> None:
         attested = shapes.attested(gardenpath.read_trees([self.masc, self.craft]))
         (self.folder / "mended").mkdir(exist_ok=True)
-        for labelled, mended in zip(self.silver(), self.mended(), strict=True):
+        for labelled, mended in zip(self.all_silver(), self.mended(), strict=True):
             if not mended.exists():
                 silver.write_mended(labelled, mended, attested)
         if not self.variants.exists():
             write_variants([self.masc, *self.mended(_VARIED_TEXTS)], _VARIANTS, self.variants)
+        if not self.late_verbs.exists():
+            sources = [self.masc, *self.mended(("news",))]
+            write_variants(sources, {"late verb": 700}, self.late_verbs)
+
+    def finish_large(self) -> None:
+        questions, variants = (self.folder / f"some-{name}.trees" for name in ("questions", "made"))
+        _write_sample(self.mended(("questions",)), 3, questions)
+        _write_sample([self.variants, self.late_verbs], 2, variants)
+        model = self.final / self.large.name
+        extra = [path for path in (self.craft, questions, variants) if path.stat().st_size]
+        options = {"extra": extra, "settings": _LAST_ROUND_OF_LARGE, **self.options(model)}
+        gardenpath.train(self.masc, self.dev, model, base=self.large, resume=True, **options)
 
     def finish_english(self) -> None:
-        gold, mended = self.folder / "gold-sample.trees", self.folder / "mended-sample.trees"
-        _write_sample([self.masc, self.craft], _GOLD_EVERY, gold)
-        _write_sample(self.mended(), _MENDED_EVERY, mended)
         model = self.final / "english.gp"
-        options = {"base": self.folder / model.name, **self.options(model)}
-        teach([self.variants, mended], [gold], self.dev, model, _LAST_ROUND, **options)
+        labelled = [self.variants, *sorted(self.mended())]
+        self.teach(labelled, model, _LAST_ROUND, base=self.folder / model.name)
 
-    def teach_questions(self) -> None:
-        questions, late = self.folder / "questions.trees", self.folder / "late-verbs.trees"
-        write_variants([self.masc, *self.mended(("news",))], {"late verb": 700}, late)
-        others = [self.variants, *self.mended(("chat", "questions")), late]
+    def finish_incremental(self) -> None:
+        """It learns only questions, since garden paths must stay as rare for it as they are."""
+        questions, model = self.folder / "questions.trees", self.final / "english-incremental.gp"
+        others = [self.variants, *self.mended(("chat", "questions")), self.late_verbs]
         question_labels.write_questions(self.masc, others, questions)
-        for base in (self.large, self.folder / "more-text/english-incremental.gp"):
-            output = self.final / base.name
-            question_labels.tune(base, questions, self.dev, output, self.folder / "vectors")
+        question_labels.tune(self.folder / "more-text" / model.name, questions, self.dev, model)
 
 
 def main(argv: Sequence[str] | None = None) -> None:

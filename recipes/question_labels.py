@@ -1,4 +1,4 @@
-"""Teach a model the shape of questions, and change nothing else in it.
+"""Teach a generative model the shape of questions, and change nothing else in it.
 
 Only the weights of the labels `SBARQ` and `SQ` learn: those that predict them, and those that feed
 a step inside them. Other derivations all but keep their probability. Tuning every weight costs F1.
@@ -55,8 +55,6 @@ def _masks(model: Model) -> dict[str, torch.Tensor]:
             mask[[symbol + JOINS * (name == "symbol_decision") for symbol in symbols]] = 1
         elif name.startswith("predict_label"):
             mask[..., symbols] = 1
-        elif name.startswith("span_labels"):
-            mask[..., [model.grammar.phrase_labels.index(label) for label in LABELS]] = 1
         else:
             continue
         masks[name] = mask
@@ -74,15 +72,14 @@ def _described(model: Model, questions: dict[str, Any], dev: Path) -> Model:
     return replace(model, about=model.about | facts)
 
 
-def tune(base: Path, questions: Path, dev: Path, output: Path, vectors: Path) -> None:
+def tune(base: Path, questions: Path, dev: Path, output: Path) -> None:
     model = load_model(base)
     config = adapted_config(model, SETTINGS)
     shards = Path(f"{output}.shards")
-    sources = Sources([questions], [questions], shards, [], "utf-8", None, model, vectors)
+    sources = Sources([questions], [dev], shards, base=model)
     setup = prepare(config, sources, "cpu")
     if setup.model.grammar.root != model.grammar.root:
         raise GardenpathError(f"{questions} has a label or a tag that {base} lacks")
-    setup.network.encoder.expect(setup.sentences())
 
     network = setup.network.train().requires_grad_(False)
     masks = _masks(model)
@@ -104,7 +101,6 @@ def tune(base: Path, questions: Path, dev: Path, output: Path, vectors: Path) ->
             words, total = words + int(step.sentences.lengths.sum()), total + loss.item()
         _log.info(f"{output.name}: epoch {epoch + 1}, loss {total / plan.words[epoch]:.3f}")
 
-    network.encoder.close()
     remove_corpus(shards)
     tuned = {name: table.detach().numpy() for name, table in tables.items()}
     model = replace(model, weights=model.weights | tuned)

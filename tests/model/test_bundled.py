@@ -79,7 +79,7 @@ def test_the_default_model_sends_word_by_word_calls_to_the_other():
 @pytest.mark.parametrize(
     ("name", "options", "least"),
     [
-        ("english", {}, 89),
+        ("english", {}, 89.7),
         ("english-incremental", {"margin": 0}, 89),
         ("english", {"rerank": "english-incremental"}, 90.3),
     ],
@@ -88,6 +88,16 @@ def test_accuracy_on_masc(shared, name, options, least):
     gold = list(map(mend, gardenpath.read_trees(shared / "treebanks" / "masc" / "dev.trees")))
     found = gardenpath.load(name).parse_many((tree.leaves() for tree in gold), **options)
     assert score_trees(gold, list(found)).f1 >= least
+
+
+@pytest.mark.parametrize(
+    "name", ["english", "english-incremental", pytest.param("english-large", marks=needs_hub)]
+)
+def test_a_question_about_the_subject_has_its_clause(name):
+    text = "Which trains stop here? Who left the gate open? What makes bread rise?"
+    for parse in gardenpath.load(name).parse_text(text):
+        [question] = parse.children
+        assert [child.label for child in question.children] == ["WHNP", "SQ", "."]
 
 
 @needs_hub

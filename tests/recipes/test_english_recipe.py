@@ -53,24 +53,24 @@ def test_it_makes_each_model_with_its_credit(made, name):
     assert load_model(path).about["credit"] == CREDITS[path.name]["credit"]
 
 
-def test_english_ends_on_mended_labels_and_trees_made_by_rule(made):
+def test_english_ends_on_all_the_mended_labels_and_trees_made_by_rule(made):
     data = load_model(made / "final/english.gp").about["data"]
-    by_rule, mended = (
-        (made / name).read_text().splitlines() for name in ("variants.trees", "mended/toy.trees")
+    names = ("variants.trees", "mended/toy.trees", "mended/toy-more.trees")
+    counts = [len((made / name).read_text().splitlines()) for name in names]
+    assert all(counts) and data["extra"]["trees"] == sum(counts)
+
+
+def test_questions_change_only_the_weights_of_their_labels(made):
+    before, after = (
+        load_model(made / f"{s}/english-incremental.gp") for s in ("more-text", "final")
     )
-    assert by_rule and data["extra"]["trees"] == len(by_rule) + len(mended[::4])
-
-
-@pytest.mark.parametrize("base", ["english-large.gp", "more-text/english-incremental.gp"])
-def test_questions_change_only_the_weights_of_their_labels(made, base):
-    before, after = load_model(made / base), load_model(made / "final" / (made / base).name)
     changed = {
         name: np.abs(weight - after.weights[name]) > 1e-4 for name, weight in before.weights.items()
     }
     rows = np.flatnonzero(changed["symbol_top"].any(1))
     assert {before.grammar.labels[row][0] for row in rows} == set(question_labels.LABELS)
     assert all(
-        name.startswith(("symbol_", "predict_label", "span_labels"))
+        name.startswith(("symbol_", "predict_label"))
         for name, places in changed.items()
         if places.any()
     )
