@@ -1,12 +1,11 @@
 """Measure the parser, some language models and their mixtures, and print a Markdown table.
 
-python benchmarks/language_models.py SUITES BLIMP TEXTS --lm NAME...
+python benchmarks/language_models.py SUITES BLIMP TREES --lm NAME...
 
-TEXTS is a folder of running text, such as MASC dev's. It needs the extra `transformer`.
+It needs the extra `transformer`, and downloads the models.
 """
 
 import argparse
-from dataclasses import replace
 from itertools import islice
 from statistics import fmean
 
@@ -14,8 +13,9 @@ import gardenpath
 from gardenpath.incremental.pairs.files import Columns, read_pairs
 from gardenpath.incremental.pairs.scoring import models_of, report, score_pairs
 from gardenpath.incremental.reader import WordReader
+from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.incremental.surprisal.rows import SurprisalTable
-from gardenpath.incremental.surprisal.stimuli import Stimuli
+from gardenpath.incremental.surprisal.stimuli import Stimulus
 from gardenpath.incremental.surprisal.tables import scored
 from gardenpath.incremental.syntaxgym.scoring import NOT_IN_SCORE, run_suites
 from gardenpath.incremental.syntaxgym.suites import read_suites
@@ -26,7 +26,7 @@ from gardenpath.lm.options import LmOptions
 from gardenpath.lm.scorer import Scorer
 from gardenpath.parser import open_reader
 
-SENTENCES = 10  # from the start of each text
+EVERY = 5  # the perplexity is that of every fifth sentence
 ANY_LANGUAGE = bundled(PLAIN)
 
 
@@ -44,13 +44,12 @@ def blimp(reader: WordReader, lm: Scorer, folder: str) -> dict[str, str]:
     return {model: f"{each['accuracy']:.3f}" for model, each in reports.items()}
 
 
-def perplexity(reader: WordReader, lm: Scorer, folder: str) -> dict[str, str]:
-    """For a word as it was typed, which is the only unit that all the models share."""
-    options, table = ReadOptions("text"), SurprisalTable(reader, "word", False, (), lm=lm)
-    stimuli = Stimuli(options, reader.model.conventions, region_mark="none")
-    sources = find_sources([folder], options).readable
-    starts = (each for source in sources for each in islice(stimuli.of_source(source), SENTENCES))
-    rows = [row for _, its in scored(starts, table, ANY_LANGUAGE, 1) for row in its]
+def perplexity(reader: WordReader, lm: Scorer, treebank: str) -> dict[str, str]:
+    """For one of the treebank's tokens. Each sentence is read alone, as the parser reads it."""
+    table = SurprisalTable(reader, "token", False, (), lm=lm)
+    trees = islice(gardenpath.read_trees(treebank), 0, None, EVERY)
+    stimuli = (Stimulus(Passage.of_tokens([tree.leaves()], treebank), "", {}) for tree in trees)
+    rows = [row for _, its in scored(stimuli, table, ANY_LANGUAGE, 1) for row in its]
     return {
         model: f"{2 ** fmean(row[column] for row in rows):,.0f}"
         for model, column in models_of(table).items()
@@ -60,8 +59,9 @@ def perplexity(reader: WordReader, lm: Scorer, folder: str) -> dict[str, str]:
 def main() -> None:
     options = argparse.ArgumentParser(description="Measure the parser beside language models.")
     add = options.add_argument
-    for name in ("suites", "blimp", "texts"):
-        add(name, help="a folder")
+    add("suites", help="a folder of SyntaxGym's suites")
+    add("blimp", help="a folder of BLiMP's files")
+    add("trees", help="a treebank whose tokens are read")
     add("--lm", nargs="+", default=["openai-community/gpt2"], metavar="NAME")
     add("--device", default="cpu")
     arguments = options.parse_args()
@@ -72,15 +72,13 @@ def main() -> None:
         found = [
             syntaxgym(reader, lm, arguments.suites),
             blimp(reader, lm, arguments.blimp),
-            perplexity(reader, lm, arguments.texts),
+            perplexity(reader, lm, arguments.trees),
         ]
-        lm.options = replace(lm.options, context=False)
-        found.append(perplexity(reader, lm, arguments.texts))
         titles = {"parser": "The parser", "lm": f"`{name}`", "mixed": f"`{name}` and the parser"}
         for model, title in titles.items():
             table[title] = [each[model] for each in found]
-    print("| Model | SyntaxGym | BLiMP | Perplexity | With `--no-context` |")
-    print("| --- " + "| ---: " * 4 + "|")
+    print("| Model | SyntaxGym | BLiMP | Perplexity |")
+    print("| --- " + "| ---: " * 3 + "|")
     for title, cells in table.items():
         print(f"| {title} | {' | '.join(cells)} |")
 

@@ -51,7 +51,7 @@ class LanguageModel:
     def surprisal(self, sentence: str | Sequence[str], *, unit: str = "word") -> list[Row]:
         """The rows of `Parser.surprisal` without the parser's columns, for text in any language."""
         table = SurprisalTable(None, unit, False, (), lm=self._scorer)
-        return table.rows(given_passage(sentence, plain_conventions(), unit == "region", True), 1)
+        return table.rows(given_passage(sentence, plain_conventions(), None, unit == "region"), 1)
 
     def __repr__(self) -> str:
         return f"<LanguageModel {self._scorer.name}>"

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from gardenpath.decoding.engine import Engine
 from gardenpath.decoding.pipeline import Pipeline, TreePass
@@ -18,12 +18,14 @@ from gardenpath.files.reading import StrPath
 from gardenpath.function_tags.tagger import tagger_for
 from gardenpath.incremental.explorer.page import Page, explore
 from gardenpath.incremental.options import DEFAULT_BEAM, chosen_measures
-from gardenpath.incremental.reader import WordReader, require_generative
+from gardenpath.incremental.reader import WordReader, is_generative, require_generative
 from gardenpath.incremental.state import State
-from gardenpath.incremental.surprisal.arguments import given_passage, with_trees
+from gardenpath.incremental.surprisal.arguments import for_the_parser, given_passage, with_trees
+from gardenpath.incremental.surprisal.lm_reading import surprisals
 from gardenpath.incremental.surprisal.rows import Row, SurprisalTable
 from gardenpath.io.document import Document
 from gardenpath.io.reading import sentences_of
+from gardenpath.language_model import LanguageModel, load_lm, scorer_of
 from gardenpath.languages import ENGLISH, PLAIN
 from gardenpath.loading import load_model
 from gardenpath.model.model import Model
@@ -43,6 +45,9 @@ from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.parse import Parse
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import parse_tree
+
+if TYPE_CHECKING:
+    from gardenpath.lm.scorer import Scorer
 
 
 class Options(SearchOptions, total=False):
@@ -68,6 +73,7 @@ class Parser:
         self._model = model
         self._engines: dict[tuple[str, str], Engine] = {}
         self._rerankers: dict[str, Parser] = {}
+        self._lms: dict[StrPath, LanguageModel] = {}
 
     def parse(
         self,
@@ -189,26 +195,41 @@ class Parser:
         beam: int | None = None,
         any_language: bool = False,
         trees: Iterable[Tree] | None = None,
+        lm: LanguageModel | StrPath | None = None,
         **options: Unpack[ReadingOptions],
     ) -> list[Row]:
         """The rows of `gardenpath surprisal`, as dictionaries, for a string, tokens or a tree.
 
         With `unit="region"` it takes a list of words or regions as typed, and gives a row for each.
         """
-        reader = open_reader(self, beam, **_known(options, ReadingOptions))
-        table = SurprisalTable(reader, unit, end, chosen_measures(measures, trees is not None))
-        passage = given_passage(sentence, self._model, unit == "region", any_language)
-        return table.rows(passage if trees is None else with_trees(passage, trees), 1)
+        model, reader, known = self._model, None, _known(options, ReadingOptions)
+        if lm is None or is_generative(model):
+            reader = open_reader(self, beam, **known)
+        measures = chosen_measures(measures, trees is not None)
+        table = SurprisalTable(reader, unit, end, measures, lm=self._scorer(lm))
+        passage = given_passage(sentence, model.conventions, model, unit == "region")
+        by_lm = surprisals(table.lm, [(passage, None)])[0] if table.lm else None
+        if reader and not any_language:
+            passage = for_the_parser(passage, model.conventions.language, has_lm=lm is not None)
+        return table.rows(passage if trees is None else with_trees(passage, trees), 1, by_lm)
 
     def explore(
         self,
         *sentences: str | Sequence[str],
         beam: int | None = None,
+        lm: LanguageModel | StrPath | None = None,
         **options: Unpack[ReadingOptions],
     ) -> Page:
         """The page of `gardenpath explore`. A notebook shows it, and `str` gives its HTML."""
         reader = open_reader(self, beam, **_known(options, ReadingOptions))
-        return explore(reader, list(given_sentences(sentences, None, self._model.conventions)))
+        given = list(given_sentences(sentences, None, self._model.conventions))
+        return explore(reader, given, self._scorer(lm))
+
+    def _scorer(self, lm: LanguageModel | StrPath | None) -> Scorer | None:
+        """A model that is given by its name is loaded once."""
+        if lm is not None and not isinstance(lm, LanguageModel):
+            lm = self._lms[lm] = self._lms.get(lm) or load_lm(lm)
+        return None if lm is None else scorer_of(lm)
 
     def __reduce__(self) -> tuple[type, tuple[Model]]:
         return Parser, (self._model,)

@@ -7,6 +7,7 @@ from gardenpath.incremental.reader import uncut
 from gardenpath.incremental.surprisal.mistakes import evidence_of, region_marks
 from gardenpath.incremental.surprisal.passages import Passage
 from gardenpath.incremental.surprisal.tree_counts import with_counts
+from gardenpath.languages import Language
 from gardenpath.languages.verdicts import not_in
 from gardenpath.model.model import Model
 from gardenpath.nodes.node import ROOT_LABEL
@@ -18,10 +19,9 @@ from gardenpath.trees.tree import Tree
 
 
 def given_passage(
-    given: object, model: Model | Conventions, as_regions: bool, any_language: bool
+    given: object, conventions: Conventions, model: Model | None, as_regions: bool
 ) -> Passage:
-    conventions = model.conventions if isinstance(model, Model) else model
-    where, language = "the sentence", conventions.language
+    where = "the sentence"
     if as_regions:
         passage = Passage.typed(_checked_regions(given), where, conventions)
     elif isinstance(given, Tree):
@@ -31,16 +31,23 @@ def given_passage(
         passage = _without_marks(Passage.typed([given], where, conventions))
     else:
         tokens = given_tokens(given, where)
-        if isinstance(model, Model):
+        if model:
             _require_tokens(model, tokens)
         passage = Passage.of_tokens([tokens], where)
-    found = None if any_language else evidence_of(passage, language).verdict()
-    if found and found != language.name:
-        raise GardenpathError(
-            f"this text {not_in(language, found)}: load a model for its language, "
-            "or if that is a mistake, give any_language=True"
-        )
     return passage
+
+
+def for_the_parser(passage: Passage, language: Language, has_lm: bool) -> Passage:
+    """Text in another language is refused, unless a language model is there to score it."""
+    found = evidence_of(passage, language).verdict()
+    if not found or found == language.name:
+        return passage
+    fault = f"this text {not_in(language, found)}"
+    if_wrong = "if that is a mistake, give any_language=True"
+    if not has_lm:
+        raise GardenpathError(f"{fault}: load a model for its language, or {if_wrong}")
+    warn(f"{fault}, so the parser's figures are None; {if_wrong}")
+    return passage.unscored_from(passage.starts)
 
 
 def with_trees(passage: Passage, given: object) -> Passage:
