@@ -111,3 +111,10 @@ def test_the_recipe_s_network_is_the_one_that_runs(tmp_path):
         expected = network(entries, capitals)[..., 0].sigmoid().numpy()
     found = load_wording(tmp_path / "model").windows(entries.numpy(), capitals.numpy())
     assert np.abs(found - expected).max() < 0.1 * np.ptp(expected)
+
+
+@pytest.mark.parametrize("count", [1, 7])
+def test_so_many_words_to_each_line_say_nothing_of_sentences(count):
+    words = TALK.split()
+    text = "\n".join(" ".join(words[n : n + count]) for n in range(0, len(words), count))
+    assert [" ".join(sentence.text.split()) for sentence in cut(text)[0]] == SENTENCES

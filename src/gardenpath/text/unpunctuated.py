@@ -17,6 +17,7 @@ _WORDY = 0.7  # of its tokens are made of letters, unless it is a table or a for
 # The probability of an end that is enough: anywhere, and at the end of a line that is not full.
 _ENDS, _ENDS_LINE = 0.38, 0.03
 _FULL = 0.75  # of the longest line
+_NARROWEST = 20  # characters
 
 _STOPS = frozenset(".!?…．")
 _MARKS = _STOPS | {",", ";", ":", "..."}
@@ -76,6 +77,8 @@ def _after_short_lines(passage: Segment) -> Iterator[int]:
     """The offsets of the words that begin a line, though the line before had room for them."""
     lines, start = passage.text.splitlines(keepends=True), passage.start
     room = _FULL * max(map(len, lines))
+    if room < _NARROWEST or len({len(line.split()) for line in lines[:-1]}) == 1 < len(lines) - 2:
+        return  # a list of words, or so many words to each line
     for line, following in pairwise(lines):
         start += len(line)
         if len(line) + len("".join(following.split()[:1])) < room:
