@@ -1,10 +1,14 @@
-"""Inside one process: the core's peak, and the arithmetic of parsing the files in the arguments."""
+"""Inside one process: the core's peak, and how near each kernel comes to it.
+
+The arguments are a file of sentences for each model in ARITHMETIC.
+"""
 
 import json
 import sys
 import time
 import timeit
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -15,16 +19,14 @@ import numba
 import numpy as np
 
 import gardenpath
-from benchmarks.speed.settings import DEFAULTS
-from gardenpath.kernels.encoders import bilstm
-from gardenpath.kernels.memory import workspace
+from benchmarks.speed.in_process import entries
+from benchmarks.speed.settings import ARITHMETIC, ENGLISH
+from gardenpath.kernels.jit.compiling import SameTypes
+from gardenpath.kernels.simd.matrices import Matrices, Stage
 from gardenpath.kernels.simd.tiles import TILE_PANELS, TILE_ROWS, byte_tile, float_tile
 from gardenpath.kernels.simd.vectors import LANES, aligned
-from gardenpath.parser import model_of, open_pipeline
-from gardenpath.text.cutting import typed_sentence
 
 _DEPTHS = (64, 96, 128, 160, 256)  # the best is the deepest tile that stays in the L1 cache
-_BLAS_SIZE = 1024
 _ONES, _PLACES = (
     np.ones(TILE_PANELS * LANES, np.float32),
     np.arange(TILE_ROWS) * TILE_PANELS * LANES,
@@ -48,7 +50,7 @@ def _fastest(function: Callable[[], object]) -> float:
 
 
 def peaks() -> dict[str, float]:
-    """Multiply-adds a second: of our tiles on data in the cache, and of NumPy's BLAS."""
+    """Multiply-adds a second, of our inner loop on data in the first-level cache."""
     found, random, times = {"float32": 0.0, "int8": 0.0}, np.random.default_rng(1), 20_000
     for depth in _DEPTHS:
         weights, inputs = aligned((TILE_PANELS * depth * LANES,)), aligned((TILE_ROWS * depth,))
@@ -58,60 +60,50 @@ def peaks() -> dict[str, float]:
             tiles = partial(_repeat_tile, weights, inputs, sums, depth, times, precision == "int8")
             work = times * len(sums) * depth * in_a_cell
             found[precision] = max(found[precision], work / _fastest(tiles))
-    matrix = random.normal(size=(_BLAS_SIZE, _BLAS_SIZE)).astype(np.float32)
-    return {**found, "blas": _BLAS_SIZE**3 / _fastest(lambda: matrix @ matrix)}
+    return found
 
 
-class _Meter:
-    """The time spent in one function, and the multiply-adds on the stages that a module makes."""
-
-    def __init__(self, patches: ExitStack, owner: Any, function: str, module: Any) -> None:
-        self.seconds = 0.0
-        self._stages: list[Any] = []
-        timed, new_stage = getattr(owner, function), module.new_stage
-
-        def timing(*arguments: Any) -> Any:
-            start = time.perf_counter()
-            result = timed(*arguments)
-            self.seconds += time.perf_counter() - start
-            return result
-
-        def keeping(*arguments: Any) -> Any:
-            self._stages.append(new_stage(*arguments))
-            return self._stages[-1]
-
-        patches.enter_context(mock.patch.object(owner, function, timing))
-        patches.enter_context(mock.patch.object(module, "new_stage", keeping))
-
-    def read(self) -> np.ndarray:
-        return np.array([self.seconds, sum(int(stage.work_done[0]) for stage in self._stages)])
+def _within(group: Any, kind: type) -> Iterator[Any]:
+    if isinstance(group, kind):
+        yield group
+    elif isinstance(group, tuple):
+        for part in group:
+            yield from _within(part, kind)
 
 
-def profile(model: str, lines: list[str]) -> dict[str, Any]:
-    """Totals of a second pass over the lines, when the caches of words are full."""
-    parser = gardenpath.load(model)
-    pipeline = open_pipeline(parser)
-    conventions = model_of(parser).conventions
+def profile(model: str, lines: list[str], peak: dict[str, float]) -> Iterator[tuple[str, float]]:
+    """For each kernel with matrix products: its figures, for a token."""
+    parser, totals = gardenpath.load(model), defaultdict[str, Any](float)
 
-    def parse() -> None:
-        for _ in pipeline.run(typed_sentence(line, "", conventions) for line in lines):
-            pass
+    def metered(compiled: Any, *arguments: Any) -> Any:
+        counters = [stage.work_done for stage in _within(arguments, Stage)]
+        before, start = sum(counters), time.perf_counter()
+        result = compiled(*arguments)
+        seconds = time.perf_counter() - start
+        if work := int(np.sum(sum(counters) - before)):
+            limit = peak["int8" if next(_within(arguments, Matrices)).quantized else "float32"]
+            totals[compiled.__module__.rpartition(".")[2]] += np.array(
+                [seconds, work, work / limit]
+            )
+        return result
 
+    def of_same_types(kernel: SameTypes, *arguments: Any) -> Any:
+        return metered(kernel._entry, *arguments)
+
+    parses = partial(parser.parse_many, function_tags=model == ENGLISH.model)
+    list(parses(lines[:20]))
     with ExitStack() as patches:
-        meters = {
-            "search": _Meter(patches, pipeline.engine, "search", workspace),
-            "encoder": _Meter(patches, bilstm, "encode", bilstm),
-        }
-        parse()
-        before = {name: meter.read() for name, meter in meters.items()}
-        parse()
-        used = {name: (meter.read() - before[name]).tolist() for name, meter in meters.items()}
-    return {**used, "precision": pipeline.settings.precision}
+        patches.enter_context(mock.patch.object(SameTypes, "__call__", of_same_types))
+        for module, name, compiled in entries():
+            patches.enter_context(mock.patch.object(module, name, partial(metered, compiled)))
+        tokens = sum(len(parse.leaves()) for parse in parses(lines))
+    for kernel, (seconds, work, at_peak) in totals.items():
+        figures = {"seconds": seconds / tokens, "work": work / tokens, "share": at_peak / seconds}
+        yield from ((f"{model} {kernel} {key}", value) for key, value in figures.items())
 
 
 if __name__ == "__main__":
-    jobs = zip(DEFAULTS, sys.argv[1:], strict=True)
-    profiles = {
-        s.name: profile(s.model, Path(path).read_text("utf-8").splitlines()) for s, path in jobs
-    }
-    print(json.dumps({"peaks": peaks(), "profiles": profiles}))
+    found = peaks()
+    for row, path in zip(ARITHMETIC, sys.argv[1:], strict=True):
+        found |= profile(row.model, Path(path).read_text("utf-8").splitlines(), found)
+    print(json.dumps(found))

@@ -1,16 +1,13 @@
 """Further measurements, which `--check` prints. The docs do not state their figures."""
 
-import json
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
 
 import gardenpath
-from benchmarks.speed.bench import Bench
-from benchmarks.speed.processes import run
+from benchmarks.speed.bench import Bench, Figures
 from benchmarks.speed.samples import Sentence, count_tokens, run_together, sample
-from benchmarks.speed.settings import DEFAULTS, ENGLISH, LARGE, SURPRISAL, Row
+from benchmarks.speed.settings import DEFAULTS, ENGLISH, LARGE, SURPRISAL
 
 _STREAM_TOKENS = 1_000_000
 _LONG_SENTENCE = 5_000
@@ -32,9 +29,16 @@ def _short_sentences(bench: Bench, tokens: float) -> list[Sentence]:
 
 def gpt2(bench: Bench) -> Iterator[str]:
     """Any tool for surprisal that is built on GPT-2 does at least its bare forward pass."""
-    rows = SURPRISAL, SURPRISAL._replace(flags="--measures all"), Row("gpt2", command="peer")
-    sentences = bench.job(SURPRISAL)[1]
-    found = bench.in_turns({row.name: (bench.command(row), sentences) for row in rows})
+    sentences = bench.sample(SURPRISAL)
+
+    def forward_pass() -> Figures:
+        lines = [sentence.text for sentence in sentences]
+        found = bench.in_process("gpt2", lines[:3], lines, "openai-community/gpt2")
+        return {"speed": count_tokens(sentences) / found["seconds"]}
+
+    rows = SURPRISAL, SURPRISAL._replace(flags="--measures all")
+    jobs = {row.name: bench.job(bench.command(row), sentences) for row in rows}
+    found = bench.in_turns(jobs | {"gpt2": forward_pass})
     for name, figures in found.items():
         yield f"{name}: {figures['speed']:,.0f} tokens a second"
 
@@ -45,7 +49,9 @@ def length(bench: Bench) -> Iterator[str]:
         command = bench.command(row, "tokens")
         short = _short_sentences(bench, row.tokens * bench.scale)
         long = run_together(short, _LONG_SENTENCE)
-        found = bench.in_turns({"short": (command, short), "long": (command, long)})
+        found = bench.in_turns(
+            {"short": bench.job(command, short), "long": bench.job(command, long)}
+        )
         yield (
             f"{row.name}: a token takes {found['short']['speed'] / found['long']['speed']:.2f} "
             f"times as long in a sentence of {_LONG_SENTENCE:,} tokens as in one of 20"
@@ -69,33 +75,18 @@ def memory(bench: Bench) -> Iterator[str]:
         yield f"{row.name}: {peak:.0f} MB at most, for {size}"
 
 
-def arithmetic(bench: Bench) -> Iterator[str]:
-    """How near the matrix products come to the peak of our inner loop, which never uses AMX."""
-    samples = [bench.job(row)[1] for row in DEFAULTS]
-    paths = [bench.file_of("".join(f"{s.text}\n" for s in chosen)) for chosen in samples]
-    found = json.loads(run([sys.executable, "-m", "benchmarks.speed.arithmetic", *paths]).output)
-    for kind, peak in found["peaks"].items():
-        yield f"peak, {kind}: {peak / 1e9:.0f} G multiply-adds a second"
-    for (name, profile), chosen in zip(found["profiles"].items(), samples, strict=True):
-        for stage in ("search", "encoder"):
-            seconds, work = profile[stage]
-            if work:
-                yield (
-                    f"{name}, {stage}: {work / count_tokens(chosen) / 1e6:.2f} M a token, at "
-                    f"{work / seconds / found['peaks'][profile['precision']]:.0%} of the peak"
-                )
-
-
 def builds(bench: Bench) -> Iterator[str]:
     """The kernels are built for other x86-64 processors, and run on this one."""
     some = sample(bench.dev(ENGLISH), 10_000 * bench.scale)
     for row in DEFAULTS:
-        native, sentences = bench.job(row)
+        native, sentences = bench.command(row), bench.sample(row)
         commands = {"this core": native}
         for name, variables in _OTHER_BUILDS.items():
             cache = {"NUMBA_CACHE_DIR": str(bench.folder / "builds")}
-            commands[name] = replace(native, variables=tuple((variables | cache).items()))
-        found = bench.in_turns({name: (each, sentences) for name, each in commands.items()})
+            commands[name] = replace(native, variables=variables | cache)
+        found = bench.in_turns(
+            {name: bench.job(each, sentences) for name, each in commands.items()}
+        )
         trees = {name: bench.run(each, some).output.splitlines() for name, each in commands.items()}
         for name in commands:
             same = sum(a == b for a, b in zip(trees[name], trees["this core"], strict=True))
@@ -105,4 +96,4 @@ def builds(bench: Bench) -> Iterator[str]:
             )
 
 
-CHECKS = {check.__name__: check for check in (gpt2, length, memory, arithmetic, builds)}
+CHECKS = {check.__name__: check for check in (gpt2, length, memory, builds)}

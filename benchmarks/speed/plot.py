@@ -1,4 +1,4 @@
-"""F1 against speed on one core, for the English models. SuPar has no F1, so it is a line."""
+"""Speed beside spaCy, each kernel beside the limit, and F1 against speed beside BLLIP."""
 
 from pathlib import Path
 
@@ -7,69 +7,79 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from benchmarks.speed.bench import Figures
-from benchmarks.speed.settings import ENGLISH, ROWS, SUPAR, Row
+from benchmarks.speed.page import kernel_figures
+from benchmarks.speed.settings import LARGE, ROWS, Row
 
 _COLOURS = {"english": "#1d4f91", "english-incremental": "#c8651b", "english-large": "#2b7a4b"}
 _INK, _GREY, _FAINT = "#1a1a1a", "#66707c", "#e6e9ed"
-# Where a label goes, in points, if straight below its mark would crowd another.
-_LABEL_PLACES = {
-    "english": (0, 16),
-    "english --margin 0": (0, -27),
-    "english --precision float32": (0, 32),
-    "english-incremental --margin 0": (0, 13),
+_BARS = {
+    "parse_texts": "gardenpath",
+    "the release's parse_text": "gardenpath 0.1.0",
+    "tuned spaCy": "spaCy, tuned",
+    "spaCy": "spaCy's tagger\nand parser",
 }
 
 
 def draw(results: Figures, path: Path) -> None:
-    figure = Figure(figsize=(10, 4.9), layout="constrained")
-    axes, rows = figure.subplots(), results["rows"]
+    figure, rows = Figure(figsize=(10, 6.6), layout="constrained"), results["rows"]
+    figure.suptitle(f"On one core of an {results['processor']}", color=_GREY, fontsize=10)
+    top, bottom = figure.subfigures(2, height_ratios=(2, 3.6))
+    (speeds, shares), axes = top.subplots(1, 2), bottom.subplots()
+    found = {title: round(rows[name]["speed"], -2) for name, title in _BARS.items()}
+    colours = [_COLOURS["english"], "#8fa9cc", _GREY, _GREY]
+    _bars(speeds, "Words a second, from Python", found, colours, "{:,.0f}")
+    kernels = list(kernel_figures(results))
+    found = {f"{model}: {kernel}": figures["share"] for model, kernel, figures in kernels}
+    colours = [_COLOURS[model] for model, _, _ in kernels]
+    _bars(shares, "Share of the arithmetic limit", found, colours, "{:.0%}")
+    shares.set_xlim(0, 1.1)
     for row in ROWS:
-        if row.model in _COLOURS and row.command == "parse" and row.threads == 1:
+        is_drawn = not row.flags or "--rerank" in row.flags or "--slack" in row.flags
+        if is_drawn and row.model in _COLOURS and row.command == "parse" and row.threads == 1:
             _mark(axes, row, (rows[row.name]["speed"], rows[row.name]["f1"]))
-    _compare(axes, rows[SUPAR.name]["speed"], rows[ENGLISH.name]["speed"])
-    _decorate(axes, f"MASC dev, on one core: {results['processor']}")
+    point = rows["BLLIP"]["speed"], results["on_sample"]["BLLIP"]
+    axes.plot(*point, "s", color=_GREY)
+    name = f"BLLIP, trained on the WSJ, on {results['sample']} of the sentences"
+    axes.annotate(name, point, (9, 0), textcoords="offset points", va="center", color=_INK)
+    _decorate(axes, "Accuracy against speed, on MASC dev")
     figure.savefig(path, dpi=150)
 
 
+def _bars(axes: Axes, title: str, values: dict[str, float], colours: list[str], form: str) -> None:
+    drawn = axes.barh(list(values), list(values.values()), color=colours)
+    axes.bar_label(drawn, fmt=form, padding=4, color=_INK, fontsize=9)
+    axes.set_title(title, loc="left", fontweight="bold", color=_INK)
+    axes.margins(x=0.2)
+    axes.invert_yaxis()
+    axes.set_xticks([])
+    axes.tick_params(left=False, labelcolor=_INK, labelsize=9)
+    axes.spines[:].set_visible(False)
+
+
 def _mark(axes: Axes, row: Row, point: tuple[float, float]) -> None:
-    """A model's defaults are a star with its name, and other settings a dot with their flags."""
+    """A model's defaults are a star with its name, and a slower setting a dot with its flags."""
     colour = _COLOURS[row.model]
     axes.plot(*point, "o" if row.flags else "*", color=colour, markersize=5 if row.flags else 15)
-    place = _LABEL_PLACES.get(row.name, (0, -14))
     axes.annotate(
         row.flags or row.model,
         point,
-        place,
+        (0, 13 if "--rerank" in row.flags or row == LARGE else -15),
         textcoords="offset points",
         ha="center",
         va="center",
         color=colour,
         fontsize=8.5 if row.flags else 10,
         fontweight="normal" if row.flags else "bold",
-        arrowprops={"arrowstyle": "-", "color": colour, "linewidth": 0.5}
-        if abs(place[1]) > 20
-        else None,
     )
-
-
-def _compare(axes: Axes, peer: float, ours: float) -> None:
-    height, frame = 0.93, axes.get_xaxis_transform()
-    axes.axvline(peer, color=_INK, linewidth=1.2)
-    name = "SuPar's CRF parser (speed only)"
-    axes.text(peer * 0.98, 0.02, name, transform=frame, rotation=90, ha="right", fontsize=9)
-    arrow = {"arrowstyle": "->", "color": _INK, "shrinkA": 0, "shrinkB": 0}
-    axes.annotate("", (ours, height), (peer, height), frame, frame, arrow)
-    label = f"english is {ours / peer:.0f} times as fast"
-    axes.text((peer * ours) ** 0.5, height + 0.015, label, transform=frame, ha="center", color=_INK)
 
 
 def _decorate(axes: Axes, title: str) -> None:
     axes.set_xscale("log")
     axes.margins(x=0.08, y=0.18)
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda speed, _: f"{speed:,.0f}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set_xlabel("Tokens a second, from text to trees", color=_INK)
+    axes.set_xlabel("Tokens a second", color=_INK)
     axes.set_ylabel("Labelled F1", color=_INK)
     axes.set_title(title, loc="left", fontweight="bold", color=_INK)
     axes.grid(axis="y", color=_FAINT)

@@ -1,6 +1,10 @@
-"""The benchmark's inputs, made from treebanks."""
+"""The benchmark's inputs, made from treebanks and from running text."""
 
+import gzip
+import re
+import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from gardenpath import Tree
@@ -12,8 +16,9 @@ _CLOSING_WORDS = {";", ":", "%", "n't", "'s", "'m", "'d", "'ll", "'re", "'ve"}
 
 
 class Sentence(NamedTuple):
-    tokens: list[str]
+    tokens: tuple[str, ...]
     text: str  # spaced as a person would type it
+    gold: str = ""  # its tree
 
     @classmethod
     def of(cls, tree: Tree) -> "Sentence":
@@ -23,7 +28,7 @@ class Sentence(NamedTuple):
             tight = tight or tag in _CLOSING_TAGS or word.lower() in _CLOSING_WORDS
             pieces.append(word if tight else f" {word}")
             tight = tag in _OPENING_TAGS
-        return cls(tree.leaves(), "".join(pieces))
+        return cls(tuple(tree.leaves()), "".join(pieces), str(tree))
 
 
 def count_tokens(sentences: Iterable[Sentence]) -> int:
@@ -32,7 +37,7 @@ def count_tokens(sentences: Iterable[Sentence]) -> int:
 
 def sample(sentences: Sequence[Sentence], tokens: float) -> list[Sentence]:
     """About this many tokens: whole passes, and then a part with the same spread of lengths."""
-    wanted = max(2, round(tokens * len(sentences) / count_tokens(sentences)))
+    wanted = max(3, round(tokens * len(sentences) / count_tokens(sentences)))
     passes, rest = divmod(wanted, len(sentences))
     by_length = sorted(range(len(sentences)), key=lambda index: len(sentences[index].tokens))
     chosen = sorted(by_length[int((n + 0.5) * len(sentences) / rest)] for n in range(rest))
@@ -43,4 +48,14 @@ def run_together(sentences: Sequence[Sentence], length: int) -> list[Sentence]:
     """The same tokens as sentences of this length. What is left over is dropped."""
     tokens = [token for sentence in sentences for token in sentence.tokens]
     pieces = (tokens[end - length : end] for end in range(length, len(tokens) + 1, length))
-    return [Sentence(piece, " ".join(piece)) for piece in pieces]
+    return [Sentence(tuple(piece), " ".join(piece)) for piece in pieces]
+
+
+def paragraphs(path: Path, words: float) -> list[str]:
+    """The file's first paragraphs, which have this many words. Blank lines separate them."""
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        texts = list(filter(str.strip, re.split(r"\n\s*\n", file.read())))
+    for count, text in enumerate(texts, 1):
+        if (words := words - len(text.split())) <= 0:
+            return texts[:count]
+    sys.exit(f"{path} needs {words:,.0f} more words")

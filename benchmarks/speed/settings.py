@@ -1,16 +1,14 @@
-"""The rows of the table of speeds."""
+"""The rows of the table of speeds, and the sizes of the other jobs."""
 
 from typing import NamedTuple
 
 
 class Row(NamedTuple):
-    model: str  # or a peer
+    model: str
     flags: str = ""
-    tokens: int = (
-        0  # in a timed run: about two seconds' work for a recent core, and more for a peer
-    )
+    tokens: int = 0  # in a timed run: about two seconds' work for a recent core
     treebank: str = "masc"
-    command: str = "parse"  # or surprisal, or peer
+    command: str = "parse"  # or surprisal
     threads: int = 1
 
     @property
@@ -22,10 +20,10 @@ class Row(NamedTuple):
 
 ENGLISH = Row("english", tokens=90_000)
 INCREMENTAL = Row("english-incremental", tokens=28_000)
-LARGE = Row("english-large", tokens=5_000)
+LARGE = Row("english-large", tokens=7_000)
 SURPRISAL = Row("english-incremental", tokens=2_000, command="surprisal")
-SUPAR = Row("supar", tokens=13_000, command="peer")
 DEFAULTS = [ENGLISH, INCREMENTAL]
+ARITHMETIC = [row._replace(tokens=row.tokens // 3) for row in (ENGLISH, INCREMENTAL, LARGE)]
 
 ROWS = [
     ENGLISH,
@@ -35,6 +33,7 @@ ROWS = [
     Row("indonesian", tokens=5_000, treebank="icon"),
     Row("icelandic", tokens=5_000, treebank="greynir"),
     Row("english", tokens=180_000, threads=2),
+    Row("english-large", tokens=14_000, threads=2),
     Row("english", "--beam 1", 90_000),
     Row("english", "--margin 0", 60_000),
     Row("english", "--precision float32", 50_000),
@@ -42,7 +41,11 @@ ROWS = [
     Row("english-incremental", "--margin 0", 20_000),
     Row("english-incremental", "--margin 0 --slack 0", 7_000),
     SURPRISAL,
-    SUPAR,
 ]
 TREEBANKS = {"masc": "MASC", "ancora": "AnCora", "icon": "ICON", "greynir": "Greynir"}
 ROUNDS = 3
+
+WARM_UP_WORDS = 2_000
+PYTHON_WORDS = 60_000
+COMMAND_WORDS = 300_000
+BLLIP_TOKENS = 3_600  # over all the rounds
