@@ -1,4 +1,4 @@
-"""Further measurements, which `--check` prints. The docs do not state their figures."""
+"""Further measurements, which `--check` prints."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,6 +9,7 @@ from benchmarks.speed.bench import Bench, Figures
 from benchmarks.speed.samples import Sentence, count_tokens, run_together, sample
 from benchmarks.speed.settings import DEFAULTS, ENGLISH, LARGE, SURPRISAL
 
+_GPT2 = "openai-community/gpt2"
 _STREAM_TOKENS = 1_000_000
 _LONG_SENTENCE = 5_000
 _SHORT_SENTENCES = range(18, 23)
@@ -33,14 +34,16 @@ def gpt2(bench: Bench) -> Iterator[str]:
 
     def forward_pass() -> Figures:
         lines = [sentence.text for sentence in sentences]
-        found = bench.in_process("gpt2", lines[:3], lines, "openai-community/gpt2")
+        found = bench.in_process("gpt2", lines[:3], lines, _GPT2)
         return {"speed": count_tokens(sentences) / found["seconds"]}
 
-    rows = SURPRISAL, SURPRISAL._replace(flags="--measures all")
+    rows = [SURPRISAL._replace(flags=flags) for flags in ("", "--measures all", f"--lm {_GPT2}")]
     jobs = {row.name: bench.job(bench.command(row), sentences) for row in rows}
     found = bench.in_turns(jobs | {"gpt2": forward_pass})
     for name, figures in found.items():
         yield f"{name}: {figures['speed']:,.0f} tokens a second"
+    parser, _, both, bare = (1 / figures["speed"] for figures in found.values())
+    yield f"--lm takes {both / (parser + bare):.2f} times as long as the parser and the bare pass"
 
 
 def length(bench: Bench) -> Iterator[str]:

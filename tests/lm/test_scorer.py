@@ -72,6 +72,13 @@ def test_a_word_that_the_model_cannot_spell_has_no_figure(tiny_lm):
     assert [each is None for each in found] == [False, True, False]
 
 
+def test_what_looks_the_same_costs_the_same(tiny_lm):
+    lm = gardenpath.load_lm(tiny_lm())
+    assert figures(lm, "Zoe\u0308\u00a0 fell\tdown\u00adstairs") == figures(
+        lm, "Zoë fell downstairs"
+    )
+
+
 def test_the_start_token_is_text_if_it_is_typed(tiny_lm):
     [found] = scorer_of(gardenpath.load_lm(tiny_lm())).surprisals([Text(["<start>"])])
     assert found == [pytest.approx(plain_bits(tiny_lm(), "<start>"), abs=1e-3)]

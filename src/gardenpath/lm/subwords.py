@@ -1,11 +1,13 @@
 """Cutting a text into a language model's subwords, and saying whose each of them is."""
 
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
 _SPACE_MARKS = "Ġ▁ "  # how vocabularies write a space
+_UNSEEN = str.maketrans("", "", "\u00ad\u200b\u2060\ufeff")
 
 
 class Subwords:
@@ -19,6 +21,8 @@ class Subwords:
 
     def of(self, pieces: Sequence[str]) -> tuple[list[int], list[int]]:
         """The subwords of the joined pieces, and for each the piece in which it begins."""
+        # What looks the same to a reader must cost the same.
+        pieces = [unicodedata.normalize("NFC", each).translate(_UNSEEN) or each for each in pieces]
         text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
         if not self._tokenizer.is_fast:
             return self._without_offsets(text, ends)

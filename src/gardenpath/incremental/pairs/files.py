@@ -1,5 +1,6 @@
 """Reading minimal pairs from BLiMP's JSON Lines, or from a sheet."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -94,7 +95,7 @@ def _pair(source: Source, where: str, cells: Mapping[str, Any], columns: Columns
                 f"{', '.join(map(repr, cells))[:200] or 'none'}: name one with --{role}"
             )
         cell = fields.pop(name)
-        found[role] = text_of(cell).strip()
+        found[role] = unicodedata.normalize("NFC", text_of(cell).strip())
         if not found[role] or not (isinstance(cell, str) or role == "paradigm"):
             raise GardenpathError(f"{where}: '{name}' holds no text; fill it in, or drop the row")
     return Pair(found["good"], found["bad"], found["paradigm"], source.name, where, fields)
