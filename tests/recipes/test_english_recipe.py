@@ -30,10 +30,11 @@ def made(tmp_path_factory):
     write(folder / "masc/raw/train/a.mrg", trees)
     write(folder / "masc/dev.trees", toy_trees(5, seed=2))
     write(folder / "craft/raw/train/a.tree", toy_trees(10, seed=3))
-    write(folder / "toy.txt", (" ".join(t.leaves()) for t in toy_trees(140, seed=4)), "\n\n")
-    large = {"encoder": write_encoder(folder / "encoder"), "freeze": True}
+    write(folder / "toy.txt", (" ".join(t.leaves()) for t in toy_trees(220, seed=4)), "\n\n")
+    large = {"encoder": write_encoder(folder / "encoder", hidden_size=32), "freeze": True}
     large["settings"] = TINY | {"span_hidden": 16, "epochs": 3, "gold_epochs": 0}
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GARDENPATH_CACHE", str(folder / "cache"))
         patch.setattr(english, "_LARGE", large)
         patch.setattr(english, "VECTORS", "")
         for name, (preset, settings) in english.STUDENTS.items():
@@ -47,7 +48,8 @@ def made(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", ["english", "english-large", "english-incremental"])
-def test_it_makes_each_model_with_its_credit(made, name):
+def test_it_makes_each_model_with_its_credit(made, name, monkeypatch):
+    monkeypatch.setenv("GARDENPATH_CACHE", str(made.parent / "cache"))
     path = made / f"final/{name}.gp"
     assert load(path).parse(["the", "dog", "fell", "."]).leaves() == ["the", "dog", "fell", "."]
     assert load_model(path).about["credit"] == CREDITS[path.name]["credit"]
