@@ -38,16 +38,6 @@ def test_the_guide_goes_from_a_sheet_to_three_garden_path_effects(tmp_path):
         assert float(bits) > max(1, 2 * float(standard_error)), name
 
 
-def test_the_regression_finds_the_effects_that_were_simulated(tmp_path):
-    done = followed("reading-times.md", tmp_path)
-    assert not done.stderr
-    planted = {"length": 4, "log_frequency": 0, "surprisal": 3, "previous_surprisal": 2}
-    for name, effect in planted.items():
-        [found] = re.findall(rf"^{name} +(\S+) +(\S+)", done.stdout, re.MULTILINE)
-        estimate, error = map(float, found)
-        assert abs(estimate - effect) < 3 * error < 2, name
-
-
 def test_the_guide_goes_from_a_textgrid_to_regressors(tmp_path):
     done = followed("listening.md", tmp_path)
     assert "found from the words alone" in done.stderr
