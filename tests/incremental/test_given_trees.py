@@ -50,6 +50,11 @@ def test_words_that_no_tree_has_get_na_and_a_warning(counts):
     assert "none of the trees has the words" in counts("Owls sleep by day.")[1]
 
 
+def test_every_final_measure_goes_with_given_trees(counts):
+    rows, _ = counts("the dog of mary fell", "--measures=final")
+    assert [row["bottom_up"] for row in rows] == [0, 1, 0, 3, 2] and rows[0]["revision"] == 0
+
+
 def test_counts_from_another_parser(toy_model):
     other, tokens = toy_model("lookahead"), ["Mary", "saw", "the", "dog", "with", "a", "fork", "."]
     tree = gardenpath.load(other).parse(tokens)

@@ -1,6 +1,7 @@
 """What `Parser.surprisal` is given, as a passage. The advice here is for Python callers."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.reader import uncut
@@ -50,8 +51,9 @@ def for_the_parser(passage: Passage, language: Language, has_lm: bool) -> Passag
     return passage.unscored_from(passage.starts)
 
 
-def with_trees(passage: Passage, given: object) -> Passage:
-    trees = list(given) if isinstance(given, Iterable) and not isinstance(given, Tree) else [given]
+def with_trees(passage: Passage, given: Any) -> Passage:
+    is_many = isinstance(given, Iterable) and not isinstance(given, Tree)
+    trees = list(given if is_many else [given])
     if not all(isinstance(tree, Tree) for tree in trees):
         raise GardenpathError("trees takes a list of trees, such as read_trees or parse_text gives")
     rooted = (Tree(ROOT_LABEL, t.children) if isinstance(t, Parse) else t for t in trees)

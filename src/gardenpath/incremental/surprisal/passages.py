@@ -19,8 +19,7 @@ from gardenpath.trees.tree import Tree
 _WORD = re.compile(r"\S+(?:(?<=\w[-\u2010\u00ad])[ \t]*[\r\n]\s*\w\S*)*")
 
 
-# The counts at those leaves of a given tree that a token stands for.
-Leaves = list[dict[str, int]]
+Leaves = list[tuple[Tree, int]]  # those of given trees that a token stands for
 
 
 class Unit(NamedTuple):

@@ -115,6 +115,7 @@ class SurprisalTable:
         units = passage.units(self._unit)
         parts, endings = self._parts(passage, units)
         lm_figures = self._lm_figures(passage, units, parts, by_lm)
+        counts_given = self._of_given_trees(passage, units)
         firsts = [0, *accumulate(len(sentence.tokens) for sentence in passage.sentences)]
         rows: list[Row] = []
         counts = Counter[int]()
@@ -138,7 +139,7 @@ class SurprisalTable:
                 index, latest = bisect_right(firsts, unit.tokens[0]) - 1, place
             elif unit.typed:
                 warn(f"{passage.where}: word {place + 1}, {unit.typed!a}, is invisible; it gets NA")
-            figures = self._joined(parts[place]) | lm_figures[place]
+            figures = self._joined(parts[place]) | lm_figures[place] | counts_given[place]
             add(index, unit, figures | self._of_unit(passage, unit, figures))
         add_endings(latest)
         return rows
@@ -151,11 +152,22 @@ class SurprisalTable:
         if passage.times and unit.tokens:
             found["onset"] = passage.times[unit.tokens[0]][0]
             found["offset"] = passage.times[unit.tokens[-1]][1]
-        if passage.leaves is not None:
-            its = [passage.leaves[place] for place in unit.tokens]
-            leaves = [] if None in its else [leaf for each in its for leaf in each or ()]
-            found |= {n: _combined(n, [leaf[n] for leaf in leaves]) for n in self._of_tree}
         return found
+
+    def _of_given_trees(self, passage: Passage, units: list[Unit]) -> list[Row]:
+        """For each unit, the figures that take the place of those from the parser's own tree."""
+        if (given := passage.leaves) is None:
+            return [{} for _ in units]
+        trees = {id(tree): tree for leaves in given for tree, _ in leaves or ()}
+        measures = {key: self._final_measures(None, tree) for key, tree in trees.items()}
+
+        def figure(name: str, unit: Unit) -> Any:
+            its = [given[place] for place in unit.tokens]
+            leaves = [] if None in its else [leaf for each in its for leaf in each or ()]
+            found = ((measures[id(tree)].get(name), leaf) for tree, leaf in leaves)
+            return _combined(name, [None if v is None else v.item(leaf) for v, leaf in found])
+
+        return [{name: figure(name, unit) for name in self._of_tree} for unit in units]
 
     def _lm_figures(
         self,
@@ -222,23 +234,13 @@ class SurprisalTable:
             runs, gold = runs[: sum(span.stop <= scored for span in spans)], None
         last = previous = None
         for place, as_cut in enumerate(self._analysed(runs, sentence)):
-            increment = as_cut
-            if self._increments and self._unit != "token" and sentence.offsets and runs[place][0]:
-                offsets, conventions = (
-                    sentence.offsets[spans[place]],
-                    self._reader.model.conventions,
-                )
-                found = likeliest_reading(
-                    self._increments, previous, runs[place], offsets, conventions
-                )
-                increment = found or as_cut
-            previous = as_cut
+            run = runs[place]
+            reading = run != (None,) and self._reading(previous, run, sentence, spans[place])
+            increment, previous = reading or as_cut, as_cut
             figures[place] = {name: getattr(increment, name) for name in self._of_increment}
             figures[place] |= {"surprisal": increment.surprisal, "unknown": int(increment.unknown)}
             if self.lm:
-                figures[place]["by_token"] = _shared_out(
-                    increment.token_surprisals, len(runs[place])
-                )
+                figures[place]["by_token"] = _shared_out(increment.token_surprisals, len(run))
             if place == len(spans) - 1:
                 last = as_cut.after
         for name, values in self._final_measures(last, gold).items():
@@ -246,6 +248,16 @@ class SurprisalTable:
             for row, span in zip(figures, spans, strict=False):
                 row[name] = _combined(name, values[span].tolist())
         return figures
+
+    def _reading(
+        self, previous: Increment | None, run: Run, sentence: Sentence, span: slice
+    ) -> Increment | None:
+        """For a typed word whose tokens depend on what follows it, figures that do not."""
+        assert self._reader and self._increments
+        if self._unit == "token" or not sentence.offsets:
+            return None
+        offsets, conventions = sentence.offsets[span], self._reader.model.conventions
+        return likeliest_reading(self._increments, previous, run, offsets, conventions)
 
     def _analysed(self, runs: list[Run], sentence: Sentence) -> Iterator[Increment]:
         """The increments that have an analysis."""

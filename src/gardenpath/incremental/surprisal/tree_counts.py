@@ -1,11 +1,10 @@
-"""Node counts from trees that come from elsewhere: a treebank, or a better parser."""
+"""Trees for the node counts that come from elsewhere: a treebank, or a better parser."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, groupby
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.given_trees import letters_of, matches
-from gardenpath.incremental.node_counts import node_counts
 from gardenpath.incremental.surprisal.passages import Leaves, Passage
 from gardenpath.trees.tree import Tree
 
@@ -29,10 +28,8 @@ def with_counts(passages: Sequence[Passage], source: TreeSource) -> list[Passage
     for tree, owners, covered in found:
         for place in covered:
             leaves[place] = []
-        counts = {name: values.tolist() for name, values in node_counts(tree).items()}
         for leaf, owner in enumerate(owners):
-            figures = {name: values[leaf] for name, values in counts.items()}
-            leaves[owner] = [*(leaves[owner] or ()), figures]
+            leaves[owner] = [*(leaves[owner] or ()), (tree, leaf)]
     counted = []
     for passage, end in zip(passages, accumulate(len(p.starts) for p in passages), strict=True):
         its = slice(end - len(passage.starts), end)
