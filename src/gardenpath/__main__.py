@@ -2,4 +2,5 @@ import sys
 
 from gardenpath.cli.main import main
 
-sys.exit(main())
+if __name__ == "__main__":  # the server's search processes import this module again
+    sys.exit(main())

@@ -25,6 +25,7 @@ COMMANDS = {
     "syntaxgym": "run SyntaxGym test suites",
     "pairs": "score minimal pairs, such as BLiMP's",
     "explore": "write a page that shows the parser reading word by word",
+    "serve": "run a web page, and a server for CoreNLP's clients",
     "train": "train a model on a treebank",
     "distil": "adapt a model to plain text, with a stronger model as its teacher",
     "eval": "score trees against gold trees",

@@ -1,0 +1,1 @@
+"""`gardenpath serve`: a web page, and the protocol of CoreNLP's server. It needs the extra."""
