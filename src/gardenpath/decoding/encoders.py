@@ -39,9 +39,9 @@ def pack_encoder(
             return PackedEncoder(lambda _, rows, starts: summarizer.before_each(rows), summarizer)
         case Frozen():
             frozen = pretrained or open_frozen(model.pretrained, device)
-            return _head(model, frozen, bilstm.pack_encoder(model, embeddings, quantized, True))
+            return _head(model, frozen, _packed_lstm(model, embeddings, quantized))
         case BiLstm():
-            lstm = bilstm.pack_encoder(model, embeddings, quantized, False)
+            lstm = _packed_lstm(model, embeddings, quantized)
             return PackedEncoder(lambda _, rows, starts: bilstm.encode(lstm, rows, starts))
         case FineTuned():
             from gardenpath.pretrained.tuned import PretrainedEncoder
@@ -49,6 +49,11 @@ def pack_encoder(
             check_device(device)
             return _tuned(model, pretrained or PretrainedEncoder.from_model(model).to(device))
     return PackedEncoder(lambda *_: NO_CONTEXTS)
+
+
+def _packed_lstm(model: Model, embeddings: Embeddings, quantized: bool) -> bilstm.Encoder:
+    layers = model.config.network.encoder_layers
+    return bilstm.pack_encoder(model.weights, layers, embeddings, quantized)
 
 
 def _head(model: Model, frozen: Any, lstm: bilstm.Encoder) -> PackedEncoder:

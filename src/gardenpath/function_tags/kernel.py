@@ -1,4 +1,4 @@
-"""Function tags: linking the nodes of finished trees, and choosing each phrase's tags."""
+"""Function tags: finding the heads of finished trees, and choosing each phrase's tags."""
 
 from typing import NamedTuple
 
@@ -17,21 +17,14 @@ from gardenpath.kernels.simd.vectors import (
     padded,
     store,
 )
+from gardenpath.kernels.trees.links import NO_NODE, Links
 
-NO_NODE = -1
 _GROUP = 48  # phrases that go through the network together
 
 
-class Links(NamedTuple):
-    """Each array maps a node to a relative. The nodes are the words, the phrases, and NO_NODE."""
+class Heads(NamedTuple):
+    """Two more links of each node."""
 
-    parent: np.ndarray
-    left: np.ndarray  # sisters
-    right: np.ndarray
-    first: np.ndarray  # children
-    last: np.ndarray
-    first_word: np.ndarray
-    last_word: np.ndarray
     head: np.ndarray  # the head word
     complement: np.ndarray  # the head word of a phrase after it: "barn" for "in the barn"
 
@@ -68,36 +61,21 @@ def new_scratch(layers: Layers) -> Scratch:
 
 
 @entry
-def link(spans: np.ndarray, symbols: np.ndarray, head_costs: np.ndarray, links: Links) -> None:
-    """Fill links that are all NO_NODE. The spans have parents first."""
-    words = len(symbols) - 1 - len(spans)
-    span, above = 0, as_int(NO_NODE)
-    for word in range(words):
-        while span < len(spans) and spans[span, 1] == word:
-            _attach(links, words + span, above)
-            above = words + span
-            links.first_word[above], links.last_word[above] = word, spans[span, 2] - 1
-            span += 1
-        _attach(links, word, above)
-        links.first_word[word] = links.last_word[word] = links.head[word] = word
-        while above != NO_NODE and links.last_word[above] == word:
-            _find_heads(links, above, symbols, head_costs[symbols[above]])
-            above = links.parent[above]
+def find_heads(links: Links, symbols: np.ndarray, head_costs: np.ndarray, heads: Heads) -> None:
+    """Fill arrays that are all NO_NODE."""
+    for node in range(len(symbols) - 1):
+        if links.first[node] == NO_NODE:
+            heads.head[node] = node
+    for node in range(len(symbols) - 2, -1, -1):  # children first
+        if links.first[node] != NO_NODE:
+            child = _head_child(links, node, symbols, head_costs[symbols[node]])
+            heads.head[node], heads.complement[node] = heads.head[child], heads.complement[child]
+            if heads.complement[node] == NO_NODE:
+                _find_complement(links, node, links.right[child], symbols, heads)
 
 
 @kernel
-def _attach(links: Links, node: int, parent: int) -> None:
-    if parent != NO_NODE:
-        sister = links.last[parent]
-        links.parent[node], links.left[node], links.last[parent] = parent, sister, node
-        if sister == NO_NODE:
-            links.first[parent] = node
-        else:
-            links.right[sister] = node
-
-
-@kernel
-def _find_heads(links: Links, phrase: int, symbols: np.ndarray, costs: np.ndarray) -> None:
+def _head_child(links: Links, phrase: int, symbols: np.ndarray, costs: np.ndarray) -> int:
     head = links.first[phrase]
     child = links.right[head]
     while child != NO_NODE:
@@ -105,18 +83,18 @@ def _find_heads(links: Links, phrase: int, symbols: np.ndarray, costs: np.ndarra
         if cost < lowest or (cost == lowest and cost % 2):
             head = child
         child = links.right[child]
-    links.head[phrase], links.complement[phrase] = links.head[head], links.complement[head]
-    if links.complement[phrase] == NO_NODE:
-        _find_complement(links, phrase, links.right[head], symbols)
+    return head
 
 
 @kernel
-def _find_complement(links: Links, phrase: int, child: int, symbols: np.ndarray) -> None:
+def _find_complement(
+    links: Links, phrase: int, child: int, symbols: np.ndarray, heads: Heads
+) -> None:
     """Prefer a child with the phrase's label, so an auxiliary gets its verb, and not an adverb."""
     while child != NO_NODE:
-        is_wanted = links.complement[phrase] == NO_NODE or symbols[child] == symbols[phrase]
+        is_wanted = heads.complement[phrase] == NO_NODE or symbols[child] == symbols[phrase]
         if is_wanted and links.first[child] != NO_NODE:
-            links.complement[phrase] = links.head[child]
+            heads.complement[phrase] = heads.head[child]
         child = links.right[child]
 
 

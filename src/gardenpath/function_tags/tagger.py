@@ -9,14 +9,7 @@ import numpy as np
 
 from gardenpath.decoding.found_trees import FoundTrees, Names
 from gardenpath.errors import GardenpathError
-from gardenpath.function_tags.kernel import (
-    NO_NODE,
-    Links,
-    choose_tags,
-    link,
-    new_scratch,
-    pack_layers,
-)
+from gardenpath.function_tags.kernel import Heads, choose_tags, find_heads, new_scratch, pack_layers
 from gardenpath.function_tags.labeller import (
     ENGLISH_LABELLER,
     SYMBOL_PATHS,
@@ -27,6 +20,7 @@ from gardenpath.function_tags.labeller import (
 )
 from gardenpath.io.journal import digest
 from gardenpath.kernels.network.packing import label_names
+from gardenpath.kernels.trees.links import NO_NODE, follow, links_of
 from gardenpath.languages import ENGLISH, PLAIN
 from gardenpath.model.features import FEATURES
 from gardenpath.model.lexicon import Lexicon
@@ -75,24 +69,11 @@ def contexts(labeller: Labeller, spans: np.ndarray, symbols: np.ndarray) -> Cont
     words = len(symbols) - len(spans)
     phrases = np.flatnonzero(labeller.allowed[:, 1:].sum(1)[symbols[words:]])
     symbols = np.append(symbols, 0)
-    links = Links(*np.full((len(Links._fields), len(symbols)), NO_NODE))
-    link(spans, symbols, labeller.head_costs, links)
-
-    reached = {"": words + phrases}
-    for path in (*SYMBOL_PATHS, *WORD_PATHS):
-        _follow(path, links, reached)
-    return Contexts(
-        phrases,
-        symbols[np.stack([reached[path] for path in SYMBOL_PATHS], 1)],
-        np.stack([reached[path] for path in WORD_PATHS], 1),
-    )
-
-
-def _follow(path: str, links: Links, reached: dict[str, np.ndarray]) -> np.ndarray:
-    if path not in reached:
-        way, _, step = path.rpartition(" ")
-        reached[path] = getattr(links, step)[_follow(way, links, reached)]
-    return reached[path]
+    links, heads = links_of(spans, words), Heads(*np.full((2, len(symbols)), NO_NODE))
+    find_heads(links, symbols, labeller.head_costs, heads)
+    ends = follow(SYMBOL_PATHS + WORD_PATHS, words + phrases, links._asdict() | heads._asdict())
+    cut = len(SYMBOL_PATHS)
+    return Contexts(phrases, symbols[ends[:, :cut]], np.ascontiguousarray(ends[:, cut:]))
 
 
 def symbol_numbers(

@@ -58,7 +58,7 @@ class Summary(Encoder):
     def shapes(self) -> Shapes:
         width, units = self.config.embedding, self.config.summary_hidden
         output: Shapes = {"summary_output": (units, width), "summary_output_bias": (width,)}
-        return _lstm_shapes("lstm_summary", width, units) | output
+        return lstm_shapes("lstm_summary", width, units) | output
 
     def encode(self, weights: Weights, rows: np.ndarray, pretrained: Any = None) -> np.ndarray:
         vectors = embed(weights, np.roll(rows, 1, 0)[:, : len(FEATURES)])
@@ -77,7 +77,7 @@ class BiLstm(Encoder):
         for layer in range(self.config.encoder_layers):
             inputs = 2 * units if layer or self.is_head else width
             for direction in DIRECTIONS:
-                shapes |= _lstm_shapes(f"lstm{layer}_{direction}", inputs, units)
+                shapes |= lstm_shapes(f"lstm{layer}_{direction}", inputs, units)
         return shapes
 
     def encode(self, weights: Weights, rows: np.ndarray, pretrained: Any = None) -> np.ndarray:
@@ -137,7 +137,7 @@ def _validate_frozen(described: Mapping[str, Any]) -> None:
     require(layers and layers == sorted(set(layers)) and layers[0] > 0, "its layers are disordered")
 
 
-def _lstm_shapes(name: str, inputs: int, units: int) -> Shapes:
+def lstm_shapes(name: str, inputs: int, units: int) -> Shapes:
     rows = {"input": (inputs,), "recurrent": (units,), "bias": ()}
     return {f"{name}_{part}": (*size, 4 * units) for part, size in rows.items()}
 

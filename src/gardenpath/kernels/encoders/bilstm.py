@@ -11,7 +11,6 @@ from gardenpath.kernels.simd.matrices import Matrices, Packer, Stage, multiply, 
 from gardenpath.kernels.simd.vectors import add_row, aligned, copy_row, padded, prefetch_row
 from gardenpath.model.encoders import DIRECTIONS
 from gardenpath.model.features import CASING
-from gardenpath.model.model import Model
 
 _TOGETHER = 16  # sentences that share each product
 
@@ -36,24 +35,26 @@ class _Scratch(NamedTuple):
     cells: np.ndarray
 
 
-def pack_encoder(model: Model, embeddings: Embeddings, quantized: bool, is_head: bool) -> Encoder:
-    weights, packer = model.weights, Packer(quantized)
+def pack_encoder(
+    weights: dict[str, np.ndarray], layers: int, embeddings: Embeddings, quantized: bool
+) -> Encoder:
+    packer, is_head = Packer(quantized), "head_input" in weights
 
     def on_both_directions(matrix: np.ndarray) -> np.ndarray:
         return pad_gates(matrix.T, 2).T
 
-    for layer in range(model.config.network.encoder_layers):
+    for layer in range(layers):
         for direction in DIRECTIONS:
             name = f"lstm{layer}_{direction}"
             matrix, bias = (pad_gates(weights[f"{name}_{part}"], 4) for part in ("input", "bias"))
             packer.add(on_both_directions(matrix) if layer or is_head else matrix, bias)
             packer.add(pad_gates(weights[f"{name}_recurrent"], 4))
     packer.add(on_both_directions(weights["encoder_output"]), weights["encoder_output_bias"])
-    units = padded(model.config.network.encoder_hidden)
+    units = padded(len(weights["encoder_output"]) // 2)
     if is_head:
         packer.add(pad_gates(weights["head_input"], 2))
     casings = pad_gates(weights["head_casing"], 2) if is_head else aligned((0, 0))
-    return Encoder(packer.finish(), embeddings, model.config.network.encoder_layers, units, casings)
+    return Encoder(packer.finish(), embeddings, layers, units, casings)
 
 
 def encode(

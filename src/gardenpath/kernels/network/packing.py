@@ -14,7 +14,7 @@ from gardenpath.kernels.simd.shorts import as_shorts
 from gardenpath.kernels.simd.vectors import LANES, NEVER, add_row, aligned, copy_row, padded
 from gardenpath.model import wiring
 from gardenpath.model.config import NODE_ROLES
-from gardenpath.model.features import CASING, FEATURES, WORD
+from gardenpath.model.features import FEATURES, WORD
 from gardenpath.model.model import Model
 from gardenpath.nodes.node import ROOT_LABEL
 
@@ -28,6 +28,7 @@ TAG_TABLE, PAIR_TABLE = len(FEATURES), len(FEATURES) + 1
 class Embeddings(NamedTuple):
     rows: np.ndarray  # every table, one after another
     starts: np.ndarray  # [feature, then TAG_TABLE and PAIR_TABLE] -> its first row, or NONE
+    summed: int  # how many features make a word's vector
 
 
 class Net(NamedTuple):
@@ -67,7 +68,7 @@ def _gate_columns(array: np.ndarray, gates: int, after_shift: bool = False) -> n
     return np.hstack([candidate, update, output] + [recency] * (not after_shift))
 
 
-def _stacked(tables: list[np.ndarray | None], width: int) -> tuple[np.ndarray, np.ndarray]:
+def stacked(tables: list[np.ndarray | None], width: int) -> tuple[np.ndarray, np.ndarray]:
     sizes = np.array([0 if table is None else len(table) for table in tables])
     starts = np.where(sizes, np.cumsum(sizes) - sizes, NONE)
     rows = aligned((int(sizes.sum()), width))
@@ -79,13 +80,13 @@ def _stacked(tables: list[np.ndarray | None], width: int) -> tuple[np.ndarray, n
 
 def pack_embeddings(model: Model) -> Embeddings:
     tables = [model.weights.get(f"embed_{name}") for name in (*FEATURES, "tag", "pair")]
-    return Embeddings(*_stacked(tables, padded(model.config.network.embedding)))
+    return Embeddings(*stacked(tables, padded(model.config.network.embedding)), len(FEATURES))
 
 
 @kernel
 def embed(embeddings: Embeddings, row: np.ndarray, target: np.ndarray) -> None:
     copy_row(target, embeddings.rows[embeddings.starts[WORD] + row[WORD]])
-    for feature in range(WORD + 1, CASING + 1):
+    for feature in range(WORD + 1, embeddings.summed):
         add_row(target, embeddings.rows[embeddings.starts[feature] + row[feature]])
 
 
@@ -106,7 +107,7 @@ def pack_net(model: Model, quantized: bool) -> Net:
             role_matrix[kind, role] = numbers[name]
 
     tables = [weights.get(f"symbol_{name}") for name in ("decision", "top", *NODE_ROLES)]
-    symbols, starts = _stacked(
+    symbols, starts = stacked(
         [None if table is None else _gate_columns(table, gates) for table in tables],
         gates * padded(config.network.hidden),
     )

@@ -1,0 +1,1 @@
+"""What the passes over finished trees share."""
