@@ -31,6 +31,7 @@ nav:
       - Parse a corpus: corpus.md
       - Run in a container: containers.md
       - Make a concordance: concordance.md
+      - Find who did what to whom: who-did-what.md
       - Compare essays: essays.md
       - Measure a garden-path effect: garden-paths.md
       - Predict reading times: reading-times.md
@@ -52,6 +53,7 @@ nav:
           - Models: models.md
           - Pretrained encoders: encoders.md
           - Function tags: function-tags.md
+          - Dependencies and lemmas: dependencies.md
           - Scoring: scoring.md
       - Questions to a corpus:
           - Searching trees: search.md

@@ -40,6 +40,14 @@ CREDITS: dict[str, dict[str, Any]] = {
         "credit": [*_TREEBANKS, _ENCODER.format("roberta-base"), _OWN_TEXT],
     },
     "english.labeller": {"licence": _WITH_VECTORS, "credit": [*_TREEBANKS, _VECTORS]},
+    "english.converter": {
+        "licence": "CC-BY-SA-4.0 AND Apache-2.0",
+        "credit": [
+            "Trained on the English Web Treebank in Universal Dependencies 2.15, by Silveira and "
+            "others (2014), whose annotations are Stanford University's (CC BY-SA 4.0).",
+            _VECTORS,
+        ],
+    },
     "icelandic.gp": {
         "licence": "CC-BY-4.0",
         "credit": [

@@ -6,13 +6,14 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 from gardenpath.decoding.engine import Engine
 from gardenpath.decoding.pipeline import Pipeline, TreePass
 from gardenpath.decoding.reranking import CANDIDATES
 from gardenpath.decoding.settings import MAX_TOKENS, Settings
+from gardenpath.dependencies.analyser import DependencyPass, dependencies_of
 from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import StrPath
 from gardenpath.function_tags.tagger import tagger_for
@@ -55,6 +56,7 @@ class Options(SearchOptions, total=False):
 
     rerank: Parser | StrPath | None
     function_tags: bool
+    dependencies: bool
     device: str
     threads: int
     strict: bool
@@ -241,6 +243,10 @@ class Parser:
     def _function_tag_passes(self) -> list[TreePass]:
         return [tagger] if (tagger := tagger_for(self._model)) else []
 
+    @cached_property
+    def _dependency_pass(self) -> TreePass:
+        return DependencyPass(self._model)
+
 
 def _known(options: Mapping[str, Any], kind: type) -> Mapping[str, Any]:
     """Keeps an internal keyword from becoming public by accident."""
@@ -278,6 +284,7 @@ def open_pipeline(
     *,
     rerank: Parser | StrPath | None = None,
     function_tags: bool = False,
+    dependencies: bool = False,
     device: str = "cpu",
     threads: int = 1,
     strict: bool = False,
@@ -286,6 +293,8 @@ def open_pipeline(
     **search: Unpack[SearchOptions],
 ) -> Pipeline:
     reranker, passes = None, parser._function_tag_passes if function_tags else []
+    if dependencies:
+        passes = [*passes, parser._dependency_pass]
     if rerank is not None:
         if not isinstance(rerank, Parser):
             name = os.fspath(rerank)
@@ -304,4 +313,5 @@ def open_pipeline(
         search["margin"] = 0 if search.get("margin") is None else search["margin"]
     settings = Settings.choose(parser._model.config, k_best, **search)
     engine = engine_of(parser, settings.precision, device)
-    return Pipeline(engine, settings, reranker, threads, strict, passes, root)
+    analyse = partial(dependencies_of, parser._model)
+    return Pipeline(engine, settings, reranker, threads, strict, passes, root, analyse)

@@ -44,7 +44,8 @@ def test_info_lists_the_models_and_what_each_downloads():
 )
 def test_info_the_recipes_and_the_notice_give_the_same_credit(path):
     described = json.loads(run("info", path.stem, "--json").out)
-    described = described if path.suffix == ".gp" else described["bundled_function_tags"]
+    passes = {".labeller": "bundled_function_tags", ".converter": "bundled_dependencies"}
+    described = described[passes[path.suffix]] if path.suffix in passes else described
     assert {key: described[key] for key in ("licence", "credit")} == CREDITS[path.name]
     notice = (Path(__file__).parents[2] / "NOTICE").read_text("utf-8")
     [section] = (" ".join(s.split()) for s in notice.split("\n\n") if path.name in s.split()[:3])

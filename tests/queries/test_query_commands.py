@@ -178,7 +178,7 @@ def test_the_nine_counts_and_their_ratios():
     [row] = run("complexity", "--input", "trees", "--format", "json", stdin=ESSAY).records
     assert {name: row[name] for name in COUNTS} == COUNTS
     assert cells([row], "MLS", "MLT", "MLC", "DC/C", "CN/T") == [(6.6667, 5, 4, 0.2, 0.5)]
-    assert len(row) == 2 + 9 + 14 + 3
+    assert len(row) == 2 + 9 + 14 + 4
 
 
 @pytest.mark.parametrize(

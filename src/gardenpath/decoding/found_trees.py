@@ -10,6 +10,7 @@ import numpy as np
 from gardenpath.kernels.beam.trees import FlatTrees
 from gardenpath.nodes.node import ROOT_LABEL, escape
 from gardenpath.trees.columns import Columns
+from gardenpath.trees.dependencies import Dependencies
 from gardenpath.trees.tree import Tree, unflatten
 
 
@@ -50,6 +51,7 @@ class FoundTrees:
         self._starts = np.searchsorted(finished["sentence"], np.arange(len(sentences) + 1)).tolist()
         self.logprobs: list[float] = finished["logprob"].tolist()
         self._before: FoundTrees | None = None
+        self._dependencies: Dependencies | None = None
 
     def arrays(self) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The words of all the trees, the numbers of their tags, and (label, start, end) rows."""
@@ -63,6 +65,19 @@ class FoundTrees:
         other._names, other._spans = names, np.column_stack([labels, self._spans[:, 1:]])
         other._before = self
         return other
+
+    def with_dependencies(self, dependencies: Dependencies) -> "FoundTrees":
+        other = copy.copy(self)
+        other._dependencies = dependencies
+        return other
+
+    @property
+    def has_dependencies(self) -> bool:
+        return self._dependencies is not None
+
+    def dependencies(self, number: int) -> Dependencies:
+        assert self._dependencies is not None
+        return self._dependencies.part(*self._word_starts[number : number + 2])
 
     @property
     def as_parsed(self) -> "FoundTrees":

@@ -23,7 +23,7 @@ from gardenpath.nodes.labels import check_root
 from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.text.cutting import Sentence
 from gardenpath.threads import InOrder, check_threads
-from gardenpath.trees.parse import Parse
+from gardenpath.trees.parse import Analyse, Parse
 
 _BATCH_WORK = 16_000  # tokens times the beam
 _AHEAD = 4  # batches and marks for each thread
@@ -53,6 +53,7 @@ class Pipeline:
     strict: bool = False  # stop at a sentence that would get a flat tree
     passes: Sequence[TreePass] = ()
     root: str = ROOT_LABEL  # of what `parses` gives
+    analyse: Analyse | None = None
     _warned_tags: set[str | None] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -173,7 +174,8 @@ class Pipeline:
         for tree_pass in self.passes:
             if not abandoned():
                 trees = tree_pass.apply(trees)
-        return ParsedBatch(batch, trees, ranked, failures, strange_tags, model.conventions.language)
+        language = model.conventions.language
+        return ParsedBatch(batch, trees, ranked, failures, strange_tags, language, self.analyse)
 
 
 def _failure(sentence: Sentence) -> str:

@@ -1,17 +1,20 @@
 """A tree drawn in the terminal, with the sentence along the bottom."""
 
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import groupby, product
 
-from gardenpath.drawing.characters import columns
-from gardenpath.drawing.layout import Box, lay_out, start_of
+from gardenpath.drawing.arcs import Arcs, fans_of
+from gardenpath.drawing.characters import columns, visible
+from gardenpath.drawing.layout import Box, lay_out, start_of, word_boxes
 from gardenpath.nodes.node import Node
 
 _GAP = 2
 _WITH_STEM = {"─": "┴", "┬": "┼"}
 
 
-def render_draw(tree: Node) -> str:
-    boxes = lay_out(tree, columns, _GAP)
+def render_draw(tree: Node, arcs: Arcs | None = None) -> str:
+    relations = [visible(name).center(3) for name in arcs.relations] if arcs else []
+    boxes = lay_out(tree, columns, _GAP, relations)
     if not tree.children:
         return boxes[0].label
     stems = [" "] * boxes[0].width  # the lines that run down to the tags
@@ -30,7 +33,30 @@ def render_draw(tree: Node) -> str:
         if box.word is not None:
             _write(tags, box.label, box)
             _write(words, box.word, box)
-    return "\n".join([*rows, _joined(tags), _joined(words)])
+    below = _arc_rows(word_boxes(boxes), arcs.heads, relations, len(stems)) if arcs else []
+    return "\n".join([*rows, *map(_joined, (tags, words, *below))])
+
+
+def _arc_rows(
+    words: list[Box], heads: Sequence[int], relations: list[str], width: int
+) -> list[list[str]]:
+    """An arc leaves its head just beside the centre, and points up at its dependent."""
+    fans = fans_of(heads)
+    depth = max((fan.level + 2 for fan in fans), default=0)
+    names, *rows = ([" "] * width for _ in range(1 + depth))
+    for box, relation in zip(words, relations, strict=True):
+        _write(names, relation, box)
+    for head, side, dependents, level in fans:
+        tips = [words[word].centre for word in dependents]
+        first, *middle, last = ends = sorted([*tips, words[head].centre + side])
+        rows[level + 1][first : last + 1] = "└" + "─" * (last - first - 1) + "┘"
+        for column in middle:
+            rows[level + 1][column] = "┴"
+        for column, row in product(ends, rows[: level + 1]):
+            row[column] = "│"
+        for column in tips:
+            rows[0][column] = "▲"
+    return [names, *rows]
 
 
 def _write(row: list[str], text: str, box: Box) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from gardenpath.drawing.characters import visible
@@ -22,15 +22,22 @@ class Box:
     depth: int = 0
 
 
-def lay_out(tree: Node, measure: Callable[[str], int], gap: int) -> list[Box]:
-    """The tree's boxes from the root down, level by level, in the units of `measure`."""
+def lay_out(
+    tree: Node, measure: Callable[[str], int], gap: int, notes: Iterable[str] = ()
+) -> list[Box]:
+    """The tree's boxes from the root down, level by level, in the units of `measure`.
+
+    Each word has room for its note.
+    """
+    unread = iter(notes)
 
     def room(boxes: list[Box]) -> int:
         return sum(box.width + gap for box in boxes) - gap
 
     def sized(node: Node, children: list[Box]) -> Box:
         box = Box(visible(node.label), visible(node.children[0]) if node.is_tag else None, children)
-        box.width = max(1, measure(box.label), measure(box.word or ""), room(children))
+        texts = (box.label, box.word or "", next(unread, "") if node.is_tag else "")
+        box.width = max(1, *map(measure, texts), room(children))
         return box
 
     boxes = [fold(tree, sized)]
@@ -45,6 +52,11 @@ def lay_out(tree: Node, measure: Callable[[str], int], gap: int) -> list[Box]:
         if box.children:
             box.centre = (box.children[0].centre + box.children[-1].centre) // 2
     return boxes
+
+
+def word_boxes(boxes: list[Box]) -> list[Box]:
+    """In the order of the sentence."""
+    return sorted((box for box in boxes if box.word is not None), key=lambda box: box.left)
 
 
 def start_of(text_width: int, box: Box) -> int:

@@ -19,8 +19,9 @@ MEASURES = (
     *("reanalysis", "spelling_surprisal", "steps", "log_frequency", "length"),
 )
 TREE_MEASURES = ("top_down", "bottom_up", "left_corner", "open_nodes", "embedding_depth")
+DEPENDENCY_MEASURES = ("upos", "integration_cost", "storage_cost")
 # These wait for the whole sentence. `all` leaves them out, so that no figure in it looks ahead.
-FINAL_MEASURES = (*TREE_MEASURES, "revision")
+FINAL_MEASURES = (*TREE_MEASURES, "revision", "tag", *DEPENDENCY_MEASURES)
 _GROUPS = {"all": MEASURES, "final": FINAL_MEASURES}
 
 

@@ -29,6 +29,7 @@ from gardenpath.integrations.spacy_attributes import (
     store_trees,
     word_places,
 )
+from gardenpath.integrations.spacy_dependencies import set_dependencies
 from gardenpath.model.search_options import SEARCH_OPTIONS
 from gardenpath.trees.parse import OK, Parse
 
@@ -46,6 +47,7 @@ _KEYS: dict[str, tuple[Any, Any]] = {
     **{name: (type(option.default) | None, None) for name, option in SEARCH_OPTIONS.items()},
     "rerank": (str | None, None),
     "function_tags": (bool, False),
+    "dependencies": (bool, False),
     "device": (str, "cpu"),
     "threads": (int, 1),
     "strict": (bool, False),
@@ -139,6 +141,8 @@ class Component:
             store_trees(doc, list(zip(its_sentences, its_parses, strict=True)))
             if not self._disable_tagger:
                 _set_tags(doc, its_places, its_parses)
+            if self._options["dependencies"]:
+                set_dependencies(doc, its_sentences, its_places, its_parses)
             yield doc
 
     def _sentences(self, doc: Doc) -> list[Span]:

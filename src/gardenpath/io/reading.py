@@ -137,7 +137,7 @@ def sentences_of(documents: Iterable[Document], conventions: Conventions) -> Ite
         if document.spans:
             sentences = _with_spans(sentences, document, conventions)
         for sentence in sentences:
-            yield Sentence(*sentence[:5], fields, origin, sentence.places, sentence.spans)
+            yield Sentence(*sentence[:5], fields, origin, *sentence[7:])
 
 
 def _with_spans(

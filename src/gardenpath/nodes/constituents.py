@@ -16,9 +16,24 @@ class Constituent(PlacedNode[N]):
     head: str | None  # None if no head rules fit the tree
     head_index: int | None
 
+    @property
+    def content_head_index(self) -> int | None:
+        """The position of its head in the dependencies, which only a `Parse` has."""
+        find = getattr(self._outline.tree, "_content_head", None)
+        return find(self.start, self.end) if find else None
+
+    @property
+    def content_head(self) -> str | None:
+        """That word: "eaten" in "will have eaten", where `head` is "will"."""
+        index = self.content_head_index
+        return None if index is None else self._outline.tree.leaves()[index]
+
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain values, with the subtree as its brackets."""
-        return self._fields() | {"tree": self._outline.brackets(self._number)}
+        fields = self._fields()
+        if getattr(self._outline.tree, "_has_dependencies", False):
+            fields |= {name: getattr(self, name) for name in ("content_head", "content_head_index")}
+        return fields | {"tree": self._outline.brackets(self._number)}
 
 
 def head_word(tree: Node, head_rules: StrPath | None) -> str:

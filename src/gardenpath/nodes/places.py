@@ -11,11 +11,11 @@ class Outline(Generic[N]):
     """A tree's nodes by number, parents first."""
 
     def __init__(self, tree: N) -> None:
-        self._tree, self.flat = tree, flatten(tree)
+        self.tree, self.flat = tree, flatten(tree)
 
     @cached_property
     def nodes(self) -> list[N]:
-        return list(self._tree.subtrees())
+        return list(self.tree.subtrees())
 
     def brackets(self, number: int) -> str:
         """`str(self.nodes[number])`, without the nodes."""

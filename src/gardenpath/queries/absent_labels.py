@@ -69,7 +69,7 @@ def _alternatives(labels: Labels) -> list[Labels]:
 class AbsentLabels:
     def __init__(self, patterns: Mapping[str, Condition]) -> None:
         places = (place for name, pattern in patterns.items() for place in _places(name, pattern))
-        self._places = [place for place in places if not place.labels.root]
+        self._places = [place for place in places if not (place.labels.root or place.labels.lemma)]
         self._unseen = {one for place in self._places for one in _alternatives(place.labels)}
         self._dotted, self._has_lemmas = sorted(dotted_names(patterns.values())), False
         self._tags: set[str] = set()

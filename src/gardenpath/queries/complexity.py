@@ -1,4 +1,5 @@
-"""Syntactic complexity: the counts and ratios of Lu (2010), and the depth of trees."""
+"""Syntactic complexity: the counts and ratios of Lu (2010), the depth of trees, and the
+length of dependencies."""
 
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
@@ -13,9 +14,10 @@ from gardenpath.languages.verdicts import not_in, with_other_language
 from gardenpath.queries.batches import TreeBatch
 from gardenpath.queries.documents import totals
 from gardenpath.queries.pattern_sets import PatternSet
-from gardenpath.queries.words import is_spoken
+from gardenpath.queries.words import is_read_aloud, is_spoken
 from gardenpath.tregex.syntax import Labels
 from gardenpath.tregex.tree_arrays import TreeArrays, count_before
+from gardenpath.tregex.vocabulary import NONE
 
 _LENGTHS = {"MLS": ("W", "S"), "MLT": ("W", "T"), "MLC": ("W", "C")}
 _SHARES = ("C/S", "VP/T", "C/T", "DC/C", "DC/T", "T/S", "CT/T", "CP/T", "CP/C", "CN/T", "CN/C")
@@ -26,7 +28,7 @@ _CLAUSES = Labels(frozenset({"S", "SBAR", "SBARQ", "SINV", "SQ"}), basic=True)
 
 
 def columns(patterns: PatternSet) -> list[str]:
-    return ["file", "row", *patterns.patterns, *RATIOS, *DEPTHS]
+    return ["file", "row", *patterns.patterns, *RATIOS, *DEPTHS, "MDD"]
 
 
 def rows(
@@ -35,7 +37,8 @@ def rows(
     """A file in another language gets no row, and a row of a sheet gets one without figures."""
 
     def figures(batch: TreeBatch) -> np.ndarray:
-        return np.column_stack([*_depths(batch.arrays), patterns.counts(batch)])
+        arrays = batch.arrays
+        return np.column_stack([*_depths(arrays), *_distances(arrays), patterns.counts(batch)])
 
     language = bundled(PLAIN) if any_language else english()
     documents = totals(batches, figures, True, language)
@@ -54,10 +57,11 @@ def rows(
 
 
 def _cells(sums: list[Any], patterns: PatternSet) -> list[Any]:
-    words, sentences, yngve, frazier_halves, height, *found = sums
+    words, sentences, yngve, frazier_halves, height, distance, arcs, *found = sums
     counts = dict(zip(patterns.patterns, found, strict=True))
     fractions = [(counts[above], counts[below]) for above, below in RATIOS.values()]
     fractions += [(yngve, words), (frazier_halves, 2 * words), (height, sentences)]
+    fractions.append((distance, arcs))
     return [*found, *(above / below if below else None for above, below in fractions)]
 
 
@@ -76,3 +80,13 @@ def _depths(arrays: TreeArrays) -> list[np.ndarray]:
     halves[arrays.word_nodes] = halves[arrays.word_nodes - 1] = 0
     heights = np.maximum.reduceat(np.where(spoken, arrays.depth, 0), arrays.roots)
     return [arrays.total(spoken), heights > 0, arrays.total(waiting), arrays.total(halves), heights]
+
+
+def _distances(arrays: TreeArrays) -> list[np.ndarray]:
+    """For each tree, the total length and the number of the arcs between words that W counts."""
+    counted = is_read_aloud(arrays)
+    places, is_arc = (
+        count_before(counted)[:-1],
+        counted & (arrays.head != NONE) & counted[arrays.head],
+    )
+    return [arrays.total(is_arc * np.abs(places - places[arrays.head])), arrays.total(is_arc)]

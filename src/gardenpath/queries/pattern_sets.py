@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,11 +19,15 @@ from gardenpath.nodes.heads import HeadRules, misfit, rules_at, rules_to_name
 from gardenpath.nodes.label_sets import OTHER, LabelEvidence
 from gardenpath.queries.absent_labels import AbsentLabels
 from gardenpath.queries.batches import TreeBatch, empty_batch
+from gardenpath.queries.dependencies import add_dependencies
 from gardenpath.queries.words import has_words, is_read_aloud
 from gardenpath.tregex.matching import Matcher, TooManySteps, refuse_dotted
 from gardenpath.tregex.notation import read_pattern
 from gardenpath.tregex.syntax import Condition, Measure, dotted_names
 from gardenpath.tregex.tree_arrays import TreeArrays
+
+if TYPE_CHECKING:
+    from gardenpath.dependencies.analyser import Analyser
 
 L2SCA = "l2sca"
 # The files of each built-in set. A later file redefines patterns of an earlier one.
@@ -39,6 +44,7 @@ class PatternSet:
     rules: HeadRules
     language: Language | None = None  # of the model, if the rules are its own
     rules_are_named: bool = False  # and so are taken to fit any trees
+    analyser: Analyser | None = None  # if the trees are to get their dependencies
 
     @classmethod
     def of(
@@ -50,6 +56,10 @@ class PatternSet:
     def has_measures(self) -> bool:
         """Whether a pattern is built in, so that saved trees must be cleaned for it."""
         return any(isinstance(pattern, Measure) for pattern in self.patterns.values())
+
+    @property
+    def uses_lemmas(self) -> bool:
+        return any(pattern.uses_lemmas for pattern in self.patterns.values())
 
     def _check(self, batch: TreeBatch) -> None:
         """Refuse trees on which the patterns would give wrong answers."""
@@ -79,6 +89,8 @@ class PatternSet:
                 continue
             try:
                 self._check(batch)
+                if self.analyser and len(batch.arrays):
+                    add_dependencies(batch, self.analyser)
             except GardenpathError as error:
                 is_refused = True
                 yield empty_batch(batch.file, error)

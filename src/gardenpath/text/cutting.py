@@ -9,6 +9,7 @@ from gardenpath.text.running import legible, numbered_segments
 from gardenpath.text.spans import GivenSpan, on_tokens
 from gardenpath.text.tokens.tokenizer import Span, tokens_of
 from gardenpath.text.unpunctuated import Divider
+from gardenpath.trees.dependencies import Layout
 
 
 class Origin(NamedTuple):
@@ -29,6 +30,7 @@ class Sentence(NamedTuple):
     origin: Origin | None = None
     places: Sequence[Span] | None = None  # of the tokens in `text`, if `offsets` also count markup
     spans: Sequence[GivenSpan] = ()  # the phrases that its tree must have
+    layout: Layout | None = None  # if it came from CoNLL-U
 
     @property
     def places_in_text(self) -> Sequence[Span]:

@@ -100,6 +100,7 @@ def train(
     vectors: StrPath | None = None,
     base: StrPath | None = None,
     function_tags: bool = False,
+    dependencies: bool = False,
     language: StrPath | None = None,
     device: str = "cpu",
     resume: bool = False,
@@ -108,6 +109,15 @@ def train(
     credit: str | Iterable[str] = (),
 ) -> Parser:
     """Write the epoch that is best on `dev` to `output`, and load it. See docs/training.md."""
+    from gardenpath.parser import load
+
+    if dependencies and base is None:
+        raise GardenpathError("--dependencies adds a converter to a model: name that with --from")
+    if dependencies and (extra or vectors or function_tags or language or resume):
+        raise GardenpathError(
+            "--dependencies trains only a converter: leave out --extra, --vectors, "
+            "--function-tags, --language and --resume"
+        )
     if base is not None and (preset or encoder):
         raise GardenpathError("--from keeps that model's network: leave out --preset and --encoder")
     if freeze and not encoder:
@@ -119,13 +129,22 @@ def train(
     base_model = None if base is None else load_model(base)
     named = {"epochs": epochs, "seed": seed}
     changes = {**(settings or {}), **{name: n for name, n in named.items() if n is not None}}
+    train, dev, extra = _listed(train), _listed(dev), _listed(extra)
+    check_output(Path(output), [*train, *dev, *extra, *([model_path(base)] if base else [])])
+    terms = _terms_of_use(licence, credit, base_model.about if base_model else {})
+    if dependencies and base_model:
+        require_torch()
+        from gardenpath.training.dependencies.run import add_converter
+
+        add_converter(base_model, (train, dev), Path(output), changes, terms, encoding, device)
+        return load(Path(output))
     if base_model:
         about = {"preset": base_model.about.get("preset"), "from": printable_name(str(base))}
         config = adapted_config(base_model, changes)
     else:
         about = {"preset": (preset or ("lookahead" if encoder else DEFAULT_PRESET)).lower()}
         config = _new_config(str(about["preset"]), bool(encoder), freeze, changes)
-    about |= _terms_of_use(licence, credit, base_model.about if base_model else {})
+    about |= terms
     keeps_vectors = kind_of(config.network).keeps_vectors
     if not keeps_vectors and (vectors is not None or config.network.read_layers):
         raise GardenpathError("--vectors and read_layers are for a frozen encoder: add --freeze")
@@ -138,11 +157,8 @@ def train(
             "with keep_function_tags the parser gives function tags itself: "
             "leave out that setting or --function-tags"
         )
-    train, dev, extra = _listed(train), _listed(dev), _listed(extra)
-    check_output(Path(output), [*train, *dev, *extra, *([model_path(base)] if base else [])])
 
     require_torch()
-    from gardenpath.parser import load
     from gardenpath.training.loop.run import run
 
     store = Path(f"{output}.vectors" if vectors is None else vectors)

@@ -162,7 +162,7 @@ class _Reader:
             return Related((self.operand(),), symbol=symbol, number=number)
         if match["chain"]:
             through = self.labels()
-            if not self.take(")"):
+            if through.lemma or not self.take(")"):
                 self.fail("expected ), since a chain takes only labels, as in <+(VP|S)")
             return Related((self.operand(),), symbol=f"{match['chain']}(C)", through=through)
         if match[0] == "<...":
@@ -188,7 +188,7 @@ class _Reader:
         labels = ANY if label_of else self.labels()
         groups = []
         while group := self.read(_GROUP):
-            if labels.negated or labels.literals or len(labels.regexes) != 1:
+            if labels.negated or labels.lemma or labels.literals or len(labels.regexes) != 1:
                 self.fail("a variable must follow one regular expression", group.start())
             if int(group[1]) > labels.regexes[0].groups:
                 self.fail(f"the regular expression has no group {group[1]}", group.start())
@@ -216,6 +216,7 @@ class _Reader:
 
     def labels(self) -> Labels:
         negated, basic = self.take("!"), self.take("@")
+        lemma = not basic and self.take("{")
         self.read(_SPACE)
         literals, regexes = set(), []
         while True:
@@ -230,6 +231,10 @@ class _Reader:
             if not (self.text.startswith("|", self.at) and _LABEL.match(self.text, self.at + 1)):
                 break
             self.at += 1
+        if lemma:
+            if not self.take("}"):
+                self.fail("expected }, since braces hold only lemmas, as in {be|have}")
+            return Labels(frozenset(literals), tuple(regexes), negated=negated, lemma=True)
         if "__" in literals:
             return Labels(negated=not negated)
         spelled = any("ROOT" in regex.pattern and regex.search("ROOT") for regex in regexes)

@@ -59,6 +59,8 @@ class Pattern:
             )
         arrays = TreeArrays.of_trees([tree], Vocabulary())
         refuse_dotted(self._dotted, arrays)
+        if self._condition.uses_lemmas:
+            arrays.set_lemmas(arrays.word_nodes, _lemmas(tree))
         rules = self._rules or (
             fitting_rules(tree, None) if self._condition.uses_heads else rules_at(None)
         )
@@ -86,6 +88,14 @@ class Pattern:
 
     def __repr__(self) -> str:
         return f"Pattern({self.pattern!r})"
+
+
+def _lemmas(tree: Node) -> list[str]:
+    if not hasattr(tree, "dependencies"):
+        raise GardenpathError(
+            "only a Parse has lemmas: search the whole parse, or use `gardenpath search` for trees"
+        )
+    return [word.lemma for word in tree.dependencies()]
 
 
 _remembered = lru_cache(maxsize=256)(Pattern)

@@ -20,6 +20,7 @@ class Labels:
     basic: bool = False  # @
     negated: bool = False
     root: bool = False  # whether it also fits the root, whatever its label
+    lemma: bool = False  # {be}: it fits words, by their lemmas
 
     def seen(self, label: str) -> str:
         return basic_category(label) if self.basic else label
@@ -54,6 +55,10 @@ class Condition:
     @cached_property
     def uses_heads(self) -> bool:
         return any(isinstance(part, Related) and "#" in part.symbol for part in self.walk())
+
+    @cached_property
+    def uses_lemmas(self) -> bool:
+        return any(node.labels.lemma for node in self.nodes())
 
     @cached_property
     def refers(self) -> bool:

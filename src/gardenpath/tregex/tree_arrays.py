@@ -5,7 +5,7 @@ Nodes are numbered with parents before their children. A *link* gives each node 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,11 @@ class TreeArrays:
         self.depth = self._interleaved(depths, depths[tags] + 1)
         self.roots = np.flatnonzero(self.depth == 0)
         self._heads: dict[HeadRules, np.ndarray] = {}
+        # These two are set from outside, and only if they are needed.
+        self._lemma = np.zeros(
+            0, np.intp
+        )  # the number of a word's lemma in the vocabulary, or NONE
+        self.head = np.zeros(0, np.intp)  # the link from a word to the word that it depends on
 
     @classmethod
     def of_trees(cls, trees: Iterable[Node], vocabulary: Vocabulary) -> TreeArrays:
@@ -89,8 +94,13 @@ class TreeArrays:
         values[self._piece_nodes], values[self.word_nodes] = of_pieces, of_words
         return values
 
+    def set_lemmas(self, words: np.ndarray, lemmas: Sequence[str]) -> None:
+        self._lemma = np.full(self.size, NONE)
+        self._lemma[words] = self.vocabulary.of_strings(lemmas)
+
     def described(self, labels: Labels) -> np.ndarray:
-        listed = self.vocabulary.listed(labels)[self.label]
+        listed = self.vocabulary.listed(labels)
+        listed = np.append(listed, False)[self._lemma] if labels.lemma else listed[self.label]
         if labels.root:
             listed[self.roots] = True
         return ~listed if labels.negated else listed

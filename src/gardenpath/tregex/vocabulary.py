@@ -65,6 +65,11 @@ class Vocabulary:
         self._add(new)
         return numbers
 
+    def of_strings(self, strings: Sequence[str]) -> np.ndarray:
+        numbers, new = _numbered(strings, self._strings)
+        self.spellings += new
+        return numbers
+
     def columns(self, pieces: np.ndarray) -> np.ndarray:
         """The labels, the words and the closings of pieces."""
         return np.frombuffer(self._columns, np.intc).reshape(-1, 3).take(pieces, 0).T
@@ -84,12 +89,11 @@ class Vocabulary:
             return
         labels, words, closings = zip(*pieces, strict=True)
         has_word = [word is not None for word in words]
-        numbers, new = _numbered([*labels, *compress(words, has_word)], self._strings)
+        numbers = self.of_strings([*labels, *compress(words, has_word)])
         columns = np.full((len(pieces), 3), NONE, np.intc)
         columns[:, 0], columns[has_word, 1] = np.split(numbers, [len(pieces)])
         columns[:, 2] = closings
         self._columns.frombytes(columns.tobytes())
-        self.spellings += new
         self.brackets += [
             f"({label}{')' * ends} " if word is None else f"({label} {word}{')' * ends} "
             for label, word, ends in pieces

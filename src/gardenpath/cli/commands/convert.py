@@ -5,10 +5,13 @@ import re
 
 from gardenpath.errors import warn
 from gardenpath.files.reading import STANDARD_INPUT
-from gardenpath.io.writers.formats import OUTPUT_FORMATS, Writer
+from gardenpath.io.writers.conllu import tree_conllu
+from gardenpath.io.writers.formats import CONLLU, OUTPUT_FORMATS, Writer
 from gardenpath.io.writers.records import Style
 from gardenpath.io.writers.targets import STANDARD_OUTPUT, check_paths
+from gardenpath.nodes.label_sets import LabelEvidence
 from gardenpath.nodes.node import ROOT_LABEL
+from gardenpath.trees.columns import Columns
 from gardenpath.trees.tree import Tree
 from gardenpath.trees.treebank import read_located, treebank_files
 
@@ -40,9 +43,20 @@ def run(arguments: argparse.Namespace) -> None:
                 wordless.append(where)
             if as_words and _SPACE.search("".join(tree.leaves())):
                 spaced.append(where)
-            write(_words(tree, arguments.format) if as_words else writer.tree_text(tree))
+            if arguments.format == CONLLU:
+                write(_with_dependencies(Tree(arguments.root, tree.children), where))
+            else:
+                write(_words(tree, arguments.format) if as_words else writer.tree_text(tree))
     _warn_of(wordless, "this tree has no word, so its record is empty")
     _warn_of(spaced, "a word holds a space, which is written as _")
+
+
+def _with_dependencies(tree: Tree, where: str) -> str:
+    from gardenpath.dependencies.analyser import english_analyser
+
+    english_analyser().require_fit(LabelEvidence.of_tree(tree), where)
+    columns = Columns.of_tree(tree)
+    return tree_conllu(columns, english_analyser().of_columns(columns))
 
 
 def _words(tree: Tree, format: str) -> str:

@@ -1,4 +1,4 @@
-"""`gardenpath eval`: score trees against gold trees."""
+"""`gardenpath eval`: score trees against gold trees, or CoNLL-U against CoNLL-U."""
 
 import argparse
 import json
@@ -8,6 +8,7 @@ from typing import Any
 
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.evaluation.bootstrap import Comparison, compare_scores
+from gardenpath.evaluation.dependencies import score_dependencies
 from gardenpath.evaluation.evalb import evalb_report
 from gardenpath.evaluation.matching import function_tags
 from gardenpath.evaluation.params import COLLINS, Params, params_of
@@ -18,12 +19,24 @@ from gardenpath.evaluation.scoring import (
     score_function_tags,
     score_located,
 )
-from gardenpath.files.reading import STANDARD_INPUT, display_name, read_lines
+from gardenpath.files.reading import STANDARD_INPUT, display_name, ending_of, read_lines
+from gardenpath.io.appearance import apparent_format, first_text
+from gardenpath.io.formats.conllu import read_annotated
+from gardenpath.io.input_file import InputFile
 from gardenpath.languages import ENGLISH, PLAIN, english, load_language, recognised
 from gardenpath.nodes.label_sets import LabelEvidence
 from gardenpath.trees.treebank import located_trees, read_located, treebank_files
 
 _COUNTS = ("matched", "gold", "test")
+_FOR_BRACKETS = (
+    "params",
+    "language",
+    "evalb",
+    "compare",
+    "by_label",
+    "function_tags",
+    "max_length",
+)
 _HEADINGS = {"f1": "F1", "exact_match": "exact match"}
 
 Figures = dict[str, float | None]
@@ -31,7 +44,7 @@ Figures = dict[str, float | None]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD", help="the right trees: a file or a folder")
+    add("gold", metavar="GOLD", help="the right trees: a file or a folder; or CoNLL-U")
     add("test", metavar="TEST", help="the trees to score, or - for standard input")
     rules = parser.add_mutually_exclusive_group().add_argument
     rules("--params", metavar="FILE.prm", help="an EVALB parameter file")
@@ -56,10 +69,30 @@ def run(arguments: argparse.Namespace) -> None:
         raise GardenpathError("only one input can be standard input (-); give files for the rest")
     if arguments.max_length is not None and arguments.max_length < 1:
         raise GardenpathError(f"--max-length must be at least 1, not {arguments.max_length}")
-    if arguments.evalb:
+    if any(_is_conllu(path, arguments.encoding) for path in (arguments.gold, arguments.test)):
+        _run_dependencies(arguments)
+    elif arguments.evalb:
         _run_evalb(arguments, _chosen_params(arguments, []))
     else:
         _run_default(arguments)
+
+
+def _is_conllu(path: str, encoding: str) -> bool:
+    return ending_of(path) == ".conllu" or apparent_format(first_text(path, encoding)) == "conllu"
+
+
+def _run_dependencies(arguments: argparse.Namespace) -> None:
+    for name in _FOR_BRACKETS:
+        if getattr(arguments, name):
+            flag = f"--{name.replace('_', '-')}"
+            raise GardenpathError(f"{flag} is for bracketed trees, and not CoNLL-U; leave it out")
+    files = []
+    for path in (arguments.gold, arguments.test):
+        files.append(list(read_annotated(InputFile(path, arguments.encoding))))
+        if not files[-1]:
+            raise GardenpathError(f"{display_name(path)} holds no sentence to score")
+    report = {name: _label_figures(counts) for name, counts in score_dependencies(*files).items()}
+    print(json.dumps(report) if arguments.json else _table(list(report.items())))
 
 
 def _chosen_params(arguments: argparse.Namespace, gold: list[Located]) -> Params:

@@ -4,6 +4,7 @@ import argparse
 import json
 from typing import Any
 
+from gardenpath.dependencies.converter import english_converter, own_converter
 from gardenpath.evaluation.matching import function_tags
 from gardenpath.function_tags.labeller import english_labeller, own_labeller
 from gardenpath.languages import ENGLISH
@@ -64,6 +65,7 @@ def _description(name: str) -> dict[str, Any]:
         "labels": sorted({label for chain in model.grammar.labels for label in chain}),
         "tags": model.grammar.tags,
         **_function_tags(model),
+        **_dependencies(model),
         "settings": model.config.by_name(),
     }
 
@@ -78,6 +80,16 @@ def _function_tags(model: Model) -> dict[str, Any]:
         return {}
     tags = {tag for function in labeller.functions for tag in function_tags(f"X{function}")}
     return {key: labeller.about | {"tags": sorted(tags)}}
+
+
+def _dependencies(model: Model) -> dict[str, Any]:
+    if own := own_converter(model):
+        key, converter = "dependencies", own
+    elif model.conventions.language.name == ENGLISH:
+        key, converter = "bundled_dependencies", english_converter()
+    else:
+        return {}
+    return {key: converter.about | {"relations": sorted(converter.relations)}}
 
 
 def _print_outline(facts: dict[str, Any], indent: str) -> None:

@@ -22,8 +22,9 @@ from gardenpath.cli.options.parsing import (
     tuned_interpreter,
 )
 from gardenpath.errors import GardenpathError, warn
+from gardenpath.files.reading import ending_of
 from gardenpath.io.formats import ROW_FORMATS, SHEET_FORMATS
-from gardenpath.io.writers.formats import OUTPUT_FORMATS, Writer
+from gardenpath.io.writers.formats import CONLLU, OUTPUT_FORMATS, WITH_DEPENDENCIES, Writer
 from gardenpath.io.writers.records import Style
 from gardenpath.io.writers.tables import output_format
 from gardenpath.model.storage import model_path
@@ -37,6 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     add_parsing_arguments(parser)
     add_function_tags_argument(parser)
+    parser.add_argument(
+        "--dependencies",
+        action="store_true",
+        help="add Universal Dependencies, lemmas, universal tags and features",
+    )
     add = parser.add_argument_group("given spans").add_mutually_exclusive_group().add_argument
     add("--spans", metavar="FIELD", help="in JSON Lines, the phrases that the trees must have")
     add("--entities", metavar="FIELD", help="the same for names to keep whole; labels are not read")
@@ -72,7 +78,7 @@ def _to_stream(arguments: argparse.Namespace) -> None:
         if arguments.strict:
             raise GardenpathError(fault)
         warn(f"{fault}; it is left out")
-    default = "json" if sources.any_in(ROW_FORMATS) else "brackets"
+    default = _default_format(arguments, sources.any_in(ROW_FORMATS))
     format = output_format(arguments.format, arguments.output, default)
     writer = _writer(arguments, format, names_files=len(sources.readable) > 1)
     from gardenpath.corpus.stream import fill_stream
@@ -88,13 +94,24 @@ def _to_folder(arguments: argparse.Namespace) -> None:
     out = open_folder(arguments.files, arguments.out_dir)
     found = find_inputs(arguments.files, out, reading)
     has_rows = not set(found.formats.values()).isdisjoint(ROW_FORMATS)
-    writer = _writer(arguments, arguments.format or ("json" if has_rows else "brackets"))
+    writer = _writer(arguments, arguments.format or _default_format(arguments, has_rows))
     inputs = name_outputs(found, out, OUTPUT_FORMATS[writer.format])
     job = _job(arguments, writer)
     FolderRun(job, inputs, out, partial(_settings, arguments, job)).run(arguments.cluster)
 
 
+def _default_format(arguments: argparse.Namespace, has_rows: bool) -> str:
+    if ending_of(arguments.output) == OUTPUT_FORMATS[CONLLU]:
+        return CONLLU
+    return "json" if has_rows else CONLLU if arguments.dependencies else "brackets"
+
+
 def _writer(arguments: argparse.Namespace, format: str, names_files: bool = False) -> Writer:
+    if arguments.dependencies and format not in WITH_DEPENDENCIES:
+        raise GardenpathError(
+            f"the format {format} has no place for --dependencies: "
+            f"choose one of {', '.join(WITH_DEPENDENCIES)} with --format"
+        )
     return Writer(format, Style(arguments.root, arguments.k_best is not None, names_files))
 
 
@@ -103,6 +120,7 @@ def _job(arguments: argparse.Namespace, writer: Writer) -> Job:
 
     parser, options = chosen_parser(arguments)
     options["k_best"] = 1 if arguments.k_best is None else arguments.k_best
+    options["dependencies"] = arguments.dependencies or writer.format == CONLLU
     return Job(parser, options, chosen_reading(arguments), writer)
 
 

@@ -95,7 +95,9 @@ def _search(arguments: argparse.Namespace, format: str, sources: Sources) -> Sea
         context = arguments.context
     if not 0 <= context <= 100 * _TABLE_CONTEXT:
         raise GardenpathError(f"--context takes 0 to {100 * _TABLE_CONTEXT:,}, not {context}")
-    search = Search(_patterns(arguments, sources), context, arguments.every, arguments.node)
+    if (patterns := _patterns(arguments, sources)).uses_lemmas:
+        patterns = query_options.with_analyser(patterns, arguments)
+    search = Search(patterns, context, arguments.every, arguments.node)
     if arguments.node and arguments.count:
         raise GardenpathError("--count counts whole matches; leave out --node")
     if arguments.node and arguments.node not in search.names:

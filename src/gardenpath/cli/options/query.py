@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from gardenpath.cli.options import input as input_options
@@ -14,7 +15,7 @@ from gardenpath.io.writers.targets import check_paths
 from gardenpath.languages import Language, language_names
 from gardenpath.model.storage import stored_language
 from gardenpath.queries.batches import TreeBatch, read_batches
-from gardenpath.queries.pattern_sets import BUILT_IN
+from gardenpath.queries.pattern_sets import BUILT_IN, PatternSet
 
 
 def add_arguments(parser: argparse.ArgumentParser, usual: str) -> None:
@@ -42,6 +43,16 @@ def chosen_language(arguments: argparse.Namespace, sources: Sources) -> Language
     if not (has_text or arguments.model_is_named):
         return None
     return stored_language(arguments.model)
+
+
+def with_analyser(patterns: PatternSet, arguments: argparse.Namespace) -> PatternSet:
+    """The trees then get dependencies: by the model that is named, or else as English ones."""
+    from gardenpath.dependencies.analyser import analyser_for, english_analyser
+    from gardenpath.loading import load_model
+
+    named = arguments.model_is_named
+    analyser = analyser_for(load_model(arguments.model)) if named else english_analyser()
+    return replace(patterns, analyser=analyser)
 
 
 def may_have_fields(sources: Sources) -> bool:

@@ -13,16 +13,19 @@ import numpy as np
 
 from gardenpath.decoding.incremental import Beam
 from gardenpath.decoding.settings import MAX_TOKENS
+from gardenpath.dependencies.analyser import Analyser, analyser_for
 from gardenpath.errors import GardenpathError, warn
 from gardenpath.incremental.frequency import log_frequency
+from gardenpath.incremental.locality import dependency_measures
 from gardenpath.incremental.measures import Increment, Increments, Run
 from gardenpath.incremental.node_counts import node_counts
 from gardenpath.incremental.options import (
     COLUMNS,
+    DEPENDENCY_MEASURES,
+    FINAL_MEASURES,
     LM_COLUMNS,
     MEASURES,
     TIME_COLUMNS,
-    TREE_MEASURES,
     UNITS,
     chosen_measures,
 )
@@ -45,9 +48,10 @@ Row = dict[str, Any]
 # A row of several tokens has these as they are after its last one.
 _LEVELS = (
     *("entropy", "next_tag_entropy", "next_word_entropy"),
-    *("depth", "depth_best", "open_nodes", "embedding_depth"),
+    *("depth", "depth_best", "open_nodes", "embedding_depth", "storage_cost"),
 )
 _OF_TYPED_WORDS = ("length", "log_frequency")
+_TAGS = ("tag", "upos")  # it has these joined, as in VBP+RB
 
 
 def _combined(name: str, values: list[Any]) -> Any:
@@ -55,6 +59,8 @@ def _combined(name: str, values: list[Any]) -> Any:
         return None
     if name in _LEVELS:
         return values[-1]
+    if name in _TAGS:
+        return "+".join(values)
     return max(values) if name in ("unknown", "revision") else sum(values)
 
 
@@ -67,6 +73,17 @@ def _shared_out(by_token: list[float], count: int) -> list[float]:
     """The same total over `count` tokens, as a word may have been read as more or as fewer."""
     padded = by_token + [0.0] * count
     return [*padded[: count - 1], sum(padded[count - 1 :])]
+
+
+def _analyser(reader: WordReader, measures: Iterable[str]) -> Analyser | None:
+    """A model without a converter still gives the rest of `final`."""
+    if not (asked := [name for name in measures if name in DEPENDENCY_MEASURES]):
+        return None
+    try:
+        return analyser_for(reader.engine.model)
+    except GardenpathError as error:
+        warn(f"{error}; until then you get NA for {', '.join(asked)}")
+        return None
 
 
 class SurprisalTable:
@@ -88,7 +105,8 @@ class SurprisalTable:
         self._of_increment = [
             name for name in self._measures if name in MEASURES and name not in _OF_TYPED_WORDS
         ]
-        self._of_tree = [name for name in self._measures if name in TREE_MEASURES]
+        self._of_tree = {*self._measures} & {*FINAL_MEASURES} - {"revision"}
+        self._analyser = _analyser(reader, self._measures) if reader else None
         self._names = ("surprisal", "unknown", *self._measures)
         figures = COLUMNS + LM_COLUMNS * bool(lm) if reader else COLUMNS[:3] + LM_COLUMNS[:1]
         self.columns = figures + ("region",) * regions + TIME_COLUMNS * times + self._measures
@@ -244,7 +262,7 @@ class SurprisalTable:
             if place == len(spans) - 1:
                 last = as_cut.after
         for name, values in self._final_measures(last, gold).items():
-            figures[-1][name] = 0
+            figures[-1][name] = None if name in _TAGS else 0
             for row, span in zip(figures, spans, strict=False):
                 row[name] = _combined(name, values[span].tolist())
         return figures
@@ -280,7 +298,8 @@ class SurprisalTable:
             ended = self._reader.close(last, 1)
             tree = self._reader.tree(ended, 0) if len(ended.items) else None
         if self._of_tree and tree is not None:
-            measures = node_counts(tree)
+            measures = node_counts(tree) | {"tag": np.array([tag for _, tag in tree.pos()])}
+            measures |= dependency_measures(tree, self._analyser) if self._analyser else {}
         if "revision" in self._measures and last and last.history:
             measures["revision"] = revisions(self._reader, last.history.tokens())
         return measures

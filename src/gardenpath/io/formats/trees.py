@@ -10,7 +10,7 @@ from gardenpath.files.reading import BYTE_ORDER_MARK
 from gardenpath.io.document import Document
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
-from gardenpath.io.writers.records import KEYS, SOURCE_FILE, SOURCE_ROW
+from gardenpath.io.writers.records import DEPENDENCY_KEYS, KEYS, SOURCE_FILE, SOURCE_ROW
 from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.text.cutting import Sentence
 from gardenpath.trees.tree import Tree
@@ -86,7 +86,8 @@ def _record(line: str, where: str, clean: bool, gold_tags: bool) -> tuple[Docume
             f"{where}: this is not a record of parse --format json, with its tree; "
             "for documents that are yet to be parsed, give --input jsonl"
         ) from None
-    fields = {key: value for key, value in record.items() if key not in KEYS}
+    ours = KEYS | DEPENDENCY_KEYS if record.keys() >= DEPENDENCY_KEYS else KEYS
+    fields = {key: value for key, value in record.items() if key not in ours}
     text = sentence.text or " ".join(tokens)
     return Document(text, where, fields, row, file=file, sentence=sentence, tree=tree), record
 

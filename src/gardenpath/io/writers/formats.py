@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import StrPath
-from gardenpath.io.writers import records
+from gardenpath.io.writers import conllu, records
 from gardenpath.io.writers.pictures import stacked
 from gardenpath.io.writers.records import ROW_COLUMNS, Style
 from gardenpath.io.writers.tables import Row, is_table, open_table
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class Format(NamedTuple):
     suffix: str  # of its files
     batch: Callable[[ParsedBatch, Style], str]
-    tree: Callable[[Tree], str]
+    tree: Callable[[Tree], str] | None  # None if a tree alone is too little
     whole: Callable[[Write], AbstractContextManager[Write]] = nullcontext  # joins the records
 
 
@@ -37,9 +37,12 @@ def _picture(module: str, suffix: str) -> Format:
     )
 
 
+CONLLU = "conllu"
+WITH_DEPENDENCIES = (CONLLU, "json", "draw", "svg")  # the formats that can show them
 FORMATS = {
     "brackets": Format(".trees", records.batch_brackets, records.tree_brackets),
     "json": Format(".jsonl", records.batch_json, records.tree_json),
+    CONLLU: Format(".conllu", conllu.batch_conllu, None, conllu.numbered),
     "pretty": _picture("pretty", ".trees"),
     "draw": _picture("draw", ".txt"),
     "svg": _picture("svg", ".svg")._replace(whole=stacked),
@@ -59,6 +62,10 @@ class Writer:
         check_root(self.style.root, "--root")
         if is_table(self.format) and self.style.alternatives:
             raise GardenpathError("a table has one tree a row: for --k-best, give --format json")
+        if self.format == CONLLU and self.style.alternatives:
+            raise GardenpathError(
+                "CoNLL-U has one tree a sentence: for --k-best, give --format json --dependencies"
+            )
 
     def text(self, parsed: ParsedBatch) -> str:
         """Every record of a batch, each with its line end."""
@@ -67,7 +74,9 @@ class Writer:
 
     def tree_text(self, tree: Tree) -> str:
         """The record of a treebank's tree."""
-        return FORMATS[self.format].tree(Tree(self.style.root, tree.children))
+        write = FORMATS[self.format].tree
+        assert write
+        return write(Tree(self.style.root, tree.children))
 
     @contextmanager
     def open(self, path: StrPath) -> Iterator[Write]:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gardenpath.io.writers.shares import span_shares
 from gardenpath.nodes.node import ROOT_LABEL, UNKNOWN_TAG, escape
-from gardenpath.trees.parse import EMPTY, OK
+from gardenpath.trees.dependencies import Dependencies
+from gardenpath.trees.parse import EMPTY, OK, Parse
 from gardenpath.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ KEYS = frozenset(
     {"tokens", "tags", "tree", "spans", "logprob", "status"}
     | {"offsets", "span_shares", "alternatives", SOURCE_FILE, SOURCE_ROW}
 )
+DEPENDENCY_KEYS = frozenset(Dependencies._fields)
 ROW_COLUMNS = (
     *("file", "row", "sentence", "start_char", "end_char", "text", "tree", "logprob", "status"),
 )
@@ -72,15 +74,17 @@ def tree_json(tree: Tree) -> str:
 def rendered(module: str, *trees: Tree) -> str:
     """Draw with a module of `drawing`. A blank line follows a tree, or stands for an empty one."""
     render = getattr(importlib.import_module(f"gardenpath.drawing.{module}"), f"render_{module}")
-    return "".join(f"{render(tree)}\n\n" for tree in trees if tree.children) or "\n"
+
+    def drawn(tree: Tree) -> str:
+        arcs = tree._arcs() if isinstance(tree, Parse) else None
+        return render(tree, arcs) if arcs else render(tree)
+
+    return "".join(f"{drawn(tree)}\n\n" for tree in trees if tree.children) or "\n"
 
 
 def batch_rendered(module: str, parsed: ParsedBatch, style: Style) -> str:
-    sentences = map(parsed.parses, range(len(parsed.sentences)))
-    return "".join(
-        rendered(module, *[Tree(style.root, parse.children) for parse in parses])
-        for parses in sentences
-    )
+    sentences = range(len(parsed.sentences))
+    return "".join(rendered(module, *parsed.parses(index, style.root)) for index in sentences)
 
 
 def batch_brackets(parsed: ParsedBatch, style: Style) -> str:
@@ -104,7 +108,7 @@ def batch_rows(parsed: ParsedBatch, style: Style) -> str:
     return json_lines(rows)
 
 
-def _all_brackets(parsed: ParsedBatch, root: str) -> list[str]:
+def all_brackets(parsed: ParsedBatch, root: str) -> list[str]:
     brackets = parsed.trees.brackets()
     if root == ROOT_LABEL:
         return brackets
@@ -119,7 +123,7 @@ def _flat(tokens: Sequence[str], root: str) -> str:
 
 def _brackets(parsed: ParsedBatch, root: str, alternatives: bool) -> Iterator[str]:
     """The k best trees of a sentence stand one a line, and a blank line ends them."""
-    brackets = _all_brackets(parsed, root)
+    brackets = all_brackets(parsed, root)
     for sentence, numbers in zip(parsed.sentences, parsed.ranked, strict=True):
         for number in numbers:
             yield brackets[number]
@@ -132,10 +136,11 @@ def _brackets(parsed: ParsedBatch, root: str, alternatives: bool) -> Iterator[st
 def _json(
     parsed: ParsedBatch, root: str, alternatives: bool, names_files: bool
 ) -> Iterator[dict[str, Any]]:
-    found, brackets = parsed.trees, _all_brackets(parsed, root)
+    found, brackets = parsed.trees, all_brackets(parsed, root)
+    keys = KEYS | DEPENDENCY_KEYS if found.has_dependencies else KEYS
     for index, sentence in enumerate(parsed.sentences):
         tokens, numbers = sentence.tokens, parsed.ranked[index]
-        record = renamed(sentence.carried, KEYS) if sentence.carried else {}
+        record = renamed(sentence.carried, keys) if sentence.carried else {}
         record["tokens"] = tokens
         record["tags"] = found.tags(numbers[0]) if numbers else [UNKNOWN_TAG] * len(tokens)
         if numbers:
@@ -149,6 +154,8 @@ def _json(
         record["status"] = parsed.status(index)
         if sentence.offsets is not None:
             record["offsets"] = list(sentence.offsets)
+        if found.has_dependencies:
+            record |= parsed.dependencies(index)._asdict()
         if alternatives:
             record["span_shares"] = _shares(parsed, index)
             record["alternatives"] = [

@@ -1,0 +1,1 @@
+"""Training the converter of `gardenpath.dependencies`."""
