@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 import numba
@@ -125,3 +126,9 @@ def test_an_edit_to_any_file_that_is_compiled_renames_the_cache(tmp_path, monkey
         digest = _source_digest.__wrapped__()
         assert digest not in seen, path
         seen.add(digest)
+
+
+def test_kernels_for_different_fields_never_share_a_symbol():
+    group = namedtuple("Group", "words")
+    names = {compiling.Reference(numba.typeof(group(x))).mangling_args for x in (None, 1, 1.0)}
+    assert len(names) == 3

@@ -29,7 +29,7 @@ OVERRIDES_NUMBA = _IS_TESTED and not os.environ.get("GARDENPATH_PLAIN_NUMBA")
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 # The packages that hold kernels, or constants that kernels read. A pass with a kernel goes here.
-_COMPILED_FROM = ("derivation", "model", "kernels", "function_tags")
+_COMPILED_FROM = ("derivation", "model", "kernels", "function_tags", "dependencies")
 
 # Numba compiles a kernel once more for each constant, and each width of integer, that it is given.
 as_int = cast(Callable[[Any], int], np.int64)
@@ -115,7 +115,10 @@ class Reference(types.Type):
 
     def __init__(self, target: Any) -> None:
         self.target = target
-        super().__init__(f"Reference({target.instance_class.__name__})")
+        # The name goes into a kernel's symbol. Two processes may cache a kernel for different
+        # fields, and a third that loads both would link the second's calls to the first's code.
+        fields = hashlib.sha256(str(target).encode()).hexdigest()[:8]
+        super().__init__(f"Reference({target.instance_class.__name__}, {fields})")
 
     @property
     def key(self) -> Any:
