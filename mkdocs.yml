@@ -62,6 +62,8 @@ nav:
           - Surprisal and partial trees: word-by-word.md
           - Stimuli and corpora: stimuli.md
           - Measures: measures.md
+          - Beside a language model: language-models.md
+          - Minimal pairs: minimal-pairs.md
       - Python:
           - API: api.md
           - Trees: trees.md
