@@ -71,7 +71,15 @@ def _within(group: Any, kind: type) -> Iterator[Any]:
             yield from _within(part, kind)
 
 
-def profile(model: str, lines: list[str], peak: dict[str, float]) -> Iterator[tuple[str, float]]:
+def _title(compiled: Any) -> str:
+    """The name of its module, or of its pass over trees."""
+    _, package, *_, module = compiled.__module__.split(".")
+    return module if package == "kernels" else package
+
+
+def profile(
+    model: str, lines: list[str], peak: dict[str, float], **options: Any
+) -> Iterator[tuple[str, float]]:
     """For each kernel with matrix products: its figures, for a token."""
     parser, totals = gardenpath.load(model), defaultdict[str, Any](float)
 
@@ -82,15 +90,13 @@ def profile(model: str, lines: list[str], peak: dict[str, float]) -> Iterator[tu
         seconds = time.perf_counter() - start
         if work := int(np.sum(sum(counters) - before)):
             limit = peak["int8" if next(_within(arguments, Matrices)).quantized else "float32"]
-            totals[compiled.__module__.rpartition(".")[2]] += np.array(
-                [seconds, work, work / limit]
-            )
+            totals[_title(compiled)] += np.array([seconds, work, work / limit])
         return result
 
     def of_same_types(kernel: SameTypes, *arguments: Any) -> Any:
         return metered(kernel._entry, *arguments)
 
-    parses = partial(parser.parse_many, function_tags=model == ENGLISH.model)
+    parses = partial(parser.parse_many, **options)
     list(parses(lines[:20]))
     with ExitStack() as patches:
         patches.enter_context(mock.patch.object(SameTypes, "__call__", of_same_types))
@@ -105,5 +111,9 @@ def profile(model: str, lines: list[str], peak: dict[str, float]) -> Iterator[tu
 if __name__ == "__main__":
     found = peaks()
     for row, path in zip(ARITHMETIC, sys.argv[1:], strict=True):
-        found |= profile(row.model, Path(path).read_text("utf-8").splitlines(), found)
+        lines = Path(path).read_text("utf-8").splitlines()
+        found |= profile(row.model, lines, found)
+        if row.model == ENGLISH.model:  # apart, since dependencies run the encoder's kernel again
+            with_passes = profile(row.model, lines, found, function_tags=True, dependencies=True)
+            found |= {key: value for key, value in with_passes if key not in found}
     print(json.dumps(found))

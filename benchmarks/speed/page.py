@@ -23,7 +23,8 @@ _COMMANDS = {
 }
 _KERNELS = {  # by their modules
     "bilstm": "LSTM encoder",
-    "kernel": "function tags",
+    "dependencies": "dependencies",
+    "function_tags": "function tags",
     "sentences": "search",
     "spans": "span scorer",
     "summary": "LSTM summary",
@@ -169,7 +170,7 @@ def _arithmetic(results: Figures) -> Iterator[str]:
     yield _table(("Model", "Kernel", *titles), lines, words=2)
     yield _paragraph(
         f"The limit is {found['int8'] / 1e9:.0f} billion multiply-adds a second in 8 bits, and "
-        f"{found['float32'] / 1e9:.0f} billion in the 32-bit floats that the span scorer uses. It "
+        f"{found['float32'] / 1e9:.0f} billion for the kernels in 32-bit floats. It "
         "is the speed of our inner loop on data in the first-level cache, without AMX. A kernel's "
         "time also holds all that is not a product, such as the gates and the beam."
     )

@@ -19,6 +19,7 @@ TEXT += "it rained and " * 1000 + "it stopped.\n"
 USES = [
     ["parse", "--function-tags", "--format", "json"],
     ["parse", "--k-best", "2", "--precision", "float32"],
+    ["parse", "--format", "conllu"],
     ["search", "VP < PP", "--input", "text"],
 ]
 

@@ -57,6 +57,6 @@ def _run_every_kernel(parser: Parser) -> None:
     with suppress(GardenpathError):  # not every model can do these
         parse(function_tags=True)
     with suppress(GardenpathError):
-        parser.parse(_SENTENCE, tags=tags, dependencies=True)
+        parse(dependencies=True)
     with suppress(GardenpathError):
         parser.surprisal(_SENTENCE, measures="all", any_language=True)
