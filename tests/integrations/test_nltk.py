@@ -60,3 +60,14 @@ def test_the_k_best(toy_model):
     assert list(next(adapter.parse_sents(SENTENCES))) == expected
     with pytest.raises(GardenpathError, match="many sentences"):
         adapter.parse_sents("One string.")
+
+
+def test_the_methods_of_corenlps_parser(toy_model):
+    parser, adapter = gardenpath.load(toy_model()), NLTKParser(toy_model(), root="ROOT")
+    texts = ["The owl sees a cat.", "A cat sees the park."]
+    trees = [parser.parse(text, root="ROOT").to_nltk() for text in texts]
+    assert list(adapter.raw_parse(texts[0])) == trees[:1]
+    assert [list(found) for found in adapter.raw_parse_sents(texts)] == [[t] for t in trees]
+    assert list(adapter.parse_text(" ".join(texts))) == trees
+    assert adapter.tag(trees[0].leaves()) == trees[0].pos()
+    assert adapter.tag_sents(tree.leaves() for tree in trees) == [tree.pos() for tree in trees]

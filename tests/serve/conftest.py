@@ -8,3 +8,9 @@ def server():
     with running(["english", "english-incremental", "spanish"]) as server:
         server.app.state.models.default.load().result()
         yield server
+
+
+@pytest.fixture(scope="session")
+def english(server):
+    """The server's default parser."""
+    return server.app.state.models.default.load().result()

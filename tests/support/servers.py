@@ -1,9 +1,12 @@
 """A server in a thread, on a free port of the loopback address."""
 
+import json
 import time
 from contextlib import contextmanager
 from threading import Thread
 from typing import Any, NamedTuple
+
+import requests
 
 from gardenpath.serve.app import build_app
 from gardenpath.serve.listening import http_server, listen, url_of
@@ -30,3 +33,8 @@ def running(models, **options):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def annotate(server, text, **properties):
+    query = {"properties": json.dumps(properties)}
+    return requests.post(server.url, text.encode(), params=query, timeout=120)

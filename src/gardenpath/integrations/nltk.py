@@ -37,3 +37,21 @@ class NLTKParser(nltk.parse.ParserI):
         if self._k != 1 and not isinstance(sents, str):  # parse_many refuses a string
             return map(self.parse, sents)
         return (iter([tree.to_nltk()]) for tree in self._parser.parse_many(sents, **self._options))
+
+    # The rest are the methods that NLTK's CoreNLPParser adds.
+
+    def raw_parse(self, sentence: str) -> Iterator[nltk.Tree]:
+        return self.parse(sentence)
+
+    def raw_parse_sents(self, sentences: Iterable[str]) -> Iterator[Iterator[nltk.Tree]]:
+        return self.parse_sents(sentences)
+
+    def parse_text(self, text: str) -> Iterator[nltk.Tree]:
+        """The best tree of each sentence in running text."""
+        return (tree.to_nltk() for tree in self._parser.parse_text(text, **self._options))
+
+    def tag(self, sentence: str | Sequence[str]) -> list[tuple[str, str]]:
+        return self._parser.parse(sentence, **self._options).pos()
+
+    def tag_sents(self, sentences: Iterable[str | Sequence[str]]) -> list[list[tuple[str, str]]]:
+        return [tree.pos() for tree in self._parser.parse_many(sentences, **self._options)]

@@ -21,6 +21,9 @@ from gardenpath.pretrained.encoders import open_frozen
 UNUSED, LOADING, DOWNLOADING, COMPILING = "unused", "loading", "downloading", "compiling"
 READY, FAILED = "ready", "failed"
 
+_SENTENCE = ("The", "old", "owl", "saw", "a", "mouse", ".")
+_REPEATS = 100  # these make a sentence so long that the search must reclaim states
+
 _log = logging.getLogger("gardenpath")
 
 
@@ -29,6 +32,7 @@ class OfferedModel:
         self.path, self.name = path, path.stem
         self.state = UNUSED
         self.error: str | None = None  # why it failed
+        self.has_dependencies = False  # known once it is ready
         self._loading: Future[Parser] = Future()
         self._lock = Lock()
 
@@ -58,9 +62,7 @@ class OfferedModel:
                 self.state = DOWNLOADING
                 open_frozen(model.pretrained)
             self.state = COMPILING
-            parser.parse("The owl slept.")
-            with suppress(GardenpathError):  # not every model has these
-                parser.parse("The owl slept.", function_tags=True)
+            self._compile(parser)
         except Exception as error:
             self.error = f"the model {self.name} cannot be used: {first_line(error)}"
             self.state = FAILED
@@ -69,6 +71,18 @@ class OfferedModel:
         else:
             self.state = READY
             loading.set_result(parser)
+
+    def _compile(self, parser: Parser) -> None:
+        """So that no request waits for a kernel while the model is said to be ready."""
+        parser.parse(_SENTENCE * _REPEATS, beam=1)
+        parser.parse(_SENTENCE)
+        with suppress(GardenpathError):  # not every model can do these
+            parser.parse(_SENTENCE, function_tags=True)
+        with suppress(GardenpathError):
+            parser.parse(_SENTENCE, dependencies=True)
+            self.has_dependencies = True
+        with suppress(GardenpathError):
+            parser.surprisal(_SENTENCE, any_language=True)
 
 
 class Models:
