@@ -179,6 +179,7 @@ def test_another_language(server):
     assert by_name["sentences"][0].keys() == {"index", "parse", "tokens"}
 
 
+@pytest.mark.filterwarnings("ignore:.*flat tree")
 def test_a_sentence_without_a_tree_says_so(server):
     answer = annotate(server, "a " * (MAX_TOKENS + 1) + "\nGo.", **{"ssplit.eolonly": True})
     assert [each.get("status") for each in answer.json()["sentences"]] == ["fallback", None]
