@@ -15,6 +15,7 @@ from gardenpath.cli.main import main as gardenpath_main
 from gardenpath.evaluation.bootstrap import Comparison
 
 BUDGET = ["--epochs", "1", "--set", "hidden=12", "--set", "embedding=8"]
+BUDGET += ["--set", "learning_rate=0.1"]  # or the models would build no phrases
 
 
 def noun_phrase(words):
@@ -130,7 +131,7 @@ def test_the_tags_only_model_gets_predicted_tags_unless_the_row_says_gold(wsj, c
     )
     tagger.write_text(tagger.read_text().replace("(DT ", "(JJ "))  # a tagger that errs
     tags_only.unlink()
-    settings = {"epochs": "1", "hidden": "12", "embedding": "8"}
+    settings = {"epochs": "1", "hidden": "12", "embedding": "8", "learning_rate": "0.1"}
     Study(copy, wsj_split(wsj, "paper"), settings).parses(Trial("paper-tags", "test"))
     assert tags(tags_only) == tags(tagger) != tags(copy / "test.trees")
     with_gold = parses(copy, Trial("paper-tags", "test", gold_tags=True))

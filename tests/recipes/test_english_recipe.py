@@ -1,5 +1,6 @@
 """The recipe of the English models, run whole on a toy treebank."""
 
+import logging
 from collections import Counter
 
 import numpy as np
@@ -44,6 +45,7 @@ def made(tmp_path_factory):
         patch.setitem(silver.MORE, "toy", 1)
         inputs = {"masc": "masc", "craft": "craft", "text": "toy.txt", "output": "run"}
         english.main([f"--{flag}={folder / name}" for flag, name in inputs.items()])
+    logging.getLogger("gardenpath").setLevel(logging.NOTSET)
     return folder / "run"
 
 

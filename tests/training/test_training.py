@@ -204,10 +204,11 @@ def test_the_base_s_share_falls_with_many_trees_and_with_other_labels(
     paths = write(tmp_path / "t.trees", trees), write(tmp_path / "d.trees", trees[:10])
     base, found = toy_model("lookahead"), []
     for settings in ({}, {"base_share": 0}):
+        settings["learning_rate"] = 0.01
         gardenpath.train(*paths, tmp_path / "m.gp", base=base, epochs=1, settings=settings)
         found.append(load_model(tmp_path / "m.gp").weights["predict_move"])
     old = load_model(base).weights["predict_move"]
-    assert np.abs(found[1] - old).max() > 1e-3
+    assert np.abs(found[1] - old).max() > 4e-3
     np.testing.assert_allclose(found[0], share * old + (1 - share) * found[1], atol=1e-3)
 
 

@@ -53,7 +53,7 @@ def for_the_parser(passage: Passage, language: Language, has_lm: bool) -> Passag
 
 def with_trees(passage: Passage, given: Any) -> Passage:
     is_many = isinstance(given, Iterable) and not isinstance(given, Tree)
-    trees = list(given if is_many else [given])
+    trees: list[Any] = list(given if is_many else [given])
     if not all(isinstance(tree, Tree) for tree in trees):
         raise GardenpathError("trees takes a list of trees, such as read_trees or parse_text gives")
     rooted = (Tree(ROOT_LABEL, t.children) if isinstance(t, Parse) else t for t in trees)
