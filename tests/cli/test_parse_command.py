@@ -141,7 +141,8 @@ def test_latex_and_drawings_keep_tokens_as_text(parse):
 @pytest.mark.parametrize("format", OUTPUT_FORMATS)
 def test_the_root_can_be_renamed(parse, monkeypatch, format):
     monkeypatch.setattr(pipeline, "MAX_TOKENS", 3)
-    text, flags = "Mary fell .\nthe dog fell .", ("--format", format, "--k-best", 2)
+    text, flags = "Mary fell .\nthe dog fell .", ("--format", format)
+    flags += ("--k-best", 2) * (format != "conllu")  # which has one tree a sentence
     assert parse(text, *flags, "--root", "UPS").out == parse(text, *flags).out.replace("TOP", "UPS")
 
 
