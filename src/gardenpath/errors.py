@@ -1,6 +1,11 @@
 """The one error and the one warning that users meet."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_collected = ContextVar[list[str] | None]("collected", default=None)
 
 
 class GardenpathError(ValueError):
@@ -20,11 +25,28 @@ class RepeatedWarning(GardenpathWarning):
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, GardenpathWarning, stacklevel=3)
+    _give(message, GardenpathWarning)
 
 
 def warn_once(message: str) -> None:
-    warnings.warn(message, RepeatedWarning, stacklevel=3)
+    _give(message, RepeatedWarning)
+
+
+def _give(message: str, kind: type[GardenpathWarning]) -> None:
+    if (messages := _collected.get()) is None:
+        warnings.warn(message, kind, stacklevel=4)
+    else:
+        messages.append(message)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Takes the warnings of this thread alone, which `warnings.catch_warnings` cannot do."""
+    token = _collected.set(messages := list[str]())
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
 
 
 def first_line(error: BaseException) -> str:

@@ -22,7 +22,8 @@ _WORD_STYLE = 'fill="#1a1a1a"'
 _ARC_COLOUR = "#a4480f"
 
 
-def render_svg(tree: Node, arcs: Arcs | None = None) -> str:
+def render_svg(tree: Node, arcs: Arcs | None = None, numbered: bool = False) -> str:
+    """With `numbered`, a script can find each node of `tree.subtrees()`, and each word."""
     boxes = lay_out(tree, _text_width, _GAP, map(visible, arcs.relations) if arcs else ())
     words, bottom = word_boxes(boxes), _baseline(boxes[-1])
     for box in words if arcs else ():  # the arcs need all the words on one line
@@ -37,14 +38,16 @@ def render_svg(tree: Node, arcs: Arcs | None = None) -> str:
         for child in box.children
     )
     texts = []
+    # This order puts parents first, as each child lies within its parent.
+    numbers = {box: at for at, box in enumerate(sorted(boxes, key=lambda b: (b.left, b.depth)))}
     for box in boxes:
-        if box.word is None:
-            texts.append(_text(box.label, box, _baseline(box), _PHRASE_STYLE))
-        else:
-            texts.append(_text(box.label, box, _baseline(box), _TAG_STYLE))
+        style = _PHRASE_STYLE if box.word is None else _TAG_STYLE
+        style += f' data-node="{numbers[box]}"' * numbered
+        texts.append(_text(box.label, box, _baseline(box), style))
     # Words go in the order of the sentence, for copying and for screen readers.
-    for box in words:
-        texts.append(_text(box.word or "", box, _baseline(box) + _WORD_DROP, _WORD_STYLE))
+    for number, box in enumerate(words):
+        style = _WORD_STYLE + f' data-word="{number}"' * numbered
+        texts.append(_text(box.word or "", box, _baseline(box) + _WORD_DROP, style))
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '

@@ -63,7 +63,7 @@ def read_batches(
     open_pipeline: Callable[[], Pipeline],
     clean: bool,
     faults: Faults,
-) -> Iterator[TreeBatch]:
+) -> Generator[TreeBatch, None, None]:
     """Trees are read as they are, and anything else is parsed."""
     pipeline = cache(open_pipeline)
     for are_trees, group in groupby(sources, lambda source: source.format in TREE_FORMATS):
@@ -169,6 +169,15 @@ def _parsed(
                 vocabulary = vocabulary.renewed()
                 yield TreeBatch(file, before, _best_trees(item, vocabulary), item.sentences)
                 before += len(item.sentences)
+
+
+def without_list_marks(batch: TreeBatch, pipeline: Pipeline) -> TreeBatch:
+    """A batch of parsed text as `clean` would have given it. Most need no second parse."""
+    sentences = list(map(_without_list_mark, batch.sentences or ()))
+    if sentences == list(batch.sentences or ()):
+        return batch
+    arrays = _best_trees(pipeline.parse(sentences), batch.arrays.vocabulary)
+    return batch._replace(arrays=arrays, sentences=sentences)
 
 
 def _without_list_mark(sentence: Sentence) -> Sentence:

@@ -20,6 +20,7 @@ from gardenpath.queries.words import has_words, is_spoken
 from gardenpath.tregex.wording import Wording
 
 KWIC_CONTEXT = 40  # characters on each side
+TABLE_CONTEXT = 1000  # which is the whole of any ordinary sentence
 
 _SPACES = re.compile(r"\s+")
 _COLUMNS = ("start", "end", "start_char", "end_char", "label", "left", "text", "right", "tree")

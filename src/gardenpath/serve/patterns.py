@@ -23,16 +23,17 @@ class PatternRunner:
         self._turns = anyio.Semaphore(limits.PATTERN_PROCESSES)
         self._processes = anyio.CapacityLimiter(limits.PATTERN_PROCESSES)
 
-    async def run(self, search: Callable[..., T], *arguments: Any) -> T:
+    async def run(self, search: Callable[..., T], *arguments: Any, seconds: float = 0) -> T:
         """`search` is a function of a module. Its arguments, result and errors are pickled."""
+        seconds = seconds or limits.PATTERN_SECONDS
         with self._capacity.taken():
             async with self._turns:  # waiting for a turn does not count as the pattern's time
-                with anyio.move_on_after(limits.PATTERN_SECONDS):
+                with anyio.move_on_after(seconds):
                     return await anyio.to_process.run_sync(
                         search, *arguments, cancellable=True, limiter=self._processes
                     )
         raise HTTPException(
             503,
-            f"the search was stopped at its limit of {limits.PATTERN_SECONDS:g} seconds: "
+            f"the search was stopped at its limit of {seconds:g} seconds: "
             "simplify the pattern, or search less text",
         )

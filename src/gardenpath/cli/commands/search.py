@@ -16,12 +16,11 @@ from gardenpath.io.sources import Sources
 from gardenpath.io.writers.tables import TEXT_TABLES, open_table, output_format
 from gardenpath.io.writers.targets import open_output
 from gardenpath.queries.batches import TreeBatch
-from gardenpath.queries.hits import KWIC_CONTEXT, Hit, Search, kwic, subtrees
+from gardenpath.queries.hits import KWIC_CONTEXT, TABLE_CONTEXT, Hit, Search, kwic, subtrees
 from gardenpath.queries.pattern_sets import BUILT_IN, PatternSet, load_patterns
 from gardenpath.tregex.notation import read_pattern
 
 _LINE_FORMATS = ("brackets", "kwic")  # the others are tables
-_TABLE_CONTEXT = 1000  # characters, which is the whole of any ordinary sentence
 _HITS_AT_ONCE = 500
 
 
@@ -90,11 +89,11 @@ def _groups(search: Search, batches: Iterable[TreeBatch], with_names: bool) -> I
 
 
 def _search(arguments: argparse.Namespace, format: str, sources: Sources) -> Search:
-    context = KWIC_CONTEXT if format == "kwic" else _TABLE_CONTEXT
+    context = KWIC_CONTEXT if format == "kwic" else TABLE_CONTEXT
     if arguments.context is not None:
         context = arguments.context
-    if not 0 <= context <= 100 * _TABLE_CONTEXT:
-        raise GardenpathError(f"--context takes 0 to {100 * _TABLE_CONTEXT:,}, not {context}")
+    if not 0 <= context <= 100 * TABLE_CONTEXT:
+        raise GardenpathError(f"--context takes 0 to {100 * TABLE_CONTEXT:,}, not {context}")
     if (patterns := _patterns(arguments, sources)).uses_lemmas:
         patterns = query_options.with_analyser(patterns, arguments)
     search = Search(patterns, context, arguments.every, arguments.node)
