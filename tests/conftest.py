@@ -1,3 +1,4 @@
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -49,6 +50,18 @@ def tiny_lm(tmp_path_factory):
     from tiny_lms import write_lm
 
     return cache(lambda *kinds: write_lm(tmp_path_factory.mktemp("lm"), *kinds))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session, as its event loop would be in the way of other tests'."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("needs Chromium")
+    flags = ["--no-sandbox", "--disable-background-networking", "--disable-component-update"]
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=flags)
 
 
 _load_once = cache(gardenpath.load)

@@ -1,4 +1,3 @@
-import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -18,17 +17,6 @@ HOSTILE = ["<script>alert(1)</script>", "&amp;", '"><img/src=x/onerror=alert(1)>
 @pytest.fixture(scope="module")
 def parser(toy_model):
     return gardenpath.load(toy_model())
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("needs Chromium")
-    flags = ["--no-sandbox", "--disable-background-networking", "--disable-component-update"]
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=flags)
 
 
 @pytest.fixture

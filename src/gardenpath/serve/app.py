@@ -12,9 +12,10 @@ from gardenpath.errors import GardenpathError
 from gardenpath.serve.corenlp.routes import CORENLP
 from gardenpath.serve.guard import Guard, is_loopback
 from gardenpath.serve.models import Models
+from gardenpath.serve.page.routes import PAGE
 from gardenpath.serve.patterns import PatternRunner
 
-_PARTS = [CORENLP]
+_PARTS = [PAGE, CORENLP]
 
 
 def build_app(

@@ -1,0 +1,1 @@
+"""The web page: its files in `static`, and what its script asks for. See docs/page.md."""
