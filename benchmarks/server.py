@@ -18,6 +18,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from urllib.parse import urlencode
@@ -89,41 +90,46 @@ def main() -> int:
     flags.add_argument("text", type=Path)
     flags.add_argument("-m", "--model", default="english")
     flags.add_argument("--requests", type=int, default=50_000)
-    flags.add_argument("--threads", type=int, default=default_threads(), help="of both")
+    flags.add_argument("--threads", type=int, default=default_threads(), help="of the server")
     flags.add_argument("--annotators", default="tokenize,ssplit,pos,parse")
     arguments = flags.parse_args()
 
     texts = [t for t in paragraphs(arguments.text, WORDS) if SHORTEST <= len(t.split()) <= LONGEST]
     parser, annotators = gardenpath.load(arguments.model), arguments.annotators
-    options = {"threads": arguments.threads}
-    options["dependencies"] = bool(re.search("lemma|depparse", annotators))
-    parsed = list(parser.parse_texts(texts, **options))
+    parse_texts = partial(parser.parse_texts, dependencies=bool(re.search("lemma|dep", annotators)))
+    parsed = list(parse_texts(texts))
     tokens = [sum(len(parse.leaves()) for parse in parses) for parses in parsed]
     requests = [request_for(text, annotators) for text in texts]
     sentences = [request_for(parse.text, annotators) for parses in parsed for parse in parses]
     del parsed
     print(f"{len(texts)} paragraphs of {statistics.mean(tokens):.0f} tokens on average")
 
-    order, ratios, memory = cycle(range(len(texts))), [], []
+    def own_rate(chosen: list[int], threads: int) -> float:
+        start = time.perf_counter()
+        for _ in parse_texts((texts[i] for i in chosen), threads=threads):
+            pass
+        return sum(tokens[i] for i in chosen) / (time.perf_counter() - start)
+
+    order, memory = cycle(range(len(texts))), []
+    ratios: dict[int, list[float]] = {1: [], arguments.threads: []}  # by the threads of parse_texts
     with started_server(arguments.model, arguments.threads) as (port, process):
         failures = sent(port, requests[:100], CLIENTS).count(None)  # it waits for the model
         for _ in range(ROUNDS):
-            chosen = list(islice(order, arguments.requests // ROUNDS))
-            own, start = chosen[:OWN_PARAGRAPHS], time.perf_counter()
-            for _ in parser.parse_texts((texts[i] for i in own), **options):
-                pass
-            direct = sum(tokens[i] for i in own) / (time.perf_counter() - start)
-            start = time.perf_counter()
+            chosen, start = list(islice(order, arguments.requests // ROUNDS)), time.perf_counter()
             failures += sent(port, [requests[i] for i in chosen], CLIENTS).count(None)
             served = sum(tokens[i] for i in chosen) / (time.perf_counter() - start)
-            ratios.append(served / direct)
             memory.append(process.memory_info().rss / 1e6)
-            rates = f"parse_texts {direct:,.0f} tokens/s, server {served:,.0f}"
-            print(f"{rates}: {ratios[-1]:.2f}; {memory[-1]:.0f} MB", flush=True)
+            print(f"server: {memory[-1]:.0f} MB, {served:,.0f} tokens/s", end="")
+            for threads, found in ratios.items():
+                found.append(served / (rate := own_rate(chosen[:OWN_PARAGRAPHS], threads)))
+                print(f"; parse_texts(threads={threads}): {rate:,.0f}", end="")
+            print(flush=True)
         times = sent(port, list(islice(cycle(sentences), SINGLE_SENTENCES)), 1)
     failures += times.count(None)
     percentiles = statistics.quantiles((1000 * each for each in times if each), n=100)
-    print(f"{CLIENTS} clients get {statistics.median(ratios):.2f} of the rate of parse_texts")
+    for threads, found in ratios.items():
+        share = statistics.median(found)
+        print(f"{CLIENTS} clients get {share:.2f} of the rate of parse_texts(threads={threads})")
     print(f"failures: {failures}; memory after round 2: {memory[1]:.0f} MB, last: {memory[-1]:.0f}")
     print(f"one sentence: median {percentiles[49]:.1f} ms, 99th percentile {percentiles[98]:.1f}")
     return int(failures > 0 or memory[-1] > GROWTH * memory[1])

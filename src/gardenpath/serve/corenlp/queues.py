@@ -1,12 +1,9 @@
 """Where one model's requests wait for a thread. Short ones that wait together share a batch."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, repeat, takewhile
-from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
 from gardenpath.errors import GardenpathError
@@ -27,10 +24,11 @@ Answerer = Callable[[str, Wishes, Sequence[Tokens], Iterable[Any]], T]
 
 
 class _Job(NamedTuple):
+    parser: Parser
     text: str
     wishes: Wishes
     answerer: Answerer[Any]
-    answer: Future[Any]
+    answer: asyncio.Future[Any]
 
     @property
     def needs(self) -> tuple[bool, bool]:
@@ -52,9 +50,9 @@ class ModelQueues:
         with queue.capacity.taken():
             parser = await self._model.parser()
             wishes = wishes._replace(annotators=self._annotators(wishes.annotators))
-            answer: Future[T] = Future()
-            queue.put(parser, _Job(text, wishes, answerer, answer))
-            return await asyncio.wrap_future(answer)
+            answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+            queue.put(_Job(parser, text, wishes, answerer, answer))
+            return await answer
 
     def _annotators(self, asked: frozenset[str]) -> frozenset[str]:
         lacking = frozenset() if self._model.has_dependencies else FROM_DEPENDENCIES
@@ -67,57 +65,64 @@ class ModelQueues:
 
     def close(self) -> None:
         for queue in self._short, self._long:
-            queue.pool.shutdown(wait=False, cancel_futures=True)
+            queue.pool.shutdown(wait=False)
 
 
 class _Queue:
-    """A free thread takes what is waiting, so a request that comes alone is not held back."""
+    """It lives in the event loop, and hands batches to its threads."""
 
     def __init__(self, capacity: limits.Capacity, threads: int) -> None:
-        self.capacity, self.pool = capacity, ThreadPoolExecutor(threads)
-        self._waiting: deque[_Job] = deque()
-        self._lock = Lock()
+        self.capacity, self.pool, self._threads = capacity, ThreadPoolExecutor(threads), threads
+        self._waiting: list[_Job] = []
+        self._running: dict[asyncio.Future[list[Any]], list[_Job]] = {}
 
-    def put(self, parser: Parser, job: _Job) -> None:
-        with self._lock:
-            self._waiting.append(job)
-        self.pool.submit(self._work, parser)
+    def put(self, job: _Job) -> None:
+        self._waiting.append(job)
+        asyncio.get_running_loop().call_soon(self._start_batches)  # others may have come with it
 
-    def _work(self, parser: Parser) -> None:
-        if not (jobs := self._next_batch()):
-            return
-        try:
-            for job, answer in zip(jobs, _answers(parser, jobs), strict=True):
-                with suppress(InvalidStateError):  # it was cancelled
-                    job.answer.set_result(answer)
-        except Exception as error:
-            for job in jobs:
-                with suppress(InvalidStateError):
-                    job.answer.set_exception(error)
+    def _start_batches(self) -> None:
+        self._waiting = [job for job in self._waiting if not job.answer.cancelled()]
+        while len(self._running) < self._threads and self._is_worth_starting():
+            jobs = self._next_batch()
+            batch = asyncio.get_running_loop().run_in_executor(self.pool, _answers, jobs)
+            self._running[batch] = jobs
+            batch.add_done_callback(self._finish)
+
+    def _is_worth_starting(self) -> bool:
+        """Small batches are slow, so beside those that run we start none that is smaller still."""
+        return len(self._waiting) >= min(map(len, self._running.values()), default=1)
 
     def _next_batch(self) -> list[_Job]:
-        with self._lock:
-            if not self._waiting:
-                return []
-            jobs = [self._waiting.popleft()]
-            needs, size = jobs[0].needs, len(jobs[0].text)
-            for _ in range(len(self._waiting)):
-                job = self._waiting.popleft()
-                if job.needs == needs and size + len(job.text) <= _BATCH_CHARACTERS:
-                    jobs.append(job)
-                    size += len(job.text)
-                else:
-                    self._waiting.append(job)
-            return jobs
+        first, *others = self._waiting
+        jobs, size, self._waiting = [first], len(first.text), []
+        for job in others:
+            if job.needs == first.needs and size + len(job.text) <= _BATCH_CHARACTERS:
+                jobs.append(job)
+                size += len(job.text)
+            else:
+                self._waiting.append(job)
+        return jobs
+
+    def _finish(self, batch: asyncio.Future[list[Any]]) -> None:
+        for place, job in enumerate(self._running.pop(batch)):
+            if job.answer.cancelled():
+                continue
+            if error := batch.exception():
+                job.answer.set_exception(error)
+            else:
+                job.answer.set_result(batch.result()[place])
+        self._start_batches()
 
 
-def _answers(parser: Parser, jobs: Sequence[_Job]) -> Iterator[Any]:
-    conventions, (needs_trees, dependencies) = model_of(parser).conventions, jobs[0].needs
-    texts = [cut(job.text, job.wishes, conventions) for job in jobs]
+def _answers(jobs: Sequence[_Job]) -> list[Any]:
+    parser, (needs_trees, dependencies) = jobs[0].parser, jobs[0].needs
+    texts = [cut(job.text, job.wishes, model_of(parser).conventions) for job in jobs]
     parses: Iterator[Parse | None] = repeat(None)
     if needs_trees:
         words = (sentence.words for sentences in texts for sentence in sentences)
         wanted = takewhile(lambda _: not all(job.answer.cancelled() for job in jobs), words)
         parses = parser.parse_many(wanted, root=ROOT, dependencies=dependencies)
-    for job, sentences in zip(jobs, texts, strict=True):
-        yield job.answerer(job.text, job.wishes, sentences, islice(parses, len(sentences)))
+    return [
+        job.answerer(job.text, job.wishes, sentences, islice(parses, len(sentences)))
+        for job, sentences in zip(jobs, texts, strict=True)
+    ]
