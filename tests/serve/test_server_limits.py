@@ -1,5 +1,6 @@
 """The guard, the queues, the limits and the command."""
 
+import os
 import re
 import shutil
 import signal
@@ -155,10 +156,16 @@ def test_ctrl_c_ends_the_command_cleanly(server):
     def heeding_ctrl_c():  # a shell's background job ignores it
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    with start("serve", "--port", 0, text=True, preexec_fn=heeding_ctrl_c) as command:
+    options = {"text": True, "process_group": 0, "preexec_fn": heeding_ctrl_c}
+    with start("serve", "--port", 0, **options) as command, ThreadPoolExecutor(1) as clients:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+", command.stderr.readline())[0]
             assert requests.post(f"{url}/tregex?pattern=VP", "Go.").json()["sentences"][0]
+            [searcher] = psutil.Process(command.pid).children()
+            idle, query = searcher.cpu_times().user, {"pattern": "/^(a+)+b/"}
+            endless = clients.submit(requests.post, f"{url}/tregex", "a" * 60, params=query)
+            until(lambda: searcher.cpu_times().user > idle + 0.1)
         finally:
-            command.send_signal(signal.SIGINT)
+            os.killpg(command.pid, signal.SIGINT)  # as a terminal does
+        assert endless.result().status_code == 503
         assert command.communicate() == ("", "") and command.returncode == 0

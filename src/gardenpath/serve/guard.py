@@ -71,7 +71,7 @@ class Guard:
                 await self._app(scope, receive_within_limit, send_safely)
             except ClientDisconnect:
                 pass
-            except asyncio.CancelledError:  # uvicorn would print it as a fault
+            except (asyncio.CancelledError, KeyboardInterrupt):  # Ctrl-C ends searches too
                 if not has_answered:
                     await PlainTextResponse("the server is stopping", 503)(scope, receive, send)
 
