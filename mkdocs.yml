@@ -38,6 +38,7 @@ nav:
       - Make regressors for EEG: listening.md
       - Keep the phrases that you know: spans.md
       - Use spaCy or NLTK: integrations.md
+      - Replace a CoreNLP server: server.md
       - Parse another language: languages.md
       - Train a model: training.md
       - Adapt a model to your text: distil.md

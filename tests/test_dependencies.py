@@ -70,3 +70,12 @@ def test_nltk():
 def test_dask():
     pytest.importorskip("distributed")
     assert run("parse", "--cluster", "local", "--threads", 1, stdin=TEXT).lines == [TREE]
+
+
+def test_the_server():
+    servers = pytest.importorskip("servers", exc_type=ImportError)
+    with servers.running(["english"]) as server:
+        [sentence] = servers.annotate(server, TEXT, annotators="parse").json()["sentences"]
+        found = servers.requests.post(f"{server.url}/tregex?pattern=NP", TEXT).json()
+    assert sentence["parse"] == TREE.replace("TOP", "ROOT")
+    assert found["sentences"][0]["0"]["spanString"] == "The owl"
