@@ -1,5 +1,6 @@
 """The guard, the queues, the limits and the command."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -14,11 +15,13 @@ import pytest
 import requests
 from commands import run, start
 from servers import annotate, running
+from starlette.exceptions import HTTPException
 
 import gardenpath
 from gardenpath.model.storage import model_path
 from gardenpath.serve import limits
 from gardenpath.serve.listening import listen
+from gardenpath.serve.patterns import PatternRunner
 
 LONG = "Owls sleep. " * (limits.SHORT_CHARACTERS // 10)
 
@@ -124,6 +127,11 @@ def test_an_endless_pattern_is_stopped(server, monkeypatch):
         answer = search("/^(a+)+b/")
     assert answer.status_code == 503 and "limit of 0.3 seconds" in answer.text
     until(lambda: not all(process.is_running() for process in searchers))
+
+
+def test_a_search_whose_process_dies():
+    with pytest.raises(HTTPException, match="the search was ended"):
+        asyncio.run(PatternRunner().run(os._exit, 1))
 
 
 def test_a_model_that_cannot_be_loaded(tmp_path):

@@ -29,9 +29,13 @@ class PatternRunner:
         with self._capacity.taken():
             async with self._turns:  # waiting for a turn does not count as the pattern's time
                 with anyio.move_on_after(seconds):
-                    return await anyio.to_process.run_sync(
-                        search, *arguments, cancellable=True, limiter=self._processes
-                    )
+                    try:
+                        return await anyio.to_process.run_sync(
+                            search, *arguments, cancellable=True, limiter=self._processes
+                        )
+                    except anyio.BrokenWorkerProcess:
+                        reason = "the search was ended, perhaps for lack of memory: try again"
+                        raise HTTPException(503, reason) from None
         raise HTTPException(
             503,
             f"the search was stopped at its limit of {seconds:g} seconds: "
