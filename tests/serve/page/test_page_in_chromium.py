@@ -12,11 +12,6 @@ from python_calamine import CalamineWorkbook
 from gardenpath import Tree, read_trees
 
 HOSTILE = '<img src=x onerror=alert(1)> & "</svg><script>alert(2)</script>'
-DROP = """([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
 
 
 @pytest.fixture
@@ -97,7 +92,11 @@ def test_words_become_a_phrase_by_keyboard_or_mouse_and_outlast_a_reload(tab):
 
 def test_a_folder_is_searched_and_measured(tab, essays, monkeypatch, loading_once):
     tab.click("header >> text=Corpus")
-    tab.set_input_files("#choose-folder", essays)
+    tab.wait_for_selector("#drop")
+    devtools = tab.context.new_cdp_session(tab)  # a script cannot drop a folder
+    data = {"items": [], "files": [str(essays)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 190, "y": 200, "data": data})
     assert "essays/broken.docx: it is damaged" in tab.inner_text("#corpus-notes .error li")
 
     tab.fill("#pattern", "NP < ) PP")
@@ -141,7 +140,8 @@ def test_a_wait_is_explained_and_can_be_cancelled(tab, server, monkeypatch):
     name = "<img src=x onerror=alert(1)>.txt"
     tab.click("header >> text=Corpus")
     tab.wait_for_selector("#drop")
-    tab.evaluate(DROP, [name, "The owl said <b>hello</b>."])
+    file = {"name": name, "mimeType": "text/plain", "buffer": b"The owl said <b>hello</b>."}
+    tab.set_input_files("#choose-files", file)
     tab.wait_for_selector("#corpus-status >> text=downloaded only once")
     tab.click("#cancel")
     tab.wait_for_selector("text=Parsing was cancelled")

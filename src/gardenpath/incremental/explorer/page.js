@@ -10,6 +10,10 @@ function show(item, wanted) {
     mark.classList.toggle("unread", columnOf(mark) > at);
     mark.setAttribute("aria-current", mark.matches(".word") && columnOf(mark) === at ? "step" : "false");
   }
+  // In a narrow window, the figure scrolls to keep the word in its middle.
+  const plots = section.querySelector(".plots");
+  const [word, frame] = [plots.querySelector("[aria-current=step]"), plots].map((each) => each.getBoundingClientRect());
+  plots.scrollLeft += word.x + word.width / 2 - (frame.x + frame.width / 2);
   // A condition that has no word in this column stays at the word before.
   for (const condition of section.querySelectorAll(".condition")) {
     const steps = [...condition.querySelectorAll(".step")];

@@ -113,6 +113,8 @@ def found(query: Query, skip: int) -> dict[str, Any]:
 
 def _line(batch: int, hit: Hit) -> dict[str, Any]:
     left, right = hit.wording.context(hit.node, _LINE_CONTEXT)
+    left = "…" * (len(left) == _LINE_CONTEXT) + left
+    right += "…" * (len(right) == _LINE_CONTEXT)
     place = {"file": hit.batch.file, "sentence": hit.sentence, "batch": batch, "node": hit.node}
     return {"left": left, "text": hit.wording.place(hit.node).text, "right": right, **place}
 
