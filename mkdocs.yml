@@ -28,6 +28,7 @@ nav:
   - Home: index.md
   - Tutorial: tutorial.md
   - Guides:
+      - Work in a browser: page.md
       - Parse a corpus: corpus.md
       - Run in a container: containers.md
       - Make a concordance: concordance.md

@@ -128,10 +128,13 @@ async def _cancel(request: Request) -> Response:
 async def _searched(request: Request, asked: Asked, search: Callable[..., T], *more: Any) -> T:
     """Our own patterns need no limit on their time, and so no other process."""
     query = searching.Query.of(run := _corpus(request).ready(), asked)
-    if query.measure:
-        return await _in_a_thread(request, search, query, *more)
     seconds = limits.pattern_seconds(run.tokens, run.files)
-    return await request.app.state.patterns.run(search, query, *more, seconds=seconds)
+    try:
+        if query.measure:
+            return await _in_a_thread(request, search, query, *more)
+        return await request.app.state.patterns.run(search, query, *more, seconds=seconds)
+    except FileNotFoundError:
+        raise HTTPException(409, "the corpus was removed or parsed again meanwhile") from None
 
 
 async def _search(request: Request) -> Response:

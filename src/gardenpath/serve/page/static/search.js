@@ -68,6 +68,7 @@ function search() {
 /** For a corpus that has just become ready. */
 export function showSearch() {
   byId("found").replaceChildren();
+  status.replaceChildren();
   if (input.value && stored("searched") === input.value) return search();
 }
 
