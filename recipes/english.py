@@ -41,7 +41,7 @@ _SMALL = {
     "averaging": 0.2,
 }
 STUDENTS: dict[str, tuple[str, dict[str, Any]]] = {
-    "english": ("lookahead", {**_SMALL, "max_words": 48_000, "dev_beam": 4, "margin": 1.5}),
+    "english": ("lookahead", {**_SMALL, "max_words": 48_000, "dev_beam": 4, "margin": 0.75}),
     "english-incremental": (
         "incremental",
         {
