@@ -111,6 +111,13 @@ def test_failures_and_warnings_name_files_as_they_were_added(corpus):
     assert "did you mean SBAR?" in corpus.ask("corpus/search", {"pattern": "SBRA"})["notes"][0]
 
 
+def test_the_log_names_no_upload(client, caplog):
+    caplog.set_level("INFO", "gardenpath")
+    notes = client.add(OWL | {"photo.png": b"", ".hidden": b""}).parse()["notes"]
+    assert [note.split()[0] for note in notes] == [".hidden", "photo.png"]
+    assert "photo.png" not in caplog.text and ".hidden" not in caplog.text
+
+
 def test_a_sheet_is_parsed_again_once_its_column_is_named(client):
     client.add({"answers.csv": b"id;answer\r\n7;It works. We left.\r\n"})
     failed = client.parse()

@@ -1,5 +1,6 @@
 """The uploaded files. A corpus is known only by a secret key, which its browser keeps."""
 
+import logging
 import secrets
 import shutil
 import tempfile
@@ -17,6 +18,8 @@ from gardenpath.serve.page.asked import Asked
 from gardenpath.serve.page.run import PARSING, READY, Run
 
 _SECONDS_TO_STOP = 1
+
+_log = logging.getLogger("gardenpath")
 
 
 class Corpus:
@@ -84,6 +87,11 @@ class Corpora:
     def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="gardenpath-"))  # only its owner can enter it
         self._by_key: dict[str, Corpus] = {}
+        _log.addFilter(self._names_no_upload)
+
+    def _names_no_upload(self, record: logging.LogRecord) -> bool:
+        """A note on a user's files belongs on that user's page, and not in the server's log."""
+        return record.levelno > logging.INFO or self.folder.name not in record.getMessage()
 
     def new(self) -> str:
         if len(self._by_key) >= limits.CORPORA:
@@ -122,3 +130,4 @@ class Corpora:
         shutil.rmtree(self.folder, ignore_errors=True)
         for run in runs:
             run.thread.join(_SECONDS_TO_STOP)
+        _log.removeFilter(self._names_no_upload)
