@@ -22,7 +22,8 @@ def write(path, format, rows, columns=("text",)):
 
 def read(path):
     if path.suffix == ".xlsx":
-        return CalamineWorkbook.from_path(str(path)).get_sheet_by_index(0).to_python()
+        book = CalamineWorkbook.from_path(str(path))
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     if path.suffix == ".parquet":
         table = pytest.importorskip("pyarrow.parquet").read_table(path)
         return [table.column_names, *([*row.values()] for row in table.to_pylist())]

@@ -117,7 +117,8 @@ def test_a_folder_is_searched_and_measured(tab, essays, monkeypatch, loading_onc
     assert saved(tab, "#complexity >> text=CSV").read_text() == table
     header, *rows = csv.reader(io.StringIO(table))
     with saved(tab, "#complexity >> text=Save for Excel").open("rb") as file:
-        sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()
+        book = CalamineWorkbook.from_filelike(file)
+        sheet = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert sheet[0] == header and [row[2] for row in sheet[1:]] == [int(row[2]) for row in rows]
     assert tab.locator(".plot circle").count() == sum(
         row[header.index("MLT")] != "NA" for row in rows
