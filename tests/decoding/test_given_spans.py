@@ -190,6 +190,23 @@ def test_entities_stay_whole_whatever_their_labels(english):
     assert "cuts the token" in run("parse", "--spans", "ents", stdin=lines).err
 
 
+def test_an_entity_leaves_the_last_stop_to_its_sentence():
+    lines = lines_of(
+        {"text": "I live in the U.S. It is big.", "ents": [[14, 18]]},
+        {"text": "She works for Acme Inc.", "ents": [[14, 23]]},
+    )
+    country, _, firm = run("parse", "--entities", "ents", stdin=lines).records
+    assert ["NP", 3, 5] in firm["spans"]
+    for record in country, firm:
+        assert record["tokens"][5:] == ["."]
+        assert [label for label, _, end in record["spans"] if end == 6] == ["TOP", "S"]
+
+
+def test_the_spans_of_a_tree_under_root_can_be_given_back(english):
+    parse = english.parse("The owl slept.", root="ROOT")
+    assert english.parse("The owl slept.", spans=parse.spans(), root="ROOT") == parse
+
+
 def test_a_folder_is_parsed_again_with_spans_and_a_bad_one_costs_only_its_file(tmp_path):
     (texts := tmp_path / "texts").mkdir()
     for name, label in (("bad", "ORG"), ("good", "PP")):

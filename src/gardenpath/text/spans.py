@@ -49,7 +49,8 @@ def read_spans(written: object, length: int, unit: str, where: str) -> list[Give
                 f"{where}: the span {span.named()} is out of range; "
                 f"positions count {unit}s, from 0 to {length:,}"
             )
-    return [span for span in spans if span[:3] != (0, length, ROOT_LABEL)]
+    roots = (0, length, ROOT_LABEL), (0, length, "ROOT")
+    return [span for span in spans if span[:3] not in roots]
 
 
 def _read_span(written: object, where: str) -> GivenSpan:
@@ -87,6 +88,8 @@ def on_tokens(span: GivenSpan, offsets: Sequence[Span], text: str, where: str) -
                 f"cuts the token {shortened(text[first:last])}, which is at {(first, last)}; "
                 "give it all of that token, or none"
             )
+    if span.is_entity and end - start > 1 and text[slice(*offsets[end - 1])] == ".":
+        end -= 1  # the stop of "U.S." or "Inc." also ends the sentence, and belongs to that
     return span._replace(start=start, end=end, characters=(span.start, span.end))
 
 
