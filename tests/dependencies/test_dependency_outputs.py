@@ -1,5 +1,6 @@
 """The English dependencies, wherever they come out."""
 
+import copy
 import csv
 import io
 import json
@@ -204,6 +205,23 @@ def test_spacy_gets_its_own_attributes():
     assert [tokens for _, tokens in matcher(doc)] == [[4, 5]]
     assert ">nsubj</textPath>" in spacy.displacy.render(doc, jupyter=False)
     assert first._.labels == ("S",)
+
+
+def test_spacy_has_noun_chunks_for_objects_too():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("gardenpath", config={"dependencies": True})
+    doc = nlp("John Smith gave her a very old book in the city park. My dog was fed by Ann's son.")
+    chunks = ["John Smith", "her", "a very old book", "the city park", "My dog", "Ann's son"]
+    assert [chunk.text for chunk in doc.noun_chunks] == chunks
+    assert [chunk.text for chunk in list(doc.sents)[1].noun_chunks] == chunks[4:]
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy])
+def test_a_copy_can_still_find_its_dependencies(parser, copied):
+    assert [word.lemma for word in copied(parser.parse("Mice ran")).dependencies()] == [
+        "mouse",
+        "run",
+    ]
 
 
 def test_search_finds_a_word_by_its_lemma(parser):

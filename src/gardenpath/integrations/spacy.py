@@ -29,7 +29,7 @@ from gardenpath.integrations.spacy_attributes import (
     store_trees,
     word_places,
 )
-from gardenpath.integrations.spacy_dependencies import set_dependencies
+from gardenpath.integrations.spacy_dependencies import noun_chunks, set_dependencies
 from gardenpath.model.search_options import SEARCH_OPTIONS
 from gardenpath.trees.parse import OK, Parse
 
@@ -75,6 +75,8 @@ def _taking_keys(factory: Any) -> Any:
 @_taking_keys
 def make_component(nlp: Language, name: str, **options: Any) -> Callable[[Doc], Doc]:
     options.pop("subbatch_max_tokens", None)  # benepar's; our batches size themselves
+    if options["dependencies"]:
+        nlp.vocab.get_noun_chunks = noun_chunks
     component = Component(
         options.pop("model"), options.pop("disable_tagger"), options.pop("keep_entities"), options
     )

@@ -1,14 +1,18 @@
 """A parse's dependencies in spaCy's own attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
 
+from gardenpath.errors import GardenpathError
 from gardenpath.trees.parse import Parse
 
 _ATTRIBUTES = ["HEAD", "DEP", "POS", "LEMMA", "MORPH"]
 _ROOT, _NO_FEATURES = "ROOT", "_"  # as spaCy spells them
+_NOMINAL = ("NOUN", "PROPN", "PRON")
+_BEFORE_A_NOUN = ("det", "amod", "nummod", "compound", "nmod")
 
 
 def set_dependencies(
@@ -31,3 +35,18 @@ def set_dependencies(
     doc.from_array(
         _ATTRIBUTES, np.column_stack([np.array(heads, np.int64).view(np.uint64), numbers])
     )
+
+
+def noun_chunks(tokens: Doc | Span) -> Iterator[tuple[int, int, int]]:
+    """Each noun with the modifiers before it. spaCy's English rule would miss every object."""
+    doc, chunks = tokens.doc, []
+    if not doc.has_annotation("DEP"):
+        raise GardenpathError("noun chunks need dependencies: run the gardenpath component first")
+    for noun in tokens:
+        if noun.pos_ in _NOMINAL:
+            before = [word for word in noun.lefts if word.dep_.startswith(_BEFORE_A_NOUN)]
+            name = [word for word in noun.rights if word.dep_.startswith("flat")]
+            first, last = before[0].left_edge if before else noun, name[-1] if name else noun
+            chunks.append(doc[max(first.i, tokens[0].i) : min(last.i, tokens[-1].i) + 1])
+    label = doc.vocab.strings.add("NP")
+    return ((chunk.start, chunk.end, label) for chunk in filter_spans(chunks))

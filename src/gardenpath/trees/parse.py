@@ -156,6 +156,12 @@ class Parse(Tree):
     def __str__(self) -> str:
         return self._columns.brackets()
 
+    def __copy__(self) -> "Parse":
+        return self  # it never changes, and a copy by `__reduce__` would lose its converter
+
+    def __deepcopy__(self, memo: object) -> "Parse":
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         about = self.status, self.logprob, self.text, self.offsets, self._language
         dependencies = self._dependencies if self._has_dependencies else None
