@@ -120,3 +120,10 @@ def test_blimps_own_files(shared):
     path = shared / "blimp" / "determiner_noun_agreement_1.jsonl"
     [report] = run("pairs", path, "--beam", 5, "--json").records
     assert list(report["paradigms"]) == [path.stem] and report["interval"][0] > 0.5
+
+
+@pytest.mark.parametrize("bad", ["*It fell.", "* It fell.", "??It fell.", "#It fell.", "It *fell."])
+def test_a_mark_of_judgement_does_not_decide_a_pair(tmp_path, bad):
+    text = f"Good sentence,Bad sentence\nFell it.,{bad}\n"
+    [row] = csv.DictReader(scored(tmp_path, "a.csv", text, "-o", "-").lines, delimiter="\t")
+    assert (row["bad"], row["right"]) == ("It fell.", "0")

@@ -1,5 +1,6 @@
 """Reading minimal pairs from BLiMP's JSON Lines, or from a sheet."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -31,10 +32,12 @@ class Columns(NamedTuple):
 
 
 _USUAL = {
-    "good": ("good", "sentence_good", "good_sentence", "grammatical"),
-    "bad": ("bad", "sentence_bad", "bad_sentence", "ungrammatical"),
+    "good": ("good", "sentence_good", "good_sentence", "good sentence", "grammatical"),
+    "bad": ("bad", "sentence_bad", "bad_sentence", "bad sentence", "ungrammatical"),
     "paradigm": ("paradigm", "UID"),
 }
+# A linguist's mark before a sentence, or one star before a word. Scored, it would decide the pair.
+_JUDGEMENT = re.compile(r"^[*?#%✓✗]+\s*|(?<=\s)\*(?=\w[^*]*+$)")
 
 
 class Pair(NamedTuple):
@@ -96,6 +99,8 @@ def _pair(source: Source, where: str, cells: Mapping[str, Any], columns: Columns
             )
         cell = fields.pop(name)
         found[role] = unicodedata.normalize("NFC", text_of(cell).strip())
+        if role != "paradigm":
+            found[role] = _JUDGEMENT.sub("", found[role])
         if not found[role] or not (isinstance(cell, str) or role == "paradigm"):
             raise GardenpathError(f"{where}: '{name}' holds no text; fill it in, or drop the row")
     return Pair(found["good"], found["bad"], found["paradigm"], source.name, where, fields)
