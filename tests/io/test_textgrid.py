@@ -102,3 +102,27 @@ def test_surprisal_gives_each_word_its_times(tmp_path, toy_model):
     found, warnings = rows(saved(tmp_path, textgrid(words=["mary", "saw john"])))
     assert [(row["onset"], row["offset"]) for row in found] == [(0, 0.5), (0.5, None), (None, 1)]
     assert "several words" in warnings
+
+
+def test_several_recordings_are_told_apart(tmp_path, toy_model):
+    first = saved(tmp_path, textgrid(words=["mary", "fell"])).rename(tmp_path / "a.TextGrid")
+    second = saved(tmp_path, textgrid(words=["john"]))
+    done = run("surprisal", "-m", toy_model(), "--beam=3", "--format=json", first, second)
+    assert [row["source_file"] for row in done.records] == list(map(str, (first, first, second)))
+
+
+def test_the_pause_marks_of_other_aligners(tmp_path):
+    marks = ["sp1", "silB", "_SIL_", "SIL_S", "h#", "NSN", "br", "lg", "sentence_end"]
+    words = ["silk", "spa", "brr", "silo"]
+    [document] = gardenpath.read_documents(saved(tmp_path, textgrid(words=marks + words)))
+    assert document.text.split() == words
+    with pytest.warns(GardenpathWarning, match="the tier 'words' has no words"):
+        list(gardenpath.read_documents(saved(tmp_path, textgrid(words=marks))))
+
+
+@pytest.mark.parametrize("short", [False, True])
+@pytest.mark.parametrize("time", ["2.5e-05", "1e-05", "-1.3e-17"])
+def test_a_time_with_an_exponent(tmp_path, short, time):
+    content = textgrid(short, words=["yes"]).replace("0.0\n", f"{time}\n")
+    [document] = gardenpath.read_documents(saved(tmp_path, content))
+    assert document.timings == [(0, pytest.approx(float(time), abs=1e-9), 0.5)]

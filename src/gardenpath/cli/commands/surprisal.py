@@ -101,7 +101,8 @@ def run(arguments: argparse.Namespace) -> None:
         output = scoring.by_group(sources.readable, arguments.group_by, arguments.order_by)
     else:
         has_folder = any(Path(file).is_dir() for file in arguments.files)
-        output = scoring.by_passage(sources.readable, names_files=has_folder)
+        has_recordings = has_times and len(sources.readable) > 1  # each has its own clock
+        output = scoring.by_passage(sources.readable, names_files=has_folder or has_recordings)
     has_fields = not is_grouped and sources.any_in(FIELD_FORMATS)
     with open_table(arguments.output, format, output.columns, has_fields, output.given) as add:
         for rows in output.batches:

@@ -18,10 +18,12 @@ _WORD_TIER = re.compile(r"(?<![a-z])words?(?![a-z])|^ort\b", re.IGNORECASE)
 # What aligners and transcribers write for a pause or a noise. <unk> is a word that was spoken.
 _PAUSE = re.compile(
     r"(?!.unk\b)(?:<[^<>]*+>|\{[^{}]*+\}|\[[^\[\]]*+\])|\(\([^()]*+\)\)|\([\d.]++\)"
-    r"|(?<!\S)(?:!?sil|sp|spn|pau|[#_+*-]++|\.\.\.|…)(?!\S)",
+    r"|(?<!\S)(?:[!_]?sil(?:[be_]|_s)?|sp\d?|spn|nsn|pau|h#|br|lg|ls|ns|sentence_(?:start|end)"
+    r"|[#_+*-]++|\.\.\.|…)(?!\S)",
     re.IGNORECASE,
 )
 _NEGATIVE_TIME = re.compile(r"^\s*xmin ?= ?-[0.]*[1-9]", re.MULTILINE)
+_EXPONENT = re.compile(r"^(\s*(?:xmin|xmax|number) ?= ?)(-?\d+\.?\d*e[-+]?\d+)$", re.MULTILINE)
 _SILENCE = 3  # seconds, after which no sentence goes on
 
 
@@ -44,6 +46,8 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
             )
             prose.add(word)
         last_offset = offset
+    if not timings:
+        warn(f"{file.name}: the tier {tier['name']!r} has no words; name another with --tier")
     document = prose.document(file.name)
     document.timings = timings
     yield document
@@ -66,6 +70,8 @@ def _tiers(file: InputFile) -> list[Tier]:
         raise GardenpathError(
             f"{file.name} does not begin as a TextGrid does; in Praat, choose Save as text file"
         )
+    # Praat writes a tiny time as 2.5e-05, which the library does not take for a number.
+    text = _EXPONENT.sub(lambda time: f"{time[1]}{float(time[2]):.9f}", text)
     if _NEGATIVE_TIME.search(text):  # the library would drop its sign
         raise GardenpathError(f"{file.name} has times before 0; in Praat, shift them to zero")
     with file.opening("a TextGrid"):
