@@ -97,6 +97,12 @@ def test_a_word_of_several_tokens_has_its_own_frequency(english):
     assert min(found["Mr."], found["p.m."]) > found["mill-known"] + 5
 
 
+def test_a_contraction_that_was_once_left_uncut_in_training_is_still_common(english):
+    rows = english.surprisal("it's it's, that's I'm mill", beam=1, measures="log_frequency")
+    *common, mill = (row["log_frequency"] for row in rows)
+    assert common[0] == common[1] and min(common) > mill + 3
+
+
 @pytest.mark.parametrize("word", ["5 p.m.", "the U.S.", "Acme Inc.", "No.", "plan B.", "3 qts."])
 def test_an_abbreviation_s_figures_do_not_depend_on_what_follows(english, word):
     def prefix(sequel):

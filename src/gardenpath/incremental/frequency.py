@@ -43,7 +43,7 @@ def _of_word(model: Model, word: str) -> float:
     """A model counts only tokens, so a word of several takes a share of its rarest one's count."""
     of_token, key = word_model_of(model).log_frequency, bare(word)
     unseen = of_token("")
-    if model.lexicon.features.row(word)[LISTED] >= 0 and not word.endswith("."):
+    if word != key and model.lexicon.features.row(word)[LISTED] >= 0 and not word.endswith("."):
         return of_token(word)  # as 's and 'em do, it may need its marks
     whole = max(of_token(key), of_token(f"{key}.") if f"{key}." in word else unseen)
     if len(tokens := tokens_in(key, model.conventions)) < 2:
