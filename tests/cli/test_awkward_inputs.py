@@ -112,6 +112,11 @@ def test_odd_tokens_in_a_page(inputs, tmp_path):
     assert "<script>alert" not in page and "&lt;" in page
 
 
+def test_explore_does_not_take_a_file_s_name_for_a_sentence(tmp_path):
+    (stimuli := tmp_path / "stimuli.txt").write_text("It fell.")
+    assert "stimuli.txt is a file" in run("explore", stimuli, "-o", tmp_path / "page.html").err
+
+
 def test_tags(parse):
     result = parse("tags.tagged", "--format=json")
     first, foreign, untagged = result.records

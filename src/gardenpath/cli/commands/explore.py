@@ -1,6 +1,7 @@
 """`gardenpath explore`: write a page that steps through sentences word by word."""
 
 import argparse
+import os
 import sys
 
 from gardenpath.cli.options.word_by_word import (
@@ -32,6 +33,9 @@ def run(arguments: argparse.Namespace) -> None:
 
     if arguments.output == STANDARD_OUTPUT and sys.stdout.isatty():
         raise GardenpathError("name a file for the page, as in -o page.html")
+    for given in arguments.sentences:
+        if ending_of(given) and os.path.isfile(given):  # noqa: PTH113 (`Path` raises if too long)
+            raise GardenpathError(f"{given} is a file: give the sentences themselves, in quotes")
     check_paths([model_path(arguments.model)], [arguments.output])
     reader = chosen_reader(arguments)
     sentences = given_sentences(arguments.sentences, None, reader.model.conventions)
