@@ -3,12 +3,10 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath
-
-SMALL = {"hidden": 24, "embedding": 20, "encoder_hidden": 20, "learning_rate": 0.01}
-SMALL |= {"bfloat16": False}  # so that every processor trains much the same model
 
 
 @pytest.fixture(scope="session")

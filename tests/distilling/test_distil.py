@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from commands import run, toy_lines
-from conftest import SMALL
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath

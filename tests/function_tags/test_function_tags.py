@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 import torch
 from commands import run, toy_lines
-from conftest import SMALL
 from model_files import FIXTURES, opened, rewrite
 from mutations import mutate_header, mutate_shape, mutate_values
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath

@@ -4,9 +4,9 @@ import json
 import pickle
 
 import pytest
-from conftest import SMALL
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath

@@ -14,10 +14,10 @@ import numpy as np
 import pytest
 import safetensors.numpy
 from commands import run, start, toy_lines
-from conftest import SMALL
 from model_files import FIXTURES, opened, rewrite
 from random_models import batch_of, setup_on
 from tiny_encoders import write_encoder
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath

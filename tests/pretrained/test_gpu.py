@@ -5,10 +5,10 @@ import copy
 import numpy as np
 import pytest
 import torch
-from conftest import SMALL
 from model_files import FIXTURES
 from random_models import batch_of, random_setup
 from tiny_encoders import write_encoder
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
-from conftest import SMALL
 from model_files import opened, rewrite
 from random_models import batch_of, setup_on
 from tiny_encoders import PIECES, WHOLE_WORDS, WINDOW, write_encoder
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath

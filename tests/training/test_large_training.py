@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 import torch
-from conftest import SMALL
 from random_models import TREES, batch_of, random_setup
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath

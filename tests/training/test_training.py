@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from conftest import SMALL
+from toy_settings import SMALL
 from toy_treebank import toy_trees
 
 import gardenpath
