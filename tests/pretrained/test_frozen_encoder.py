@@ -58,6 +58,13 @@ def test_eight_bits_give_what_transformers_gives(folders):
     assert closeness(found, expected).min() > 0.99
 
 
+def test_the_copy_does_not_depend_on_the_rules_of_spelling(folders, tmp_path, monkeypatch):
+    original, copy = folders
+    monkeypatch.setattr("gardenpath.pretrained.subwords.plain", lambda word: "the")
+    write_copy(original, tmp_path)
+    assert (tmp_path / "balance.npy").read_bytes() == (copy / "balance.npy").read_bytes()
+
+
 def test_the_plain_layers_give_what_transformers_gives(folders):
     original, copy = folders
     weights, windows = Weights(original), [[2, 5, 9, 30, 3], [2, 7, 3]]

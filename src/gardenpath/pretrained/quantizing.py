@@ -31,7 +31,8 @@ def write_copy(source: Path, target: Path) -> None:
     if not subwords.fits(weights.subword_count()):
         raise GardenpathError("its tokenizer does not fit it")
     sentences = [line.split() for line in _SENTENCES.read_text("utf-8").splitlines()]
-    windows = subwords.windows(sentences).pieces
+    # Heads are trained on this copy's rounding, so a new rule of spelling must not change it.
+    windows = subwords.windows(sentences, respell=False).pieces
     del subwords
     _write_table(weights, target / "subwords.npy")
     positions, first_norm = weights.positions(), weights.first_norm()

@@ -60,19 +60,19 @@ class Subwords:
                 pieces = both[len(host) :] or pieces
         return pieces[:-1][: _PIECES_PER_WORD - 1] + pieces[-1:]
 
-    def _spellings(self, sentence: Sequence[str]) -> list[str]:
-        words = [plain(word) for word in sentence]
+    def _spellings(self, sentence: Sequence[str], respell: bool) -> list[str]:
+        words = [plain(word) if respell else word for word in sentence]
         for i in range(1, len(words) if self._as_written else 0):
             if words[i].lower() == "n't":  # the treebank's ca n't is the encoder's can 't
                 words[i - 1], words[i] = words[i - 1] + words[i][0], words[i][1:]
         return words
 
-    def windows(self, sentences: Sequence[Sequence[str]]) -> Windows:
+    def windows(self, sentences: Sequence[Sequence[str]], respell: bool = True) -> Windows:
         windows: list[list[int]] = []
         places, passed = [], 0
         stride = max(1, self.window // 2)
         for sentence in sentences:
-            cuts = [self._cut(word) for word in self._spellings(sentence)]
+            cuts = [self._cut(word) for word in self._spellings(sentence, respell)]
             pieces = list(chain.from_iterable(cuts))
             ends = np.cumsum([0, *map(len, cuts)])
             end = len(pieces) - (not self._after) if self._as_written else 0

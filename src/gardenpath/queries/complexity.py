@@ -84,9 +84,8 @@ def _depths(arrays: TreeArrays) -> list[np.ndarray]:
 
 def _distances(arrays: TreeArrays) -> list[np.ndarray]:
     """For each tree, the total length and the number of the arcs between words that W counts."""
-    counted = is_read_aloud(arrays)
-    places, is_arc = (
-        count_before(counted)[:-1],
-        counted & (arrays.head != NONE) & counted[arrays.head],
-    )
-    return [arrays.total(is_arc * np.abs(places - places[arrays.head])), arrays.total(is_arc)]
+    counted, heads = is_read_aloud(arrays), arrays.head.copy()
+    while (on_marks := (heads != NONE) & ~counted[heads]).any():
+        heads[on_marks] = heads[heads[on_marks]]  # a word under a smiley takes the smiley's head
+    places, is_arc = count_before(counted)[:-1], counted & (heads != NONE)
+    return [arrays.total(is_arc * np.abs(places - places[heads])), arrays.total(is_arc)]

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 
 from gardenpath.io.writers.records import SOURCE_FILE, SOURCE_ROW, Style, all_brackets
 from gardenpath.io.writers.targets import Write
-from gardenpath.text.cutting import Sentence
 from gardenpath.trees.columns import Columns
 from gardenpath.trees.dependencies import Dependencies, Layout, Multiword
 from gardenpath.trees.parse import FALLBACK
 
 if TYPE_CHECKING:
     from gardenpath.decoding.parsed_batch import ParsedBatch
+    from gardenpath.text.cutting import Sentence
 
 _NO_SPACE = "SpaceAfter=No"
 _UNNUMBERED = "# sent_id = \n"  # until it is written, since batches are formatted apart
@@ -55,6 +55,8 @@ def batch_conllu(parsed: ParsedBatch, style: Style) -> str:
 
 
 def tree_conllu(tree: Columns, dependencies: Dependencies) -> str:
+    from gardenpath.text.cutting import Sentence  # it loads NumPy, which `convert` can do without
+
     notes = [f"# constituency = {tree.brackets()}"]
     return _record(Sentence(tree.words, ""), tree.tags, dependencies, notes) if tree.words else ""
 
