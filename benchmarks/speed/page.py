@@ -70,7 +70,7 @@ def report(results: Figures) -> str:
         for run in row["runs"]
     ]
     machine = _paragraph(
-        f"All the figures come from one run, on an {results['processor']} with "
+        f"All the speeds come from one run, on an {results['processor']} with "
         f"{results['versions']}. No single turn was more than {max(errors):.0%} from its row's "
         "median speed."
     )
