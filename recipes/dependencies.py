@@ -1,9 +1,7 @@
 """Rebuild the English converter to dependencies: python -m recipes.dependencies --help"""
 
 import argparse
-import logging
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +9,12 @@ from pathlib import Path
 import gardenpath
 from gardenpath.dependencies.converter import CONVERTER, ENGLISH_CONVERTER
 from gardenpath.dependencies.lemmas import Example
-from gardenpath.errors import GardenpathError
 from gardenpath.model.storage import save_pass
 from gardenpath.training.dependencies.learning import SETTINGS, learn_converter
 from gardenpath.training.dependencies.run import read_treebank, with_trees
 from recipes.credits import CREDITS
 from recipes.english import VECTORS
+from recipes.running import as_command
 
 # Each sentence is learned with the tree of each, so that the converter serves both.
 MODELS = ("english", "english-large")
@@ -49,12 +47,8 @@ def main() -> None:
     add = parser.add_argument
     add("train", type=Path, metavar="TRAIN.conllu", help="the English Web Treebank's training set")
     add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="gets the converter")
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("gardenpath").setLevel(logging.INFO)
-    try:
+    with as_command():
         run(parser.parse_args())
-    except (GardenpathError, OSError) as error:
-        sys.exit(f"error: {error}")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """Rebuild the bundled models from raw treebanks and plain text: python -m recipes.english --help"""
 
 import argparse
-import logging
-import sys
 from collections.abc import Callable, Container, Sequence
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -11,12 +9,12 @@ from typing import Any
 
 import gardenpath
 from gardenpath import GardenpathError
-from gardenpath.cli.main import EXIT_INTERRUPTED
 from gardenpath.distilling.student import teach
 from gardenpath.distilling.teacher import Teacher
 from gardenpath.files.reading import read_lines
 from recipes import craft, masc, question_labels, shapes, silver
 from recipes.credits import CREDITS
+from recipes.running import as_command
 from recipes.variants import write_variants
 
 VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
@@ -245,14 +243,8 @@ class Recipe:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("gardenpath").setLevel(logging.INFO)
-    try:
+    with as_command():
         Recipe(_argument_parser().parse_args(argv)).run()
-    except (GardenpathError, OSError) as error:
-        sys.exit(f"error: {error}")
-    except KeyboardInterrupt:
-        sys.exit(EXIT_INTERRUPTED)
 
 
 if __name__ == "__main__":

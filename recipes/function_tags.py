@@ -1,15 +1,12 @@
 """Rebuild the English labeller of function tags: python -m recipes.function_tags --help"""
 
 import argparse
-import logging
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, cycle
 from pathlib import Path
 
-from gardenpath.errors import GardenpathError
 from gardenpath.nodes.labels import category
 from gardenpath.nodes.node import flatten
 from gardenpath.text.spelling import plain
@@ -20,6 +17,7 @@ from recipes import craft, masc
 from recipes.credits import CREDITS
 from recipes.english import VECTORS
 from recipes.mending.rules import write_trees
+from recipes.running import as_command
 
 Mend = Callable[[Tree], Tree]
 
@@ -108,12 +106,8 @@ def main() -> None:
     add("--masc", required=True, type=Path, metavar="FOLDER", help="has raw/train and raw/dev")
     add("--craft", required=True, type=Path, metavar="FOLDER", help="has raw/train")
     add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="gets all the work")
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("gardenpath").setLevel(logging.INFO)
-    try:
+    with as_command():
         run(parser.parse_args())
-    except (GardenpathError, OSError) as error:
-        sys.exit(f"error: {error}")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,16 @@
 """Rebuild spanish, indonesian or icelandic: python -m recipes.languages --help"""
 
 import argparse
-import logging
 import random
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import gardenpath
-from gardenpath import GardenpathError, Tree
-from gardenpath.cli.main import EXIT_INTERRUPTED
+from gardenpath import Tree
 from recipes.ancora import read_ancora
 from recipes.credits import CREDITS
+from recipes.running import as_command
 
 ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -88,14 +86,8 @@ def main() -> None:
     add("--dev", required=True, type=Path, nargs="+")
     add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="gets all the work")
     add("--device", default="cpu", help="cpu (the default) or cuda")
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("gardenpath").setLevel(logging.INFO)
-    try:
+    with as_command():
         run(parser.parse_args())
-    except (GardenpathError, OSError) as error:
-        sys.exit(f"error: {error}")
-    except KeyboardInterrupt:
-        sys.exit(EXIT_INTERRUPTED)
 
 
 if __name__ == "__main__":
