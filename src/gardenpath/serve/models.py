@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from threading import Lock, Thread
@@ -17,12 +16,10 @@ from gardenpath.languages import Language
 from gardenpath.model.storage import model_path, stored_language
 from gardenpath.parser import Parser, model_of
 from gardenpath.pretrained.encoders import open_frozen
+from gardenpath.warming import warm_up
 
 UNUSED, LOADING, DOWNLOADING, COMPILING = "unused", "loading", "downloading", "compiling"
 READY, FAILED = "ready", "failed"
-
-_SENTENCE = ("The", "old", "owl", "saw", "a", "mouse", ".")
-_REPEATS = 100  # these make a sentence so long that the search must reclaim states
 
 _log = logging.getLogger("gardenpath")
 
@@ -62,7 +59,7 @@ class OfferedModel:
                 self.state = DOWNLOADING
                 open_frozen(model.pretrained)
             self.state = COMPILING
-            self._compile(parser)
+            self.has_dependencies = warm_up(parser)  # so that no request waits for a kernel
         except Exception as error:
             self.error = f"the model {self.name} cannot be used: {first_line(error)}"
             self.state = FAILED
@@ -71,18 +68,6 @@ class OfferedModel:
         else:
             self.state = READY
             loading.set_result(parser)
-
-    def _compile(self, parser: Parser) -> None:
-        """So that no request waits for a kernel while the model is said to be ready."""
-        parser.parse(_SENTENCE * _REPEATS, beam=1)
-        parser.parse(_SENTENCE)
-        with suppress(GardenpathError):  # not every model can do these
-            parser.parse(_SENTENCE, function_tags=True)
-        with suppress(GardenpathError):
-            parser.parse(_SENTENCE, dependencies=True)
-            self.has_dependencies = True
-        with suppress(GardenpathError):
-            parser.surprisal(_SENTENCE, any_language=True)
 
 
 class Models:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import logging
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +13,6 @@ from gardenpath.model.storage import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from gardenpath.parser import Parser
-
-_SENTENCE = ("The", "old", "owl", "saw", "a", "mouse", ".")
-_REPEATS = 100  # these make a sentence so long that the search must reclaim states
 
 _log = logging.getLogger("gardenpath")
 
@@ -47,16 +43,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _run_every_kernel(parser: Parser) -> None:
     from gardenpath.parser import model_of
+    from gardenpath.warming import SENTENCE, warm_up
 
-    model, words = model_of(parser), _SENTENCE * _REPEATS
+    model = model_of(parser)
     needs_tags = model.config.network.vocabulary == "tags"
-    tags = [model.grammar.tags[0]] * len(words) if needs_tags else None
-    parser.parse(words, tags=tags, beam=1)
-    parse = partial(parser.parse, _SENTENCE, tags=tags and tags[: len(_SENTENCE)])
-    parser.score(str(parse()))
-    with suppress(GardenpathError):  # not every model can do these
-        parse(function_tags=True)
-    with suppress(GardenpathError):
-        parse(dependencies=True)
-    with suppress(GardenpathError):
-        parser.surprisal(_SENTENCE, measures="all", any_language=True)
+    tags = [model.grammar.tags[0]] * len(SENTENCE) if needs_tags else None
+    warm_up(parser, tags)
+    parser.score(str(parser.parse(SENTENCE, tags=tags)))
+    with suppress(GardenpathError):  # only a generative model can do this
+        parser.surprisal(SENTENCE, measures="all", any_language=True)
