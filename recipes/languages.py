@@ -8,7 +8,6 @@ from typing import Any
 
 import gardenpath
 from gardenpath import Tree
-from recipes.ancora import read_ancora
 from recipes.credits import CREDITS
 from recipes.running import as_command
 
@@ -23,15 +22,6 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "icelandic": {**_SMALL_TREEBANK, "epochs": 20, "chain_count": 50},
 }
 _QUOTED_SHARE = 0.1
-
-
-def read(paths: Iterable[Path]) -> Iterator[Tree]:
-    """Bracketed files and AnCora's XML, or folders of them."""
-    for path in paths:
-        xml = [path] if path.suffix == ".xml" else sorted(path.rglob("*.xml"))
-        for file in xml:
-            yield from read_ancora(file)
-        yield from () if xml else gardenpath.read_trees(path)
 
 
 def with_quotations(trees: Iterable[Tree]) -> Iterator[Tree]:
@@ -59,9 +49,9 @@ def run(arguments: argparse.Namespace) -> None:
     name, folder = arguments.language, arguments.output
     folder.mkdir(parents=True, exist_ok=True)
     train, dev = (folder / f"{name}-{part}.trees" for part in ("train", "dev"))
-    trees = read(arguments.train)
+    trees = gardenpath.read_trees(arguments.train)
     trees = with_quotations(trees) if name == "icelandic" else trees
-    for path, some in ((train, trees), (dev, read(arguments.dev))):
+    for path, some in ((train, trees), (dev, gardenpath.read_trees(arguments.dev))):
         path.write_text("".join(f"{tree}\n" for tree in some), "utf-8")
     gardenpath.train(
         train,

@@ -222,14 +222,6 @@ def test_heads_by_a_language_s_name_and_what_is_only_for_english(tmp_path, capsy
     assert "are for English, and this is spanish" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("treebank", ["ancora", "icon", "greynir"])
-def test_the_recipe_reads_the_files_as_they_are_distributed(shared, treebank):
-    folder = shared / "treebanks" / treebank
-    dev = set(map(str, gardenpath.read_trees(folder / "dev.trees")))
-    found = list(map(str, recipe.read([folder / "raw"])))
-    assert len(found) > 20 and dev.issuperset(found)
-
-
 def test_the_recipe_s_quotation_marks_change_no_phrase():
     trees = toy_trees(100, seed=2)
     quoted = list(recipe.with_quotations(trees))

@@ -20,8 +20,10 @@ from gardenpath.evaluation.params import COLLINS, Params, equals_of
 from gardenpath.files.reading import StrPath, display_name, read_lines
 from gardenpath.nodes.labels import is_wrapper
 from gardenpath.trees.brackets import read_brackets
+from gardenpath.trees.formats.reading import Gaps
+from gardenpath.trees.formats.signs import treebank_format, with_start
 from gardenpath.trees.tree import Tree
-from gardenpath.trees.treebank import treebank_files
+from gardenpath.trees.treebank import located_trees, treebank_files
 
 _VALID, _ERROR, _SKIPPED = range(3)
 _QUOTE_WORDS = ("'", '"', "/")
@@ -85,10 +87,19 @@ def evalb_report(
 
 
 def _read_sentences(path: StrPath, encoding: str) -> Iterator[_Sentence]:
-    """A sentence a line, blank lines included. Indented trees are a sentence each."""
+    """A sentence a line, blank lines included. Indented trees are a sentence each.
+
+    EVALB reads only brackets, so another format is taken as `convert` would write it.
+    """
+    gaps = Gaps()
     for file in treebank_files(path, encoding):
         name = display_name(file)
-        lines = list(read_lines(file, encoding))
+        start, unread = with_start(read_lines(file, encoding))
+        if treebank_format(start):
+            for tree, place in located_trees(unread, name, gaps=gaps):
+                yield _Sentence((tree,), place)
+            continue
+        lines = list(unread)
         trees_at: dict[int, list[Tree]] = {}
         if all(line.count("(") == line.count(")") for line in lines):
             trees_at = {number: [] for number, line in enumerate(lines, 1) if not line.strip()}
@@ -96,6 +107,7 @@ def _read_sentences(path: StrPath, encoding: str) -> Iterator[_Sentence]:
             trees_at.setdefault(number, []).append(tree)
         for number, trees in sorted(trees_at.items()):
             yield _Sentence(tuple(trees), f"{name}, line {number}")
+    gaps.report()
 
 
 def _check_lengths(gold: list[_Sentence], test: list[_Sentence]) -> None:

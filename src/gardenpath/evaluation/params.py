@@ -16,6 +16,7 @@ from gardenpath.nodes.labels import EMPTY_TAG, PENN_SPELLINGS
 from gardenpath.nodes.node import ROOT_LABEL, Node
 
 _FROM_PENN = {spelling: bracket for bracket, spelling in PENN_SPELLINGS.items()}
+_TYPED_QUOTES = "`´"  # symbols to Unicode, but TIGER opens its quotations with ``
 _MARKS_TO_A_WORD = 9  # a tag of punctuation has at least this many marks for each word
 
 Pairs = tuple[tuple[str, str], ...]
@@ -100,7 +101,7 @@ def params_of(language: Language, gold: Iterable[Node] = ()) -> Params:
         balance: Counter[str] = Counter()
         for (word, tag), count in pairs.items():
             is_mark = all(
-                unicodedata.category(character)[0] == "P"
+                unicodedata.category(character)[0] == "P" or character in _TYPED_QUOTES
                 for character in _FROM_PENN.get(word, word)
             )
             balance[tag] += count if is_mark else -_MARKS_TO_A_WORD * count

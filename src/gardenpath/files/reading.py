@@ -25,6 +25,10 @@ PAUSE = ""  # stands among blocks and lines where the writer of a pipe fell sile
 
 _BLOCK_BYTES = 1 << 14
 _PAUSE_SECONDS = 0.05
+_UTF8 = "utf-8"
+# What can be read as ASCII is in no wider encoding, whatever it says.
+_XML_ENCODING = re.compile(rb"""\s*<\?xml\s[^>]*encoding\s*=\s*["'](?!(?i:utf))([-\w.]+)["']""")
+_XML_IN_UTF16 = ("\ufeff<?xml".encode("utf-16-le"), "\ufeff<?xml".encode("utf-16-be"))
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 _WIDE_CHARACTERS = re.compile("\0{0,3}(?:[^\0]\0{1,3}){2}")  # UTF-16 or 32, read as bytes
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -97,11 +101,11 @@ def read_blocks(
 
     With `before_waiting`, a pipe or a terminal that has nothing to read first causes a call of
     that, and then, if it stays silent, a PAUSE and another call. `watch` is given every byte as
-    it is stored. `keep_mark` keeps a byte-order mark, as `open` does.
+    it is stored. `keep_mark` keeps a byte-order mark, as `open` does. XML that names its own
+    encoding is read in that, unless `encoding` is another than UTF-8.
     """
     check_encoding(encoding, name := display_name(path))
-    escaping = codecs.getincrementaldecoder(encoding)("surrogateescape")  # to find a bad line
-    decoder = io.IncrementalNewlineDecoder(escaping, translate=False)
+    decoder = None
     with ExitStack() as cleanup:
         with _reading(name, encoding):
             raw, stored, binary = _open_unpacked(path, watch, cleanup)
@@ -118,6 +122,9 @@ def read_blocks(
                 ended = not (data := binary.read1(_BLOCK_BYTES))
                 if is_first:
                     _check_is_text(data, name)
+                if decoder is None:
+                    encoding = _own_encoding(data, name) if encoding == _UTF8 else encoding
+                    decoder = _decoder(encoding)
                 block = decoder.decode(data, ended)
                 while ended and stored is not binary and stored.read(_BLOCK_BYTES):
                     pass  # what follows an archive is part of the file too
@@ -131,6 +138,20 @@ def read_blocks(
             line += block.count("\n") + block.count("\r") - block.count("\r\n")
             if undecoded:
                 raise _wrong_encoding(f"{name}, line {line}", encoding)
+
+
+def _own_encoding(start: bytes, name: str) -> str:
+    if start.startswith(_XML_IN_UTF16):
+        return "utf-16"
+    if not (declared := _XML_ENCODING.match(start)):
+        return _UTF8
+    check_encoding(encoding := declared[1].decode(), name)
+    return encoding
+
+
+def _decoder(encoding: str) -> io.IncrementalNewlineDecoder:
+    escaping = codecs.getincrementaldecoder(encoding)("surrogateescape")  # to find a bad line
+    return io.IncrementalNewlineDecoder(escaping, translate=False)
 
 
 def read_bytes(path: StrPath, watch: Callable[[bytes], None] | None = None) -> Iterator[bytes]:
@@ -208,5 +229,5 @@ def _reading(name: str, encoding: str) -> Iterator[None]:
 def _wrong_encoding(where: str, encoding: str) -> GardenpathError:
     return GardenpathError(
         f"{where}: this is not {encoding} text; "
-        "name its encoding with --encoding (such as latin-1, cp1252 or utf-16)"
+        "name its encoding with --encoding (such as latin-1, cp1252, gb18030 or utf-16)"
     )

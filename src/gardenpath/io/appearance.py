@@ -8,6 +8,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import BYTE_ORDER_MARK, StrPath, read_blocks
 from gardenpath.io.formats.subtitles import TIMES
 from gardenpath.trees.brackets import COMMENT_LINE
+from gardenpath.trees.formats.signs import treebank_format
 
 _LABEL = r"\(\s*+[^\s()]*+\s*+"
 # (S (, or ( (UH Oh, or three brackets with any labels; but not a transcript's ((laughs)).
@@ -33,6 +34,8 @@ _BLOCK_COMMENT = re.compile(r"\A\s*(?:/\*.*?\*/|/~\*.*?\*~/)", re.DOTALL)
 
 def apparent_format(start: str) -> str | None:
     """Only the first lines count, so that prose may quote any of these formats."""
+    if treebank_format(start):
+        return "trees"
     start = _BLOCK_COMMENT.sub("", start.lstrip(BYTE_ORDER_MARK))
     lines = map(str.strip, start.splitlines())
     text = "\n".join(dropwhile(lambda line: not line or COMMENT_LINE.match(line), lines)) + "\n"

@@ -24,6 +24,7 @@ from gardenpath.io.formats import (
 from gardenpath.io.formats.sheets.grid import NoSuchColumn
 from gardenpath.io.input_file import InputFile
 from gardenpath.io.options import ReadOptions
+from gardenpath.trees.formats.signs import treebank_format
 from gardenpath.trees.treebank import holds_trees
 
 _PLAIN_ENDING = ".txt"
@@ -129,6 +130,8 @@ def _format_of(path: StrPath, options: ReadOptions) -> str:
         return by_ending if by_ending and (is_other or by_ending in SHEET_FORMATS) else "tsv"
     names_field = (options.field, options.spans, options.entities) != (None, None, None)
     format = named or by_ending or ("jsonl" if names_field else options.usual)
+    if format == "xml" and not named and treebank_format(first_text(path, options.encoding)):
+        return "trees"
     may_be_parsed = format == "trees" or (format == "jsonl" and not named and not names_field)
     if may_be_parsed and path != STANDARD_INPUT:
         start = first_text(path, options.encoding)

@@ -23,6 +23,7 @@ from gardenpath.io.sources import Source
 from gardenpath.nodes.node import ROOT_LABEL
 from gardenpath.queries.treebanks import BATCH_TREES, cleaned_arrays, plain_trees, read_arrays
 from gardenpath.text.cutting import Origin, Sentence
+from gardenpath.trees.formats.reading import Gaps
 from gardenpath.trees.tree import Tree
 from gardenpath.tregex.tree_arrays import TreeArrays
 from gardenpath.tregex.vocabulary import Vocabulary
@@ -83,18 +84,19 @@ def read_batches(
 def _of_trees(
     sources: Iterable[Source], options: ReadOptions, clean: bool
 ) -> Generator[TreeBatch, None, None]:
-    vocabulary = Vocabulary()
+    vocabulary, gaps = Vocabulary(), Gaps()
     for source in sources:
         try:
-            for batch in _of_tree_file(source, options, vocabulary, clean):
+            for batch in _of_tree_file(source, options, vocabulary, clean, gaps):
                 yield batch
                 vocabulary = batch.arrays.vocabulary if len(batch.arrays) else vocabulary
         except GardenpathError as error:
             yield empty_batch(source.name, error)
+    gaps.report()
 
 
 def _of_tree_file(
-    source: Source, options: ReadOptions, vocabulary: Vocabulary, clean: bool
+    source: Source, options: ReadOptions, vocabulary: Vocabulary, clean: bool, gaps: Gaps
 ) -> Iterator[TreeBatch]:
     name, before = source.name, 0
     # A pause in a pipe ends a batch.
@@ -114,9 +116,8 @@ def _of_tree_file(
             f"{name} does not start with a tree such as (NP (NN tea)); "
             "to parse it first, give --input text"
         )
-    for arrays in (
-        cleaned_arrays(lines, name, vocabulary) if clean else read_arrays(blocks, name, vocabulary)
-    ):
+    read, pieces = (cleaned_arrays, lines) if clean else (read_arrays, blocks)
+    for arrays in read(pieces, name, vocabulary, gaps):
         yield TreeBatch(name, before, arrays)
         before += len(arrays)
 

@@ -9,6 +9,7 @@ import numpy as np
 from gardenpath.batching import in_batches
 from gardenpath.files.reading import PAUSE, split_lines
 from gardenpath.nodes.node import ROOT_LABEL
+from gardenpath.trees.formats.reading import Gaps
 from gardenpath.trees.treebank import located_trees
 from gardenpath.tregex.syntax import Labels
 from gardenpath.tregex.tree_arrays import TreeArrays
@@ -20,7 +21,9 @@ _WRAPPERS = Labels(frozenset({"", ROOT_LABEL, "ROOT", "VROOT"}))
 _INDENTED = re.compile(r"[\r\n][^(\r\n]")
 
 
-def read_arrays(blocks: Iterable[str], name: str, vocabulary: Vocabulary) -> Iterator[TreeArrays]:
+def read_arrays(
+    blocks: Iterable[str], name: str, vocabulary: Vocabulary, gaps: Gaps | None = None
+) -> Iterator[TreeArrays]:
     """The trees as written. The plain reader takes over at a comment, an escape or a fault."""
     blocks = iter(blocks)
     unread, lines, ended = "", 0, False
@@ -33,7 +36,8 @@ def read_arrays(blocks: Iterable[str], name: str, vocabulary: Vocabulary) -> Ite
         arrays, length = plain_trees(text[:whole], vocabulary)
         if arrays is None or (ended and length < len(text)) or _may_escape(text, arrays, ended):
             rest = split_lines(filter(None, chain([text], blocks)))
-            yield from cleaned_arrays(chain(repeat("\n", lines), rest), name, vocabulary, False)
+            in_place = chain(repeat("\n", lines), rest)
+            yield from cleaned_arrays(in_place, name, vocabulary, gaps, clean=False)
             return
         done, unread = text[:length], text[length:]
         lines += done.count("\n") + (done.count("\r") - done.count("\r\n") if "\r" in done else 0)
@@ -83,9 +87,9 @@ def plain_trees(text: str, vocabulary: Vocabulary) -> tuple[TreeArrays | None, i
 
 
 def cleaned_arrays(
-    lines: Iterable[str], name: str, vocabulary: Vocabulary, clean: bool = True
+    lines: Iterable[str], name: str, vocabulary: Vocabulary, gaps: Gaps | None, clean: bool = True
 ) -> Iterator[TreeArrays]:
     """Read with the plain reader, which is slower but knows every dialect."""
-    trees = (tree for tree, _ in located_trees(lines, name, clean=clean))
+    trees = (tree for tree, _ in located_trees(lines, name, clean=clean, gaps=gaps))
     for batch in in_batches(trees, BATCH_TREES):
         yield TreeArrays.of_trees(batch, vocabulary := vocabulary.renewed())

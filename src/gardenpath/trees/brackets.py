@@ -15,6 +15,10 @@ from gardenpath.trees.escapes import Run, with_penn_escapes
 
 # Between trees: the Penn Treebank's banner, comments, and the Chinese Treebank's SGML.
 COMMENT_LINE = re.compile(r"\*x\*|#|;|%|//|<.*>$")
+TREE_START = re.compile(r"\s*+\(\s*+[^\s()]*+\s*+(?:\(|$)")
+_SGML = r"(?:\s*+</?[A-Za-z][^<>()]*+>)++"
+_SGML_BEFORE = re.compile(rf"{_SGML}\s*+(?={TREE_START.pattern})")
+_SGML_AFTER = re.compile(rf"(?<=\)){_SGML}\s*+\Z")
 _BLOCK_COMMENTS = {"/*": "*/", "/~*": "*~/"}
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -54,7 +58,8 @@ def _balanced_runs(lines: Iterable[str], name: str) -> Iterator[tuple[str, int]]
     is_greynir = False
 
     def joined(run: Run) -> tuple[str, int]:
-        return greynir.without_notes(run.text()) if is_greynir else run.text(), run.first_line
+        text = _SGML_AFTER.sub("", text) if ">" in (text := run.text()) else text
+        return greynir.without_notes(text) if is_greynir else text, run.first_line
 
     for number, line in enumerate(lines, 1):
         if run and run.ends_before(line):
@@ -72,6 +77,8 @@ def _balanced_runs(lines: Iterable[str], name: str) -> Iterator[tuple[str, int]]
                 _, ended, line = line.partition(comment_end)
                 if ended:
                     comment_end, first_line, line = "", number, line.lstrip()
+            if line.startswith("<") and (tags := _SGML_BEFORE.match(line)):
+                line = line[tags.end() :]
             if not line or COMMENT_LINE.match(line.rstrip()):
                 continue
             run = Run(first_line, len(indented) - len(line))

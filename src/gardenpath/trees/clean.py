@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from gardenpath.nodes.labels import EMPTY_TAG, category, is_wrapper
 from gardenpath.nodes.node import ROOT_LABEL
-from gardenpath.trees import greynir
+from gardenpath.trees import french, greynir
 from gardenpath.trees.corpus_search import is_corpus_search, is_silent
 from gardenpath.trees.tree import Tree
 
@@ -39,6 +39,7 @@ def clean_tree(
     is_greynir = (
         tree.label == "" and not tree.is_tag and any(map(greynir.is_metadata, tree.children))
     )
+    is_french = french.is_french(tree)
     if is_greynir:
         tree = Tree("", [child for child in tree.children if not greynir.is_metadata(child)])
     relabel = _without_indices if keep_function_tags else category
@@ -58,6 +59,9 @@ def clean_tree(
                 break
             if is_greynir:
                 kept += greynir.plain_terminals(node, keep_function_tags)
+                continue
+            if is_french:
+                kept += french.plain_terminals(node, keep_function_tags)
                 continue
             tag = retag(node.label)
             kept.append(node if tag == node.label else Tree(tag, node.children))

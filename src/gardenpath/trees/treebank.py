@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, warn
 from gardenpath.files.folders import list_folder, readmes
-from gardenpath.files.reading import STANDARD_INPUT, StrPath, display_name, read_lines
+from gardenpath.files.reading import (
+    BYTE_ORDER_MARK,
+    STANDARD_INPUT,
+    StrPath,
+    display_name,
+    read_lines,
+)
 from gardenpath.trees.brackets import read_brackets, read_one
 from gardenpath.trees.clean import clean_tree
 from gardenpath.trees.corpus_search import is_corpus_search, without_lemmas, writes_lemmas
+from gardenpath.trees.formats.reading import Gaps, read_continuous
+from gardenpath.trees.formats.signs import treebank_format, with_start
 from gardenpath.trees.tree import Tree
 
 _CORPUS_SEARCH_SUFFIX = ".psd"
@@ -35,19 +43,37 @@ def read_located(
     clean: bool = True,
 ) -> Iterator[tuple[Tree, str]]:
     """As `read_trees`, with each tree's place: "FILE, line N"."""
+    gaps = Gaps()
     for path in treebank_files(paths, encoding):
         lines, name = read_lines(path, encoding), display_name(path)
-        yield from located_trees(lines, name, keep_function_tags=keep_function_tags, clean=clean)
+        yield from located_trees(lines, name, keep_function_tags, clean, gaps)
+    gaps.report()
 
 
 def located_trees(
-    lines: Iterable[str], name: str, *, keep_function_tags: bool = False, clean: bool = True
+    lines: Iterable[str],
+    name: str,
+    keep_function_tags: bool = False,
+    clean: bool = True,
+    gaps: Gaps | None = None,
 ) -> Iterator[tuple[Tree, str]]:
-    """As `read_located`, for the lines of one input."""
+    """As `read_located`, for the lines of one input. It is for the caller to report `gaps`."""
+    start, lines = with_start(lines)
+    if format := treebank_format(start):
+        written = read_continuous(format, lines, name, clean, gaps or Gaps())
+    else:
+        written = read_brackets(lines, name, Tree)
     is_psd = _CORPUS_SEARCH_SUFFIX in Path(name.lower()).suffixes
-    cleaned = _Cleaner(keep_function_tags, is_psd)
-    for tree, line in read_brackets(lines, name, Tree):
+    cleaned, line = _Cleaner(keep_function_tags, is_psd), 0
+    for tree, line in written:
         yield cleaned(tree) if clean else tree, f"{name}, line {line}"
+    if not line and start.lstrip(BYTE_ORDER_MARK).lstrip().startswith("<"):
+        if not format and "<?xml" in start:
+            raise GardenpathError(
+                f"{name} is XML, but not that of TIGER, Alpino or AnCora, and it holds no "
+                "bracketed tree; convert it to one of those, or leave it out"
+            )
+        warn(f"{name} holds markup, but no tree")
 
 
 def parse_tree(text: str, *, clean: bool = True, keep_function_tags: bool = False) -> Tree:
@@ -97,6 +123,7 @@ def treebank_files(
 def holds_trees(encoding: str, path: Path) -> bool:
     """Whether the file begins with a tree."""
     try:
-        return any(True for _ in read_brackets(read_lines(path, encoding), "", Tree))
+        start, lines = with_start(read_lines(path, encoding))
+        return bool(treebank_format(start)) or any(True for _ in read_brackets(lines, "", Tree))
     except GardenpathError:
         return False

@@ -25,6 +25,7 @@ from gardenpath.io.formats.conllu import read_annotated
 from gardenpath.io.input_file import InputFile
 from gardenpath.languages import ENGLISH, PLAIN, english, load_language, recognised
 from gardenpath.nodes.label_sets import LabelEvidence
+from gardenpath.trees.formats.reading import Gaps
 from gardenpath.trees.treebank import located_trees, read_located, treebank_files
 
 _COUNTS = ("matched", "gold", "test")
@@ -175,10 +176,12 @@ def _read(path: str, arguments: argparse.Namespace) -> tuple[list[Located], list
         return list(read_located(path, encoding=arguments.encoding)), []
     plain: list[Located] = []
     tagged: list[Located] = []
+    gaps = Gaps()
     for file in treebank_files(path, arguments.encoding):
         lines, name = list(read_lines(file, arguments.encoding)), display_name(file)
-        plain += located_trees(lines, name)
+        plain += located_trees(lines, name, gaps=gaps)
         tagged += located_trees(lines, name, keep_function_tags=True)
+    gaps.report()
     return plain, tagged
 
 

@@ -35,7 +35,9 @@ FORMATS = {
     "lines": Format("plain", "a sentence a line", ".lines"),
     "tokens": Format("plain", "tokens", ".tokens"),
     "tagged": Format("plain", "tagged text", ".tagged"),
-    "trees": Format("trees", "a treebank", ".trees .tree .mrg .ptb .psd .penn .gld"),
+    "trees": Format(
+        "trees", "a treebank", ".trees .tree .mrg .ptb .psd .penn .gld .fid .export .negra"
+    ),
     "parsed": Format("trees", "the JSON of parse"),
     "jsonl": Format("jsonl", "JSON Lines", ".jsonl .ndjson"),
     "conllu": Format("conllu", "CoNLL-U", ".conllu"),

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from gardenpath.errors import GardenpathError
+from gardenpath.files.xml import LINE
 from gardenpath.io.document import Document, Prose
 from gardenpath.io.formats.markup import elements
 from gardenpath.io.input_file import InputFile
@@ -31,8 +33,10 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     data = file.data() if file.encoding == ReadOptions.encoding else file.text()
     file.check_size(len(data), elements.LARGEST_PART)
     with file.opening("XML"):
-        reader = _Reader(elements.parse(data, file.name, with_lines=True))
-    yield reader.prose.document(file.name)
+        root = elements.parse(data, file.name, with_lines=True)
+    if any(each.tag in ("alpino_ds", "terminals") or "wd" in each.attrib for each in root.iter()):
+        raise GardenpathError(f"{file.name} looks like a treebank, which --input trees reads")
+    yield _Reader(root).prose.document(file.name)
 
 
 class _Reader:
@@ -49,7 +53,7 @@ class _Reader:
         texts = [element.text, *(child.tail for child in element)]
         is_mixed = any(text and not text.isspace() for text in texts)
         is_inline = is_mixed or element.tag in ("p", "s", "l", "para")
-        line = int(element.attrib[elements.LINE])
+        line = int(element.attrib[LINE])
         if not len(element):  # so its paragraphs can only be marked as in plain text
             first, *others = _BLANK_LINE.split((element.text or "").strip("\n"))
             if others and not _BLOCK.fullmatch(element.tag):
@@ -59,7 +63,7 @@ class _Reader:
                 return
         self._add(element.text, line)
         for child in element:
-            tag, line = child.tag.lower(), int(child.attrib[elements.LINE])
+            tag, line = child.tag.lower(), int(child.attrib[LINE])
             if _NOT_PROSE.fullmatch(tag) or tag in _NOT_PROSE_IN.get(element.tag, ()):
                 pass
             elif tag in _NOTES and is_inline:
