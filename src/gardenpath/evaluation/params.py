@@ -16,8 +16,7 @@ from gardenpath.nodes.labels import EMPTY_TAG, PENN_SPELLINGS
 from gardenpath.nodes.node import ROOT_LABEL, Node
 
 _FROM_PENN = {spelling: bracket for bracket, spelling in PENN_SPELLINGS.items()}
-_TYPED_QUOTES = "`´"  # symbols to Unicode, but TIGER opens its quotations with ``
-_MARKS_TO_A_WORD = 9  # a tag of punctuation has at least this many marks for each word
+_WORD_WEIGHT = 9  # a tag of punctuation has at least this many marks for each word
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -100,17 +99,19 @@ def params_of(language: Language, gold: Iterable[Node] = ()) -> Params:
     if pairs and {tag for _, tag in pairs}.isdisjoint(punctuation):
         balance: Counter[str] = Counter()
         for (word, tag), count in pairs.items():
-            is_mark = all(
-                unicodedata.category(character)[0] == "P" or character in _TYPED_QUOTES
-                for character in _FROM_PENN.get(word, word)
-            )
-            balance[tag] += count if is_mark else -_MARKS_TO_A_WORD * count
+            balance[tag] += count * _as_mark(word)
         punctuation = tuple(sorted(+balance))
     return Params(
         deleted=(ROOT_LABEL, EMPTY_TAG, *punctuation),
         deleted_for_length=(EMPTY_TAG,),
         equal_labels=tuple((a, b) for a, b in (pair.split("=") for pair in language.equal_labels)),
     )
+
+
+def _as_mark(word: str) -> int:
+    """How far a word shows its tag to be of punctuation. TIGER's `` is a symbol to Unicode."""
+    kinds = {unicodedata.category(character)[0] for character in _FROM_PENN.get(word, word)}
+    return 1 if kinds <= {"P"} else -1 if kinds <= {"P", "S"} else -_WORD_WEIGHT
 
 
 COLLINS = params_of(english())
