@@ -9,6 +9,7 @@ import pytest
 from commands import run
 from page_client import Client
 from servers import running
+from treebank_formats import Line, as_tiger
 
 from gardenpath import Tree
 from gardenpath.serve import limits as server_limits
@@ -109,6 +110,17 @@ def test_failures_and_warnings_name_files_as_they_were_added(corpus):
         "essays/photo.png is left out"
     ]
     assert "did you mean SBAR?" in corpus.ask("corpus/search", {"pattern": "SBRA"})["notes"][0]
+
+
+def test_a_treebank_in_xml_is_searched_and_its_gaps_are_counted(client):
+    gapped = [Line("What", "WP", "OA", 500), Line("did", "VBD", "HD", 501)]
+    gapped += [Line("break", "VB", "HD", 500), Line(None, "VP", "OC", 501), Line(None, "S", "-", 0)]
+    notes = client.add({"bank.xml": as_tiger([gapped]).encode()}).parse()["notes"]
+    assert [note.partition("continuous: ")[2] for note in notes] == [
+        "1, in 1 of 1 trees (the first: bank.xml, line 3)"
+    ]
+    found = client.ask("corpus/search", {"pattern": "@VP"})
+    assert [line["text"] for line in found["lines"]] == ["break"]
 
 
 def test_the_log_names_no_upload(client, caplog):
