@@ -10,6 +10,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from gardenpath.errors import GardenpathError, GardenpathWarning, RepeatedWarning
 from gardenpath.files.pipes import is_closed_pipe
@@ -68,7 +69,12 @@ def _harmless(message: object) -> str:
     return "\n".join(map(printable, str(message).split("\n")))
 
 
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+def _show_warning(shown: set[str], message: Warning | str, *_: object, **__: object) -> None:
+    """Python's own record of repeats is lost whenever a library changes the filters."""
+    if isinstance(message, RepeatedWarning):
+        if str(message) in shown:
+            return
+        shown.add(str(message))
     print(f"gardenpath: warning: {_harmless(message)}", file=sys.stderr)
 
 
@@ -118,8 +124,7 @@ def _run(argv: Sequence[str]) -> int:
         arguments = _arguments(argv)
         with warnings.catch_warnings():
             warnings.simplefilter("always", GardenpathWarning)
-            warnings.simplefilter("default", RepeatedWarning)
-            warnings.showwarning = _show_warning
+            warnings.showwarning = partial(_show_warning, set())
             with _progress_on_stderr():
                 arguments.run(arguments)
         sys.stdout.flush()
