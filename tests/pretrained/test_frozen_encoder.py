@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import safetensors.torch
+import tokenizers
 import torch
 from tiny_encoders import PIECES, WHOLE_WORDS, transformers, write_encoder
 from toy_treebank import toy_trees
@@ -98,6 +99,19 @@ def test_every_word_is_found_in_the_windows(folders, length):
     assert max(map(len, windows)) <= 12
     read = [PIECES[piece] for piece in np.concatenate(windows)[places[:, 0]]]
     assert read == [*LONG[:length], "[SEP]", "dog", "[UNK]", "[SEP]"]
+
+
+@pytest.mark.parametrize(
+    ("unspaced", "expected"), [(False, "▁ 猫 ▁ が . ▁ a"), (True, "猫 が 。 ▁ a")]
+)
+def test_only_a_newer_head_reads_japanese_without_spaces(unspaced, expected):
+    pieces = ["?", "▁", "a", "猫", "が", "。", "."]
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.Unigram([(p, -1.0) for p in pieces], 0))
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    [window], _ = Subwords(tokenizer.to_str(), 20, True, unspaced).windows(
+        [["猫", "が", "。", "a"]]
+    )
+    assert " ".join(pieces[piece] for piece in window) == expected
 
 
 def test_older_names_of_weights(folders, tmp_path):

@@ -25,6 +25,7 @@ from gardenpath.languages.lexicons import (
     letter_ranking,
     small_words,
 )
+from gardenpath.languages.scripts import UNSPACED
 
 UNNAMED = "another language"
 
@@ -45,7 +46,6 @@ _FEWEST_STRANGE = 3  # different words
 _INFLECTED_LETTERS = 9  # in a word that is taken to have endings
 _MOST_CHARACTERS = 2_000
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u1f00-\u1fff\u3040-\ud7ff]{2}")
 _WORD = re.compile(r"['’]?[^\W\d_][^\d_@#/\\=<>.]*")
 _BEFORE_A_CAPITAL = frozenset('.!?¿¡"“„«') | {"``"}
@@ -200,7 +200,7 @@ def _ordinary_words(words: Sequence[str]) -> list[str]:
     return [
         _folded(word)
         for before, word, after in zip([".", *words], words, [*words[1:], "."], strict=False)
-        if _UNSPACED.search(word)
+        if UNSPACED.search(word)
         or (
             _WORD.fullmatch(word)
             and (
@@ -218,12 +218,12 @@ def _folded(word: str) -> str:
 
 def _length(words: list[str]) -> int:
     """Count the words. Where a script has no spaces, a word has about two characters."""
-    return sum(max(1, len(_UNSPACED.findall(word)) // 2) for word in words)
+    return sum(max(1, len(UNSPACED.findall(word)) // 2) for word in words)
 
 
 def _variety(words: list[str]) -> int:
     """How many different words there are, without laughter and a formula's single letters."""
-    different = {word for word in words if len(word) > 1 or _UNSPACED.match(word)}
+    different = {word for word in words if len(word) > 1 or UNSPACED.match(word)}
     return _length([word for word in different if not _LAUGHTER.fullmatch(word)])
 
 
@@ -239,5 +239,5 @@ def _is_telling(common_word: str) -> bool:
 
 
 def _ranking(words: Sequence[str]) -> dict[str, float]:
-    kept = (word for word in words if _WORD.fullmatch(word) or _UNSPACED.search(word))
+    kept = (word for word in words if _WORD.fullmatch(word) or UNSPACED.search(word))
     return letter_ranking(" ".join(map(_folded, kept))[:_MOST_CHARACTERS])

@@ -39,7 +39,9 @@ def copy_path(source: Source) -> Path:
     return Path(cache).expanduser() / f"{source.identity}-{quantizing.VERSION}"
 
 
-def open_copy(source: Source, layers: Sequence[int], folder: Path | None = None) -> FrozenEncoder:
+def open_copy(
+    source: Source, layers: Sequence[int], folder: Path | None = None, unspaced: bool = False
+) -> FrozenEncoder:
     """Make the copy first if need be, from `folder` or else from the hub."""
     copy = copy_path(source)
     try:
@@ -48,7 +50,7 @@ def open_copy(source: Source, layers: Sequence[int], folder: Path | None = None)
             with FileLock(copy.with_suffix(".lock")):
                 if fault := _fault(copy, source.identity):  # or another process was first
                     _make(source, _original(source, folder, copy, fault), copy)
-        return FrozenEncoder(copy, layers)
+        return FrozenEncoder(copy, layers, unspaced)
     except OSError as error:
         raise GardenpathError(
             f"cannot keep the 8-bit copy of {source.name} in {copy.parent} "

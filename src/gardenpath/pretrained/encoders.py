@@ -48,14 +48,15 @@ def open_frozen(
     source, layers = Source(**described["source"]), described["layers"]
     if folder is None and os.environ.get(FOLDER_VARIABLE):
         folder = Path(os.environ[FOLDER_VARIABLE]).expanduser()
-    encoder = open_copy(source, layers, folder)
+    unspaced = bool(described.get("unspaced"))
+    encoder = open_copy(source, layers, folder, unspaced)
     if layers[-1] > encoder.architecture.layers or described["width"] != encoder.architecture.width:
         raise GardenpathError(f"the model does not fit its encoder {source.name}: copy it again")
     if device == "cpu":
         return encoder
     from gardenpath.pretrained.gpu import GpuEncoder
 
-    return GpuEncoder(copy_path(source), layers, source.fetch(folder), device)
+    return GpuEncoder(copy_path(source), layers, source.fetch(folder), device, unspaced)
 
 
 def describe_frozen(name: str, read_layers: str) -> tuple[dict[str, Any], Path]:
@@ -70,7 +71,7 @@ def describe_frozen(name: str, read_layers: str) -> tuple[dict[str, Any], Path]:
     architecture = open_copy(source, [1], folder).architecture
     layers = _chosen_layers(read_layers, architecture.layers)
     described = {"source": dataclasses.asdict(source), "width": architecture.width}
-    return described | {"layers": layers}, folder
+    return described | {"layers": layers, "unspaced": True}, folder
 
 
 def _chosen_layers(typed: str, count: int) -> list[int]:

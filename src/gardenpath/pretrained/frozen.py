@@ -22,18 +22,19 @@ class FrozenEncoder:
 
     subwords_per_pass = 256  # enough to pay for fetching the weights, and few enough for the cache
 
-    def __init__(self, copy: Path, layers: Sequence[int]) -> None:
-        """It runs as far as the last of `layers`, which count from 1."""
+    def __init__(self, copy: Path, layers: Sequence[int], unspaced: bool = False) -> None:
+        """It runs as far as the last of `layers`, which count from 1. `Subwords` has `unspaced`."""
 
         def mapped(name: str) -> np.ndarray:
             return np.asarray(np.load(copy / f"{name}.npy", "r"))
 
         self.layers = list(layers)
-        self.identity = copy.name.partition("-")[0]  # `Source.identity`, which names the folder
+        # What decides its vectors. `Source.identity` names the folder.
+        self.identity = copy.name.partition("-")[0] + " unspaced" * unspaced
         self._idle: list[Scratch] = []
         self.architecture = architecture = Architecture.read(copy)
         tokenizer = (copy / TOKENIZER).read_text("utf-8")
-        self._subwords = Subwords(tokenizer, architecture.positions, as_written=True)
+        self._subwords = Subwords(tokenizer, architecture.positions, True, unspaced)
         self._table, self._positions = mapped("subwords"), mapped("positions")
         self._first_norm = mapped("first_norm")
         matrices = Matrices._make([*map(mapped, MATRIX_ARRAYS), True, may_use_amx()])

@@ -14,8 +14,10 @@ from gardenpath.pretrained.tuned import download
 class GpuEncoder(FrozenEncoder):
     subwords_per_pass = 4096
 
-    def __init__(self, copy: Path, layers: Sequence[int], original: Path, device: str) -> None:
-        super().__init__(copy, layers)
+    def __init__(
+        self, copy: Path, layers: Sequence[int], original: Path, device: str, unspaced: bool = False
+    ) -> None:
+        super().__init__(copy, layers, unspaced)
         # In both directions, as on a CPU: earlier releases trained heads on decoders in that way.
         self._network = download(str(original), is_decoder=False).transformer.eval()
         del self._network.encoder.layer[self.layers[-1] :]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import tokenizers
 
+from gardenpath.languages.scripts import UNSPACED_OR_WIDE
 from gardenpath.text.spelling import plain
 
 LONGEST_WINDOW = 512
@@ -28,13 +29,18 @@ class Windows(NamedTuple):
 class Subwords:
     """A sentence has a row for each word, and one for its end."""
 
-    def __init__(self, tokenizer_json: str, positions: int, as_written: bool) -> None:
-        """`as_written` closes up punctuation and clitics, as in the text that encoders know."""
+    def __init__(
+        self, tokenizer_json: str, positions: int, as_written: bool, unspaced: bool = False
+    ) -> None:
+        """`as_written` closes up punctuation and clitics, as in the text that encoders know.
+
+        `unspaced` does so for the words of a script without spaces too.
+        """
         self._tokenizer = tokenizers.Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = as_written  # a typed <s> is no marker
-        self._as_written = as_written
+        self._as_written, self._unspaced = as_written, unspaced
         sample = self._tokenizer.encode("a")
         own = [i for i, special in enumerate(sample.special_tokens_mask) if not special]
         self._before, self._after = sample.ids[: own[0]], sample.ids[own[-1] + 1 :]
@@ -54,14 +60,16 @@ class Subwords:
         if self._as_written and len(spelling) > _LONGEST_SPELLING:
             spelling = spelling[: _LONGEST_SPELLING // 2] + spelling[-_LONGEST_SPELLING // 2 :]
         pieces = self._encode(" " + spelling) or self._encode(" ?")
-        if self._as_written and _NO_SPACE_BEFORE.fullmatch(spelling):
+        is_unspaced = self._unspaced and UNSPACED_OR_WIDE.search(spelling)
+        if self._as_written and (is_unspaced or _NO_SPACE_BEFORE.fullmatch(spelling)):
             host, both = self._encode(" a"), self._encode(" a" + spelling)
             if both[: len(host)] == host:
                 pieces = both[len(host) :] or pieces
         return pieces[:-1][: _PIECES_PER_WORD - 1] + pieces[-1:]
 
     def _spellings(self, sentence: Sequence[str], respell: bool) -> list[str]:
-        words = [plain(word) if respell else word for word in sentence]
+        kept = "。" if self._unspaced else None
+        words = [plain(word) if respell and word != kept else word for word in sentence]
         for i in range(1, len(words) if self._as_written else 0):
             if words[i].lower() == "n't":  # the treebank's ca n't is the encoder's can 't
                 words[i - 1], words[i] = words[i - 1] + words[i][0], words[i][1:]
