@@ -48,6 +48,22 @@ CREDITS: dict[str, dict[str, Any]] = {
             _VECTORS,
         ],
     },
+    "dutch.gp": {
+        "licence": "LGPL-2.1-or-later",
+        "credit": [
+            "Trained on the Alpino treebank, by van Noord, Bouma and others (LGPL 2.1 or later), "
+            "with its phrases made continuous.",
+            _MULTILINGUAL,
+        ],
+    },
+    "french.gp": {
+        "licence": "LGPLLR",
+        "credit": [
+            "Trained on Sequoia, by Candito and Seddah (2012), which is available under the Lesser "
+            "General Public License for Linguistic Resources.",
+            _MULTILINGUAL,
+        ],
+    },
     "icelandic.gp": {
         "licence": "CC-BY-4.0",
         "credit": [
@@ -59,6 +75,15 @@ CREDITS: dict[str, dict[str, Any]] = {
         "licence": "CC-BY-SA-4.0",
         "credit": [
             "Trained on ICON, by Lim and others (2023) at AI Singapore (CC BY-SA 4.0).",
+            _MULTILINGUAL,
+        ],
+    },
+    "japanese.gp": {
+        "licence": "CC-BY-4.0 AND CC-BY-SA-3.0",
+        "credit": [
+            "Trained on the open part of the Keyaki Treebank 1.1, by Butler, Horn, Yoshimoto, "
+            "Nagasaki and Kubota (CC BY 4.0), which has text by Wikipedia's contributors "
+            "(CC BY-SA 3.0).",
             _MULTILINGUAL,
         ],
     },

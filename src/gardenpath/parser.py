@@ -63,9 +63,13 @@ class Options(SearchOptions, total=False):
     root: str
 
 
-def load(model: StrPath = DEFAULT_MODEL) -> Parser:
-    """The parser of a bundled model's name, or of a model file."""
-    return Parser(load_model(model))
+def load(model: StrPath = DEFAULT_MODEL, *, abbreviations: str | Iterable[str] = ()) -> Parser:
+    """The parser of a bundled model's name, or of a model file.
+
+    The `abbreviations`, such as `["approx.", "Abb."]`, are added to those that it knows.
+    """
+    loaded = load_model(model)
+    return Parser(replace(loaded, conventions=loaded.conventions.knowing(abbreviations)))
 
 
 class Parser:

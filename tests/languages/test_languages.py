@@ -1,7 +1,8 @@
-"""Language records, and running text by the plain rules."""
+"""Language records, and running text by the plain rules of the models that have no cutter."""
 
 import json
 import pickle
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -87,17 +88,18 @@ def cut(text, conventions):
         ("plain", "यह घर है। वह पुराना है।", "यह घर है । | वह पुराना है ।"),
     ],
 )
-def test_text_is_cut_as_each_treebank_has_it(name, text, expected):
-    assert cut(text, conventions(name, "hanya punya rumah nya")) == expected
+def test_a_model_with_no_cutter_reads_text_as_it_always_did(name, text, expected):
+    stored = replace(conventions(name), whole_words=frozenset(["hanya", "punya"]))
+    assert cut(text, stored) == expected
 
 
-def test_a_treebank_teaches_its_abbreviations_and_its_whole_words():
-    learned = conventions("plain", "zie blz. 3", "een tv-gids", "de man .")
+def test_a_stored_model_keeps_the_abbreviations_that_its_treebank_taught():
+    stored = replace(conventions("plain", "een tv-gids"), whole_words=frozenset(["blz."]))
     assert (
-        cut("Zie blz. Vier van de tv-gids, man.", learned) == "Zie blz. Vier van de tv-gids , man ."
+        cut("Zie blz. Vier van de tv-gids, man.", stored) == "Zie blz. Vier van de tv-gids , man ."
     )
     assert cut("Zie blz. Vier.", conventions("plain")) == "Zie blz . | Vier ."
-    assert Conventions.from_json(json.loads(json.dumps(learned.to_json()))) == learned
+    assert Conventions.from_json(json.loads(json.dumps(stored.to_json()))) == stored
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
@@ -115,7 +117,11 @@ def test_every_visible_character_is_in_one_token(name, text):
         ("Kucing yang tidur di rumah", "indonesian"),
         ("Kötturinn er í húsinu", "icelandic"),
         ("The cat sleeps", "english"),
-        ("De kat slaapt in het huis", "plain"),
+        ("De kat slaapt in het huis", "dutch"),
+        ("Le chat dort dans la maison", "french"),
+        ("猫 が 庭 で 寝 て いる", "japanese"),
+        ("Die Katze schläft in dem Haus", "plain"),
+        ("猫 在 院子 里 睡觉", "plain"),
         ("", "plain"),
     ],
 )

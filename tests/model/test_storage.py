@@ -40,9 +40,16 @@ def test_a_file_of_format_2_with_a_summary_and_its_own_language_still_gives_its_
         assert [row["surprisal"] for row in rows] == pytest.approx(case["surprisal"], abs=5e-3)
 
 
+def test_a_file_of_format_3_with_a_cutter_and_8_bit_weights_still_gives_its_trees():
+    parser = load(FIXTURES / "format-3-cutter.gp")
+    for case in json.loads((FIXTURES / "format-3.json").read_text(encoding="utf-8")):
+        parses = parser.parse_text(case["text"], beam=10, margin=0, precision="float32")
+        assert list(map(str, parses)) == case["trees"]
+
+
 @pytest.mark.parametrize("preset", ["incremental", "lookahead", "paper-head-child"])
 @pytest.mark.parametrize(
-    ("storage", "error"), [("float32", 0), ("float16", 1e-3), ("compact", 5e-3)]
+    ("storage", "error"), [("float32", 0), ("float16", 1e-3), ("compact", 5e-3), ("int8", 5e-3)]
 )
 def test_a_model_comes_back_from_its_file(tmp_path, preset, storage, error):
     model = random_model(preset)
@@ -87,9 +94,9 @@ def test_a_foreign_file(tmp_path, content):
 
 
 def test_a_newer_file_asks_for_an_upgrade(tmp_path, capsys):
-    path = rewrite(tmp_path / "m.gp", {"format": 3}, {})
+    path = rewrite(tmp_path / "m.gp", {"format": 4}, {})
     assert main(["info", str(path)]) == 1
-    assert "format version 3, and this gardenpath reads up to 2: upgrade" in capsys.readouterr().err
+    assert "format version 4, and this gardenpath reads up to 3: upgrade" in capsys.readouterr().err
 
 
 def test_a_setting_that_a_file_lacks_has_its_default_and_a_new_one_asks_for_an_upgrade(tmp_path):

@@ -42,6 +42,7 @@ _MODEL_FILE = "model.gp"
 # The keys of the component's config, each with its type and its default.
 _KEYS: dict[str, tuple[Any, Any]] = {
     "model": (str, "english"),
+    "abbreviations": (list[str] | str, ""),
     "disable_tagger": (bool, False),
     "keep_entities": (bool, False),
     **{name: (type(option.default) | None, None) for name, option in SEARCH_OPTIONS.items()},
@@ -93,7 +94,7 @@ class Component:
         self, model: str, disable_tagger: bool, keep_entities: bool, options: dict[str, Any]
     ) -> None:
         self._model, self._disable_tagger, self._options = model, disable_tagger, options
-        self._keep_entities = keep_entities
+        self._keep_entities, self._abbreviations = keep_entities, options.pop("abbreviations")
         add_attributes()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -103,7 +104,7 @@ class Component:
     @cached_property
     def _parser(self) -> "Parser":
         """Loaded late, as a saved pipeline brings its own copy, and the first file may be gone."""
-        return gardenpath.load(self._model)
+        return gardenpath.load(self._model, abbreviations=self._abbreviations)
 
     def set_error_handler(self, handler: Callable[..., Any]) -> None:
         self._on_error = handler
@@ -173,7 +174,7 @@ class Component:
         save_model(model_of(self._parser), Path(path, _MODEL_FILE))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
-        self._parser = gardenpath.load(Path(path, _MODEL_FILE))
+        self._parser = gardenpath.load(Path(path, _MODEL_FILE), abbreviations=self._abbreviations)
         return self
 
 

@@ -80,7 +80,7 @@ class TrainingConfig:
     bfloat16: bool = setting(False)
     dev_beam: int = setting(5, (1, MAX_BEAM))
     saved_epoch: str = setting("best", ("best", "last"))
-    storage: str = setting("float32", ("float32", "float16", "compact"))
+    storage: str = setting("float32", ("float32", "float16", "compact", "int8"))
     keep_function_tags: bool = setting(False)
     head_rules: str = setting("")
     word_vectors: str = setting("")

@@ -28,8 +28,9 @@ from gardenpath.model.model import Model, StoredPass
 from gardenpath.model.validation import validate
 from gardenpath.nodes.heads import HeadRules
 from gardenpath.text.conventions import Conventions
+from gardenpath.text.cutter.cutter import CUTTER, Cutter
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 DEFAULT_MODEL = "english"
 INCREMENTAL_MODEL = "english-incremental"
 
@@ -38,6 +39,7 @@ _EMISSIONS = "emissions."
 _SCALE = ".scale"
 BUNDLED = Path(__file__).parent.parent / "models"
 _LARGEST_HALF = 65504
+_LARGE_MATRIX = 20_000  # weights; rounding a smaller one would save little
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
 T = TypeVar("T")
@@ -75,7 +77,8 @@ def save_model(model: Model, path: StrPath) -> None:
         "features": dataclasses.asdict(model.lexicon.features),
         "pretrained": model.pretrained,
     }
-    _write(header, tensors, model.passes, path)
+    cutter = model.conventions.cutter
+    _write(header, tensors, model.passes | ({CUTTER: cutter} if cutter else {}), path)
 
 
 def grammar_to_json(grammar: Grammar) -> Header:
@@ -116,8 +119,9 @@ def _write(header: Header, tensors: Tensors, passes: dict[str, StoredPass], path
 def stored_weights(weights: Tensors, storage: str) -> Tensors:
     tensors = {}
     for name, array in weights.items():
-        if storage == "compact" and name.startswith("embed_"):
-            scale = np.maximum(np.abs(array).max(1, keepdims=True), 1e-12) / 127
+        is_table = name.startswith("embed_") and storage in ("compact", "int8")
+        if is_table or (storage == "int8" and array.ndim > 1 and array.size >= _LARGE_MATRIX):
+            scale = np.maximum(np.abs(array).max(-1, keepdims=True), 1e-12) / 127
             tensors[name], tensors[name + _SCALE] = np.rint(array / scale).astype(np.int8), scale
         elif storage != "float32" and np.abs(array).max(initial=0) < _LARGEST_HALF:
             tensors[name] = array.astype(np.float16)
@@ -197,6 +201,7 @@ def _assemble(
     read: Mapping[str, PassReader[StoredPass]], header: Header, tensors: Tensors
 ) -> Model:
     passes = {key: _take_pass(key, read[key], header, tensors) for key in read if key in header}
+    cutter = _take_pass(CUTTER, Cutter.from_stored, header, tensors) if CUTTER in header else None
     tables = [
         tensors.pop(_EMISSIONS + name).astype(empty.dtype, casting="safe")
         for name, empty in no_emissions()._asdict().items()
@@ -205,7 +210,7 @@ def _assemble(
         Config().updated(header["config"]),
         grammar_from_json(header["grammar"]),
         Lexicon(features_from_json(header["features"]), Emissions(*tables)),
-        Conventions.from_json(header["conventions"]),
+        dataclasses.replace(Conventions.from_json(header["conventions"]), cutter=cutter),
         loaded_weights(tensors),
         dict(header["pretrained"]),
         dict(header["about"]),

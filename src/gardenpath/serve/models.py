@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import cached_property
 from pathlib import Path
@@ -25,8 +25,8 @@ _log = logging.getLogger("gardenpath")
 
 
 class OfferedModel:
-    def __init__(self, path: Path) -> None:
-        self.path, self.name = path, path.stem
+    def __init__(self, path: Path, abbreviations: Sequence[str] = ()) -> None:
+        self.path, self.name, self._abbreviations = path, path.stem, abbreviations
         self.state = UNUSED
         self.error: str | None = None  # why it failed
         self.has_dependencies = False  # known once it is ready
@@ -54,7 +54,7 @@ class OfferedModel:
 
     def _load(self, loading: Future[Parser]) -> None:
         try:
-            parser = gardenpath.load(self.path)
+            parser = gardenpath.load(self.path, abbreviations=self._abbreviations)
             if (model := model_of(parser)).encoder.source():
                 self.state = DOWNLOADING
                 open_frozen(model.pretrained)
@@ -73,10 +73,10 @@ class OfferedModel:
 class Models:
     """A file is offered under its name without the ending. The first model is the default."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], abbreviations: Sequence[str] = ()) -> None:
         self._by_name: dict[str, OfferedModel] = {}
         for path in map(model_path, names):
-            model = self._by_name.setdefault(path.stem, OfferedModel(path))
+            model = self._by_name.setdefault(path.stem, OfferedModel(path, abbreviations))
             if not model.path.samefile(path):
                 raise GardenpathError(f"two models would be named {path.stem}: rename {model.path}")
         self.default = next(iter(self))

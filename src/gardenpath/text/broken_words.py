@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath.languages import Language
+from gardenpath.languages.scripts import UNSPACED_OR_WIDE
 from gardenpath.text.characters import MARK, SOFT_HYPHEN
 
 ENGLISH = Path(__file__).with_name("english_hyphens.json.gz")
@@ -21,6 +22,10 @@ BREAK = re.compile(
     rf"[-{SOFT_HYPHEN}](?<=[^\W_].){SOFT_HYPHEN}?+{_NEXT_LINE}(?=[^\W_])(?!{_LIST_ITEM})"
 )
 
+_UNSPACED_BREAK = re.compile(
+    rf"(?<={UNSPACED_OR_WIDE.pattern}){_NEXT_LINE}(?={UNSPACED_OR_WIDE.pattern})"
+)
+
 _HYPHENS = "-\u2010\u2011\u00ad"  # simplified text has the same mark for a dash
 _REACH = 80  # characters that are read on each side
 _HALF = re.compile(r"[^\W_]*")
@@ -29,6 +34,7 @@ _WITHOUT_MARKS = str.maketrans("", "", MARK + SOFT_HYPHEN)
 # A hyphen hangs before these, as in "pre- and post-war". The others are seldom a word's end.
 _ENGLISH_CONJUNCTIONS = frozenset(["and", "or", "nor", "to", "but", "versus", "vs"])
 _OTHER_CONJUNCTIONS = frozenset(["og", "eða", "och", "eller", "und", "oder", "bzw", "atau"])
+CONJUNCTIONS = _ENGLISH_CONJUNCTIONS | _OTHER_CONJUNCTIONS | {"en", "of", "et", "ou", "y", "o"}
 
 
 class Compounds:
@@ -78,6 +84,11 @@ def line_breaks(typed: str, simple: str, language: Language) -> Iterator[tuple[i
             yield start, end
         elif not may_hang:
             yield start + 1, end
+
+
+def unspaced_line_breaks(typed: str) -> Iterator[tuple[int, int]]:
+    """A script without spaces breaks its lines anywhere, and with no hyphen."""
+    return map(re.Match.span, _UNSPACED_BREAK.finditer(typed))
 
 
 def _half(text: str) -> str:

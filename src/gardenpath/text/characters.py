@@ -12,12 +12,12 @@ JOINER = "\u02ba"
 # Stands for the soft hyphen, which may break a word at the end of a line.
 SOFT_HYPHEN = "\u02ec"
 
-_INVISIBLE_SPACES = "\ufeff\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+INVISIBLE_SPACES = "\ufeff\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _PLAIN_FORMS = {
     **dict.fromkeys("‘’‚‛ʼ´＇", "'"),
     **dict.fromkeys("“”„‟«»", '"'),
     **dict.fromkeys("‐‑‒–−", "-"),
-    **dict.fromkeys(_INVISIBLE_SPACES, " "),
+    **dict.fromkeys(INVISIBLE_SPACES, " "),
     "―": "—",
     "．": ".",
     "\u200d": JOINER,

@@ -7,7 +7,7 @@ from itertools import chain
 
 from gardenpath.files.reading import PAUSE, split_lines
 from gardenpath.text.boundaries.candidates import CONTEXT
-from gardenpath.text.boundaries.learned import boundaries_for
+from gardenpath.text.boundaries.finder import EndFinder
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.sentences import LONGEST_SENTENCE, Segment, split_sentences
@@ -71,10 +71,10 @@ class _Lines:
 
 def _ends_a_sentence(text: str, conventions: Conventions) -> bool:
     """Only a stop counts: a line without one waits for the next, which may continue it."""
-    text = simplify(text)
-    end, stopped, boundaries = 0, False, boundaries_for(conventions)
+    typed, text = text + _WORST_SEQUEL, simplify(text)
+    end, stopped, ends = 0, False, EndFinder(typed, text + _WORST_SEQUEL, conventions)
     while visible := _NOT_SPACE.search(text, end):
-        found = boundaries.sentence_end(text + _WORST_SEQUEL, visible.start(), len(text))
+        found = ends.place(visible.start(), len(text))
         if found is None:
             return False
         end, stopped = found.end, bool(found.marks)

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gardenpath.text.boundaries.candidates import CONTEXT
-from gardenpath.text.boundaries.learned import boundaries_for
+from gardenpath.text.boundaries.finder import EndFinder
 from gardenpath.text.characters import simplify
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.tokens.tokenizer import Span, cut_sentence
@@ -72,15 +72,13 @@ def _segments(
     """Yield the sentences after `end` that no later text can change; return where the rest is."""
     simple = simplify(text)
     undecided = len(text) if ends_paragraph else len(text) - LONGEST_SENTENCE - CONTEXT
-    boundaries = boundaries_for(conventions)
+    ends = EndFinder(text, simple, conventions)
     while visible := _VISIBLE.search(simple, end):
         start = visible.start()
         if start >= undecided:
             return start
         limit = start + LONGEST_SENTENCE
-        if not (end := boundaries.common_end(simple, start, limit)):
-            found = boundaries.sentence_end(simple, start, limit)
-            end = found.end if found else _last_break(simple, start, limit)
+        end = ends.end(start, limit) or _last_break(simple, start, limit)
         sentence = simple[start:end].rstrip()
         typed = text[start : start + len(sentence)]
         tokens, offsets = cut_sentence(typed, sentence, text_start + start, conventions)

@@ -19,8 +19,8 @@ _ENDS, _ENDS_LINE = 0.38, 0.03
 _FULL = 0.75  # of the longest line
 _NARROWEST = 20  # characters
 
-_STOPS = frozenset(".!?…．")
-_MARKS = _STOPS | {",", ";", ":", "..."}
+_STOPS = frozenset(".!?…．。！？")
+_MARKS = _STOPS | {",", ";", ":", "...", "、", "，"}
 
 
 class Divider:

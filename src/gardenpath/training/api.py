@@ -107,16 +107,17 @@ def train(
     encoding: str = "utf-8",
     licence: str | None = None,
     credit: str | Iterable[str] = (),
+    text: Paths = (),
 ) -> Parser:
     """Write the epoch that is best on `dev` to `output`, and load it. See docs/training.md."""
     from gardenpath.parser import load
 
     if dependencies and base is None:
         raise GardenpathError("--dependencies adds a converter to a model: name that with --from")
-    if dependencies and (extra or vectors or function_tags or language or resume):
+    if dependencies and (extra or vectors or function_tags or language or text or resume):
         raise GardenpathError(
             "--dependencies trains only a converter: leave out --extra, --vectors, "
-            "--function-tags, --language and --resume"
+            "--function-tags, --language, --text and --resume"
         )
     if base is not None and (preset or encoder):
         raise GardenpathError("--from keeps that model's network: leave out --preset and --encoder")
@@ -129,8 +130,8 @@ def train(
     base_model = None if base is None else load_model(base)
     named = {"epochs": epochs, "seed": seed}
     changes = {**(settings or {}), **{name: n for name, n in named.items() if n is not None}}
-    train, dev, extra = _listed(train), _listed(dev), _listed(extra)
-    check_output(Path(output), [*train, *dev, *extra, *([model_path(base)] if base else [])])
+    train, dev, extra, text = map(_listed, (train, dev, extra, text))
+    check_output(Path(output), [*train, *dev, *extra, *text, *([model_path(base)] if base else [])])
     terms = _terms_of_use(licence, credit, base_model.about if base_model else {})
     if dependencies and base_model:
         require_torch()
@@ -164,7 +165,7 @@ def train(
     store = Path(f"{output}.vectors" if vectors is None else vectors)
     shards = Path(f"{output}.shards")
     sources = Sources(
-        train, dev, shards, extra, encoding, encoder, base_model, store, function_tags, record
+        train, dev, shards, extra, encoding, encoder, base_model, store, function_tags, record, text
     )
     run(config, sources, Path(output), about, device, resume)
     if keeps_vectors and vectors is None:

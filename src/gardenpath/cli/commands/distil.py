@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gardenpath.cli.commands.train import chosen_settings
+from gardenpath.cli.options.abbreviations import add_abbreviations_argument, chosen_abbreviations
 from gardenpath.cli.options.input import (
     add_input_arguments,
     add_language_argument,
@@ -52,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_threads_argument(add, by_model=True)
     add("--cluster", metavar="ADDRESS", help="label on Dask: a scheduler's address, or local")
     add_search_arguments(add)
+    add_abbreviations_argument(parser)
 
     add = parser.add_argument_group("the student").add_argument
     add("--from", dest="base", default=DEFAULT_MODEL, metavar="MODEL", help="default: %(default)s")
@@ -76,6 +78,7 @@ def run(arguments: argparse.Namespace) -> None:
     require_torch()
     student, settings = load(arguments.base), chosen_settings(arguments)
     adapted_config(model_of(student), settings)
+    conventions = model_of(student).conventions.knowing(chosen_abbreviations(arguments))
     for _ in read_trees(arguments.gold):
         pass
     work = arguments.work or output.with_name(output.name + ".distil")
@@ -86,7 +89,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     with tuned_interpreter():
         held: dict[str, dict[str, None]] = {"dev": {}, "test": {}}
-        lines = usable_lines(_sentences(arguments, sources, model_of(student).conventions))
+        lines = usable_lines(_sentences(arguments, sources, conventions))
         tokens = teacher.take("train", set_aside(lines, list(held.values())))
         if min(map(len, held.values())) < _FEWEST_SET_ASIDE or not tokens:
             raise GardenpathError(

@@ -51,7 +51,7 @@ def _print_list(models: list[dict[str, Any]]) -> None:
 
 def _description(name: str) -> dict[str, Any]:
     model, path = load_model(name), model_path(name)
-    source = model.encoder.source()
+    source, conventions = model.encoder.source(), model.conventions
     about = {key: value for key, value in model.about.items() if key != "run"}
     return {
         "file": str(path),
@@ -59,6 +59,7 @@ def _description(name: str) -> dict[str, Any]:
         "kind": "generative" if model.config.network.predicts_words else "lookahead",
         "language": model.conventions.language.name,
         "download": f"{source['name']} ({source['megabytes']:,} MB)" if source else "nothing",
+        "cutting": "learned" if conventions.cutter else f"{conventions.language.text_rules} rules",
         **about,
         "parameters": sum(weight.size for weight in model.weights.values()),
         "words": model.lexicon.features.embedded,

@@ -133,6 +133,8 @@ def _settings(arguments: argparse.Namespace, job: Job, format: str) -> dict[str,
     newer: dict[str, Any] = {}
     for tree_pass in pipeline.passes:
         newer |= tree_pass.journal_settings()
+    if added := pipeline.engine.model.conventions.abbreviations:
+        newer["abbreviations"] = sorted(added)
     if arguments.device != "cpu":
         newer["device"] = arguments.device.partition(":")[0]  # which card does not count
     if format == "chat" and reading.speakers:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from threading import Thread
 
+from gardenpath.cli.options.abbreviations import add_abbreviations_argument, chosen_abbreviations
 from gardenpath.cli.options.parsing import add_threads_argument, tuned_interpreter
 from gardenpath.errors import GardenpathWarning, missing_extra, warn
 from gardenpath.model.storage import DEFAULT_MODEL, bundled_names, stored_language
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--only", action="store_true", help="offer no other bundled models")
     help = "another name that clients know this machine by; may be repeated"
     add("--allow-host", action="append", default=[], metavar="NAME", help=help)
+    add_abbreviations_argument(parser)
     add_threads_argument(add)
 
 
@@ -43,7 +45,9 @@ def run(arguments: argparse.Namespace) -> None:
 
     check_threads(arguments.threads)
     others = [] if arguments.only else bundled_names()
-    models = Models([*(arguments.model or [DEFAULT_MODEL]), *others])
+    models = Models(
+        [*(arguments.model or [DEFAULT_MODEL]), *others], chosen_abbreviations(arguments)
+    )
     for name in arguments.model:
         stored_language(name)  # refuses a file that is no model
     with listen(arguments.host, arguments.port) as listener, suppress(KeyboardInterrupt):

@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--function-tags", action="store_true", help="also learn tags such as the SBJ of NP-SBJ")
     add("--dependencies", action="store_true", help="teach the --from model a CoNLL-U treebank")
     add("--language", metavar="NAME", help="or a record's file (default: as the words show)")
+    add("--text", nargs="+", default=[], metavar="FILE", help="the trees' own running text")
     add("--licence", "--license", metavar="NAME", help="to record in the model, such as CC-BY-4.0")
     add("--credit", action="append", default=[], metavar="TEXT", help="who made its data")
     add("--device", default="cpu", help="cpu (the default) or cuda")
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
     from gardenpath.training.api import train
 
     named = ("preset", "extra", "encoder", "freeze", "vectors", "base", "device", "function_tags")
-    more = ("dependencies", "language", "resume", "encoding", "licence", "credit")
+    more = ("dependencies", "language", "text", "resume", "encoding", "licence", "credit")
     options = {name: getattr(arguments, name) for name in (*named, *more)}
     settings = chosen_settings(arguments)
     train(arguments.train, arguments.dev, arguments.output, settings=settings, **options)

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gardenpath.cli.options.abbreviations import add_abbreviations_argument, chosen_abbreviations
 from gardenpath.model.search_options import SEARCH_OPTIONS
 from gardenpath.model.storage import DEFAULT_MODEL, model_path
 from gardenpath.threads import MOST_BY_DEFAULT, core_count, default_threads
@@ -34,6 +35,7 @@ def add_parsing_arguments(parser: argparse.ArgumentParser) -> None:
     model = "a name or a file (default: %(default)s)"
     add("-m", "--model", default=DEFAULT_MODEL, action=_Named, help=model)
     parser.set_defaults(model_is_named=False)
+    add_abbreviations_argument(parser)
     add_gold_tags_argument(parser)
     add_threads_argument(add, by_model=True)
     add("--device", default="cpu", help="for a pretrained encoder: cpu (the default) or cuda")
@@ -82,7 +84,7 @@ def chosen_parser(arguments: argparse.Namespace) -> tuple[Parser, dict[str, Any]
     """The parser, and the options for `open_pipeline`."""
     from gardenpath.parser import load, model_of
 
-    parser = load(arguments.model)
+    parser = load(arguments.model, abbreviations=chosen_abbreviations(arguments))
     options = chosen_search(arguments) | {"device": arguments.device, "strict": arguments.strict}
     options["function_tags"] = getattr(arguments, "function_tags", False)
     options["rerank"] = None if arguments.rerank is None else load(arguments.rerank)

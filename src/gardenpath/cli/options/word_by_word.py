@@ -7,6 +7,7 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gardenpath.cli.options.abbreviations import add_abbreviations_argument, chosen_abbreviations
 from gardenpath.cli.options.parsing import add_search_arguments, chosen_search
 from gardenpath.errors import GardenpathError
 from gardenpath.incremental.options import DEFAULT_BEAM, NO_PARSER
@@ -50,6 +51,7 @@ def add_model_arguments(parser: argparse.ArgumentParser, beam: int = DEFAULT_BEA
         metavar="N",
         help="derivations to keep after each word (default: %(default)s)",
     )
+    add_abbreviations_argument(parser)
     add_search_arguments(add, ReadingOptions.__annotations__)
 
 
@@ -102,9 +104,10 @@ def chosen_models(arguments: argparse.Namespace) -> Models:
     from gardenpath.language_model import plain_conventions
     from gardenpath.parser import load, model_of, open_reader
 
+    added = chosen_abbreviations(arguments)
     if not model_files(arguments):
-        return Models(None, chosen_lm(arguments), plain_conventions())
-    parser, reader = load(arguments.model), None
+        return Models(None, chosen_lm(arguments), plain_conventions().knowing(added))
+    parser, reader = load(arguments.model, abbreviations=added), None
     if arguments.lm is None or is_generative(model_of(parser)):
         reader = open_reader(parser, **chosen_search(arguments))
     else:
@@ -117,4 +120,5 @@ def chosen_models(arguments: argparse.Namespace) -> Models:
 def chosen_reader(arguments: argparse.Namespace) -> WordReader:
     from gardenpath.parser import load, open_reader
 
-    return open_reader(load(arguments.model), **chosen_search(arguments))
+    parser = load(arguments.model, abbreviations=chosen_abbreviations(arguments))
+    return open_reader(parser, **chosen_search(arguments))

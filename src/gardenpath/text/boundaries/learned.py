@@ -12,9 +12,7 @@ import numpy as np
 
 from gardenpath.text.boundaries.candidates import COMMON_PLACE, CONTEXT, Candidate, candidates
 from gardenpath.text.boundaries.features import Usage, features_of
-from gardenpath.text.boundaries.plain import PlainBoundaries
 from gardenpath.text.boundaries.plain_cases import is_whole_word, plain_verdict
-from gardenpath.text.conventions import Conventions
 
 ENGLISH = Path(__file__).with_name("english.json")
 BIAS = "always"  # the feature that every candidate has
@@ -56,9 +54,3 @@ class BoundaryModel:
 @cache
 def load_boundaries(path: Path = ENGLISH) -> BoundaryModel:
     return BoundaryModel(json.loads(path.read_bytes()))
-
-
-@cache
-def boundaries_for(conventions: Conventions) -> BoundaryModel | PlainBoundaries:
-    is_english = conventions.language.text_rules == "penn"
-    return load_boundaries() if is_english else PlainBoundaries(conventions)

@@ -1,6 +1,7 @@
-"""Where a sentence ends in a language that has no learned model of it."""
+"""Where a sentence ends by lists, for a stored model that has no cutter. It must not change."""
 
 import re
+from functools import cache
 
 from gardenpath.text.boundaries.candidates import Candidate, candidates
 from gardenpath.text.conventions import Conventions
@@ -20,10 +21,6 @@ class PlainBoundaries:
     def sentence_end(self, text: str, start: int, limit: int) -> Candidate | None:
         """Where the sentence that begins at `start` ends, if it does before `limit`."""
         return next(filter(self._ends, candidates(text, start, limit)), None)
-
-    def common_end(self, text: str, start: int, limit: int) -> int:
-        """These rules have no short cut."""
-        return 0
 
     def _ends(self, candidate: Candidate) -> bool:
         language, before = self._language, candidate.before
@@ -50,3 +47,6 @@ class PlainBoundaries:
         ):
             return bool(candidate.closers) or next_word.lower() in language.sentence_openers
         return True
+
+
+plain_boundaries = cache(PlainBoundaries)

@@ -1,4 +1,4 @@
-"""The rules for tokens of any language that is written with spaces."""
+"""The rules for tokens of a stored model that has no cutter. They must not change."""
 
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.tokens.shapes import ALNUM, INNER_STOP, LINKS, PUNCTUATION, WORD_END, any_of

@@ -34,9 +34,12 @@ LINKS = (_URL, _EMAIL, _HANDLE)
 INNER_STOP = rf"""\.(?!\.\.|[\s"')\]}}]{{0,20}}(?:{FOOTNOTE}){{0,12}}$)"""
 LIST_NUMBER = rf"\A\d{{1,2}}{INNER_STOP}(?=\s)"
 
+EMOTICON = r"(?<!\S)(?:[:;]-?[()DPOop]|=D)(?![^\s.,!?])"
+ESCAPED_BRACKET = r"-[LR][RSC]B-"
+
 PUNCTUATION = (
-    r"(?<!\S)(?:[:;]-?[()DPOop]|=D)(?![^\s.,!?])",  # an emoticon
-    r"-[LR][RSC]B-",
+    EMOTICON,
+    ESCAPED_BRACKET,
     r"[.…]+",
     r"[!?]+",
     r"[-—]+",

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 
+from gardenpath.text.abbreviations import abbreviation_pattern
 from gardenpath.text.boundaries.learned import load_boundaries
 from gardenpath.text.boundaries.plain_cases import may_be_abbreviation
-from gardenpath.text.broken_words import line_breaks
+from gardenpath.text.broken_words import line_breaks, unspaced_line_breaks
 from gardenpath.text.characters import simplify, visible_part
 from gardenpath.text.conventions import Conventions
 from gardenpath.text.tokens.contractions import stray_spaces, with_apostrophes
@@ -36,7 +37,9 @@ def cut_sentence(
     gaps: list[Span] = []
     if "\n" in simple or "\r" in simple:
         gaps += line_breaks(typed, simple, conventions.language)
-    if ("'" in simple or "`" in simple) and conventions.language.text_rules == "penn":
+        if conventions.cutter:
+            gaps += unspaced_line_breaks(typed)
+    if ("'" in simple or "`" in simple) and conventions.has_penn_rules:
         simple = with_apostrophes(simple)
         if "' " in simple or " '" in simple:
             gaps += stray_spaces(simple)
@@ -59,6 +62,9 @@ def _cut_without(
 
 
 def _tokens(typed: str, simple: str, conventions: Conventions) -> list[str]:
+    if conventions.cutter:
+        added = abbreviation_pattern(conventions.abbreviations)
+        return [typed[start:end] for start, end in conventions.cutter.token_spans(typed, added)]
     # One match takes many words, which `split` then parts. But it cannot see an invisible space.
     in_runs = typed is simple or typed.count(" ") == simple.count(" ")
     spans: Iterable[Span] = map(
@@ -94,4 +100,6 @@ def _token_pattern(conventions: Conventions, is_quick: bool) -> re.Pattern[str]:
         before, rules = plain_words(conventions), short_cuts(conventions) + penn_rules(conventions)
     else:
         before, rules = "", penn_rules(conventions)
+    if added := abbreviation_pattern(conventions.abbreviations):
+        rules.insert(0, added.pattern)
     return re.compile(rf"(?=\S){before}(?:{'|'.join([LIST_NUMBER, *rules])}){MARKS}*")

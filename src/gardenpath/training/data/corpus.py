@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -17,6 +17,7 @@ from gardenpath.derivation.grammar import Grammar
 from gardenpath.files.atomic import atomic_write
 from gardenpath.model.storage import grammar_from_json, grammar_to_json
 from gardenpath.text.conventions import Conventions
+from gardenpath.text.cutter.cutter import Cutter
 from gardenpath.training.data.shards import Examples, read_blocks
 
 _INDEX = "index.npz"
@@ -57,6 +58,8 @@ class Corpus:
         facts |= {"grammar": grammar_to_json(self.grammar)}
         facts |= {"conventions": self.conventions.to_json()}
         arrays = {name: getattr(self, name) for name in _ARRAYS}
+        if cutter := self.conventions.cutter:
+            arrays |= cutter.stored()[1]
         with atomic_write(self.folder / _INDEX) as file:
             np.savez(file, facts=np.frombuffer(json.dumps(facts).encode(), np.uint8), **arrays)
 
@@ -67,12 +70,14 @@ class Corpus:
             with (folder / _INDEX).open("rb") as file, np.load(file) as stored:
                 facts = json.loads(stored["facts"].tobytes())
                 arrays = {name: stored[name] for name in _ARRAYS}
+                has_cutter = len(stored.files) > len(_ARRAYS) + 1
+                cutter = Cutter.from_stored({}, stored) if has_cutter else None
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
             return None
         if facts.pop("key") != key:
             return None
         facts["grammar"] = grammar_from_json(facts["grammar"])
-        facts["conventions"] = Conventions.from_json(facts["conventions"])
+        facts["conventions"] = replace(Conventions.from_json(facts["conventions"]), cutter=cutter)
         return cls(folder, **facts, **arrays)
 
 

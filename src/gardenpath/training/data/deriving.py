@@ -9,7 +9,7 @@ import random
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import IO
 
@@ -19,11 +19,11 @@ from tqdm import tqdm
 from gardenpath.derivation.grammar import Grammar, Underivable
 from gardenpath.errors import GardenpathError
 from gardenpath.files.reading import STANDARD_INPUT
-from gardenpath.languages import recognised
 from gardenpath.model.config import Config
 from gardenpath.model.validation import MAX_SYMBOLS
 from gardenpath.nodes.heads import HeadRules, rules_at
-from gardenpath.text.conventions import Conventions
+from gardenpath.training.cutting.aligning import text_files
+from gardenpath.training.data.conventions import conventions_for
 from gardenpath.training.data.corpus import Corpus, remove_corpus
 from gardenpath.training.data.shards import BLOCK, BLOCK_SENTENCES, Examples, ShardWriter
 from gardenpath.training.data.sources import Sources, UsableTrees
@@ -61,13 +61,14 @@ def _key(config: Config, sources: Sources, rules: HeadRules | None) -> str:
     facts += [training.keep_function_tags, training.restyled, training.seed]
     facts += [sources.language and sources.language.source]
     facts += [base and (base.labels, base.tags, base.max_projections)]
-    for paths in (sources.gold, sources.extra):
-        facts.append(list(map(str, paths)))
-        for path in treebank_files(paths, sources.encoding):
-            if path == STANDARD_INPUT or not Path(path).is_file():
-                return ""
-            with Path(path).open("rb") as file:
-                facts.append((str(path), hashlib.file_digest(file, "sha256").digest()))
+    facts += [sources.base and (sources.base.about.get("run"), sources.base.conventions.to_json())]
+    listed = [treebank_files(paths, sources.encoding) for paths in (sources.gold, sources.extra)]
+    facts += [list(map(str, paths)) for paths in (sources.gold, sources.extra)]
+    for path in chain(*listed, text_files(sources.text)):
+        if path == STANDARD_INPUT or not Path(path).is_file():
+            return ""
+        with Path(path).open("rb") as file:
+            facts.append((str(path), hashlib.file_digest(file, "sha256").digest()))
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
 
@@ -85,8 +86,7 @@ def _derive(config: Config, sources: Sources, rules: HeadRules | None) -> Corpus
                 f"the treebank has {grammar.root:,} labels and tags, and the limit is "
                 f"{MAX_SYMBOLS:,}: strip the rarest features from them"
             )
-        language = sources.language or recognised(word for tree in trees for word in tree.leaves())
-        conventions = Conventions.learn((tree.leaves() for tree in trees), language)
+        conventions = conventions_for(trees, len(trees), sources)
         numbering = _Numbering(grammar, sources.shards, training.restyled, training.seed)
         gold_blocks = numbering.blocks(_shown(trees, "deriving"))
     read, warnings = {"gold": gold.facts()}, gold.warnings()
@@ -115,6 +115,9 @@ class _Spool:
         for tree in trees:
             pickle.dump(tree, file)
             self._count += 1
+
+    def __len__(self) -> int:
+        return self._count
 
     def __iter__(self) -> Iterator[Tree]:
         self._file.seek(0)

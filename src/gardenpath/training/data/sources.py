@@ -29,6 +29,7 @@ class Sources:
     vectors: Path = Path()  # the file for those of a frozen encoder
     function_tags: bool = False  # learn those of the gold trees
     language: Language | None = None  # None is the base's, or else the one that the words show
+    text: Sequence[StrPath] = ()  # the gold trees' sentences as running text
 
 
 class UsableTrees:

@@ -23,6 +23,8 @@ def fingerprint(config: Config, model: Model, corpus: Corpus, base: Model | None
     encoder = model.encoder.source() and model.pretrained
     facts = settings, model.about, corpus.types, encoder, base and base.about.get("run")
     digest = hashlib.sha256(repr(facts).encode())
+    if cutter := model.conventions.cutter:
+        digest.update(b"".join(array.tobytes() for array in cutter.stored()[1].values()))
     for derivations in corpus.in_order():
         digest.update(derivations.tokens.tobytes() + derivations.decisions.tobytes())
     return digest.hexdigest()

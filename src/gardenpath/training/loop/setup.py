@@ -64,7 +64,7 @@ def prepare(config: Config, sources: Sources, device: str, resume: bool = False)
         config.updated(public),
         corpus.grammar,
         lexicon,
-        base.conventions if base and not sources.language else corpus.conventions,
+        corpus.conventions,
         {},
         encoder.described,
         {"data": data, **encoder.about},

@@ -1,0 +1,1 @@
+"""Learning a model's cutter from the tokens of its treebank. See docs/cutting.md."""
