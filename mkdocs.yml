@@ -42,6 +42,7 @@ nav:
       - Replace a CoreNLP server: server.md
       - Parse another language: languages.md
       - Train a model: training.md
+      - Train on TIGER or the Chinese Treebank: own-treebank.md
       - Adapt a model to your text: distil.md
   - Reference:
       - Input:

@@ -9,7 +9,7 @@ from gardenpath.model.presets import DEFAULT_PRESET, PRESETS
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("train", nargs="+", metavar="TRAIN", help="bracketed trees: files or folders")
+    add("train", nargs="+", metavar="TRAIN", help="a treebank's files or folders")
     add("--dev", required=True, action="append", help="the trees that choose the best epoch")
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     add("--preset", metavar="NAME", help=f"{', '.join(PRESETS)} (default: {DEFAULT_PRESET})")
