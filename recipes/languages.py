@@ -1,4 +1,4 @@
-"""Rebuild spanish, indonesian or icelandic: python -m recipes.languages --help"""
+"""Rebuild a model of a language other than English: python -m recipes.languages --help"""
 
 import argparse
 import random
@@ -13,13 +13,18 @@ from recipes.running import as_command
 
 ENCODER = "FacebookAI/xlm-roberta-base"
 
-_UNDER_6_MB = {"hidden": 128, "embedding": 160, "encoder_hidden": 128, "span_hidden": 160}
-_SEARCH = {"beam": 5, "margin": 4.5}
-_SMALL_TREEBANK = {"batch_words": 1000, "input_dropout": 0.25, "dropout": 0.15, "restyled": 0.05}
+_SMALL_HEAD = {"hidden": 128, "embedding": 160, "encoder_hidden": 128, "span_hidden": 160}
+_COMMON = {**_SMALL_HEAD, "storage": "int8", "beam": 5, "margin": 4.5}
+_REGULARISED = {"batch_words": 1000, "input_dropout": 0.25, "dropout": 0.15, "restyled": 0.05}
+_TEN_LAYERS = {"read_layers": "4,6,8,10"}
 SETTINGS: dict[str, dict[str, Any]] = {
+    "dutch": {**_REGULARISED, **_TEN_LAYERS, "epochs": 14},
+    "french": {**_REGULARISED, **_TEN_LAYERS, "epochs": 30, "chain_count": 50},
+    "icelandic": {**_REGULARISED, "epochs": 20, "chain_count": 50},
+    "indonesian": {**_REGULARISED, "epochs": 12},
+    # Its clauses nest to the left, so a choice is often proved wrong only many words later.
+    "japanese": {**_REGULARISED, "epochs": 16, "beam": 24, "margin": 8.0},
     "spanish": {"epochs": 7, "restyled": 0.03},
-    "indonesian": {**_SMALL_TREEBANK, "epochs": 12},
-    "icelandic": {**_SMALL_TREEBANK, "epochs": 20, "chain_count": 50},
 }
 _QUOTED_SHARE = 0.1
 
@@ -61,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
         encoder=ENCODER,
         freeze=True,
         vectors=folder / "vectors",
-        settings=_UNDER_6_MB | _SEARCH | SETTINGS[name],
+        settings=_COMMON | SETTINGS[name],
         device=arguments.device,
         resume=True,
         **CREDITS[f"{name}.gp"],
