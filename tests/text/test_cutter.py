@@ -11,6 +11,7 @@ from toy_languages import cut, toy_conventions, unspaced_sentences
 
 from gardenpath.files.reading import PAUSE
 from gardenpath.text.characters import simplify
+from gardenpath.text.cutter.gaps import Gaps
 from gardenpath.text.cutter.tables import Stretches, Table, keys_of, word_keys
 from gardenpath.text.cutting import running_text, typed_sentence
 
@@ -68,6 +69,15 @@ def test_a_stretch_has_the_key_of_its_word_and_a_table_is_a_dictionary(words):
     assert table.get(keys).tolist() == [plain.get(word.rstrip("\0"), 0) for word in words]
 
 
+@seeded
+@given(st.text("一丁がをです", min_size=2, max_size=25), st.data())
+def test_what_a_gap_shows_does_not_depend_on_which_others_are_asked(sentence, data):
+    gaps, lexicon = Gaps(sentence), toy_conventions("unspaced").cutter.lexicon
+    some = sorted(data.draw(st.sets(st.integers(0, len(sentence) - 2), min_size=1)))
+    every = gaps.features(np.arange(len(sentence) - 1), lexicon)
+    assert gaps.features(np.array(some), lexicon).tolist() == every[some].tolist()
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -75,7 +85,11 @@ def test_a_stretch_has_the_key_of_its_word_and_a_table_is_a_dictionary(words):
         ("¿La toma? «Sí», mira…", "¿ La toma ? | « Sí » , mira …"),
         ("La toma 1.250,5 € a 9 km/h.", "La toma 1.250,5 € a 9 km/h ."),
         ("Mira la tbl. 5 con J. Bondara.", "Mira la tbl. 5 con J. Bondara ."),
-        ("Bondara mira con la\nTondara. La toma.", "Bondara mira con la Tondara . | La toma ."),
+        (
+            "Bondara mira la bola con\nTondara. La toma.",
+            "Bondara mira la bola con Tondara . | La toma .",
+        ),
+        ("Mira con J.-P. Bondara la 4 Nov. 1999.", "Mira con J.-P. Bondara la 4 Nov. 1999 ."),
         ("Mira www.a.es/b?c=1 con a@b.es 👍🏽🇪🇸.", "Mira www.a.es/b?c=1 con a@b.es 👍🏽 🇪🇸 ."),
         ('Mira "la Bondara. La toma.', 'Mira " la Bondara . | La toma .'),
     ],

@@ -14,7 +14,7 @@ _ATOM = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\[[^\]]*+\]|[^\s,:="'{}]++"""
 _PAIR = re.compile(rf"\s*+({_ATOM})\s*+[:=]\s*+({_ATOM})\s*+(?:,|$)")
 _MODEL_KEYS = ("parse.model", "pos.model", "depparse.model")
 _UNSUPPORTED = ("parse.binaryTrees", "parse.originalDependencies")
-_LANGUAGES = {"default": None, "en": "english", "es": "spanish"}
+_LANGUAGES = {"default": None, "en": "english", "es": "spanish", "fr": "french"}
 _LINE_BREAKS = {"two": "two", "two_consecutive": "two", "always": "always", "never": "never"}
 
 

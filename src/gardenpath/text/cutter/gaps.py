@@ -127,11 +127,11 @@ class Gaps:
         self, here: np.ndarray, around: np.ndarray, stretches: Stretches, lexicon: Lexicon
     ) -> np.ndarray:
         """The frequencies of the words, by length, that end at a gap, start there or span it."""
-        starts = np.arange(len(self._folded) + _MARGIN + 1)[:, None]
-        known = lexicon.frequencies(keys_of(stretches.hashes(starts, starts + _LENGTHS)))
-        ending, starting = known[here[:, None] - _LENGTHS, _LENGTHS - 1], known[here]
-        earlier = known[here[:, None] - _LENGTHS[:-1]]  # [gap, how far back, length]
-        spanning = (earlier * (_LENGTHS[:-1, None] < _LENGTHS)).max(1)
+        starts, rows = np.unique(here[:, None] - np.arange(_MARGIN), return_inverse=True)
+        keys = keys_of(stretches.hashes(starts[:, None], starts[:, None] + _LENGTHS))
+        known = lexicon.frequencies(keys)[rows.reshape(-1, _MARGIN)]  # [gap, how far back, length]
+        ending, starting = known[:, _LENGTHS, _LENGTHS - 1], known[:, 0]
+        spanning = (known[:, 1:-1] * (_LENGTHS[:-1, None] < _LENGTHS)).max(1)
         grades = np.stack([ending, starting, spanning], 1)
         longest = ((grades > 0) * _LENGTHS).max(2).astype(np.uint64)
         together = (longest * np.array([1, 16, 256], np.uint64)).sum(1, keepdims=True)

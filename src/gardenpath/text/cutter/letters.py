@@ -10,6 +10,7 @@ import numpy as np
 from gardenpath.languages.scripts import UNSPACED
 from gardenpath.text.characters import JOINER, MARK, SOFT_HYPHEN, simplify
 
+STOPS = ".!?…．。｡！？।॥؟۔։።။។།"
 BOUND = "m"  # the kind of an accent, a skin tone or a joiner, before which nothing is cut
 _HIRAGANA, _KATAKANA = re.compile("[\u3041-\u309f]"), re.compile("[\u30a1-\u30ff\uff66-\uff9f]")
 _LATER_JAMO = re.compile("[\u1160-\u11ff]")  # they compose with the start of a Korean syllable

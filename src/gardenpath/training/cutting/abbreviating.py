@@ -19,14 +19,14 @@ class Abbreviator:
         self._words = [w for w in counts if len(w) > 4 and w.isalpha() and w.islower()]
 
     def added_to(self, pieces: list[str]) -> list[str]:
-        """With one before a number, before a name, or anywhere."""
+        """With one in a date, before a number, before a name, or anywhere."""
         rng, language = self._rng, self._language
         words = [n for n, piece in enumerate(pieces) if piece[0] == " " and piece[1].isalnum()]
         if not (words and self._words):
             return pieces
         names = [n for n in words if pieces[n][1].isupper()]
         place = rng.choice(words)
-        match rng.randrange(8):
+        match rng.randrange(9):
             case 0 | 1 | 2:
                 word = self._abbreviation(language.number_abbreviations, _LISTED)
                 number = rng.randrange(10 ** rng.randint(1, 4))
@@ -36,10 +36,13 @@ class Abbreviator:
             case 3 | 4 if names:
                 title = self._abbreviation(language.leading_abbreviations, _LISTED_TITLES)
                 place, added = rng.choice(names), [title.capitalize()]
+                added += self._initials(1, are_capitals=True) if rng.random() < 0.2 else []
             case 5 if names:
                 place, added = rng.choice(names), self._initials(1, are_capitals=True)
             case 6:
                 added = self._initials(rng.choice((1, 1, 2)), rng.random() < 0.5)
+            case 7:
+                added = self._date()
             case _ if place not in names:
                 listed = language.abbreviations + language.leading_abbreviations
                 added = [self._abbreviation(listed, _LISTED)]
@@ -63,8 +66,15 @@ class Abbreviator:
                 return f"{short}."
         return f"{word[0]}."
 
+    def _date(self) -> list[str]:
+        """A month is the start of a word, and may be spelled like a whole one."""
+        rng = self._rng
+        month = rng.choice(self._words)[: rng.choice((3, 3, 4))]
+        month = month.capitalize() if rng.random() < 0.5 else month
+        return [str(rng.randint(1, 31)), f"{month}.", str(rng.randint(1800, 2040))]
+
     def _initials(self, letters: int, are_capitals: bool) -> list[str]:
-        """Such as "J." or "a.m.", with or without spaces between their parts."""
+        """Such as "J." or "a.m.", with spaces, hyphens or nothing between their parts."""
         words = self._rng.choices(self._words, k=self._rng.randint(1, 3))
         parts = [f"{(word.upper() if are_capitals else word)[:letters]}." for word in words]
-        return parts if self._rng.random() < 0.5 else ["".join(parts)]
+        return parts if self._rng.random() < 0.5 else [self._rng.choice(("", "", "-")).join(parts)]

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator
 
 from gardenpath.languages import Language
 from gardenpath.languages.scripts import UNSPACED
-from gardenpath.text.cutter.places import STOPS
+from gardenpath.text.cutter.letters import STOPS
 from gardenpath.training.cutting.abbreviating import Abbreviator
 from gardenpath.training.cutting.writing import Written
 
 # The shares of sentences that get each thing.
 _HEADLINE, _LIST, _NUMBER, _ABBREVIATION, _SUFFIX = 0.06, 0.012, 0.015, 0.3, 0.04
 _OTHER_STOP, _LAST_ABBREVIATION, _ENCLOSED, _FOOTNOTE = 0.04, 0.02, 0.03, 0.01
+_SHORT_SENTENCE = 0.08
 
-_LONGEST_FRAGMENT = 9  # tokens
+_LONGEST_FRAGMENT, _LONGEST_SHORT_SENTENCE = 9, 4  # tokens
 _RARE = 20  # uses of a suffix
 _OTHER_STOPS, _WIDE_STOPS = (".", "?", "!", "?!", "...", "…", " ?", " !"), "。！？．"
 _BULLETS = ("-", "•", "*", "{}.", "{}.")
@@ -26,6 +27,7 @@ class Inventor:
         self._rng, self._abbreviator = rng, Abbreviator(counts, language, rng)
         self._last_abbreviations = language.abbreviations
         self._suffixes = [suffix for suffix in language.suffixes if counts[suffix] < _RARE]
+        self._inverted = {"?": "¿", "!": "¡"} if counts["¿"] else {}
 
     def varied(self, sentences: Iterable[Written]) -> Iterator[Written]:
         for pieces, after in sentences:
@@ -34,6 +36,8 @@ class Inventor:
             if self._happens(_LIST):
                 yield from self._list(pieces)
             if not UNSPACED.search("".join(pieces)):
+                while self._happens(_SHORT_SENTENCE):
+                    yield Written(self._short_sentence(pieces))
                 pieces = self._varied(pieces)
             elif self._happens(_OTHER_STOP):
                 pieces = _ending_in(self._rng.choice(_WIDE_STOPS), pieces)
@@ -64,6 +68,12 @@ class Inventor:
         if self._happens(_NUMBER):  # of things
             return _after(str(rng.randint(2, 2000)), [pieces[0].lower(), *pieces[1:]])
         return pieces
+
+    def _short_sentence(self, pieces: list[str]) -> list[str]:
+        """Speech is full of them, and news has few."""
+        stop, ending = self._rng.choice(".?!"), pieces[-_LONGEST_SHORT_SENTENCE:]
+        opening = [self._inverted[stop]] if stop in self._inverted else []
+        return [*opening, *_ending_in(stop, self._fragment(ending, is_capitalised=True))]
 
     def _list(self, pieces: list[str]) -> Iterator[Written]:
         bullet, is_capitalised = self._rng.choice(_BULLETS), self._happens(0.5)

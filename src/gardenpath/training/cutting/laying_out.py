@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from gardenpath.languages.scripts import UNSPACED
-from gardenpath.text.cutter.places import STOPS
+from gardenpath.text.cutter.letters import STOPS
 from gardenpath.training.cutting.writing import Written
 
 # The shares of paragraphs in each style.

@@ -11,7 +11,7 @@ from gardenpath.languages.scripts import UNSPACED_OR_WIDE
 from gardenpath.text.broken_words import CONJUNCTIONS
 from gardenpath.text.characters import INVISIBLE_SPACES
 from gardenpath.text.conventions import Conventions
-from gardenpath.text.cutter.places import STOPS
+from gardenpath.text.cutter.letters import STOPS
 from gardenpath.text.spelling import plain
 
 _CLOSING = re.compile(rf"[,;:%)\]}}،؛{STOPS}]+|[”»]")
