@@ -19,6 +19,7 @@ FOREIGN = {
     "french": "(SENT (NP (DET Le) (NC chien)) (VN (V dort)) (PONCT .))",
     "dutch": "(smain (np (lid De) (n hond)) (ww slaapt) (let .))",
     "japanese": "(IP (PP (NP (N 犬)) (P が)) (VB 寝る) (PU 。))",
+    "german": "(S (NP (ART Der) (NN Hund)) (VVFIN schläft) ($. .))",
 }
 COUNTS = ("W", "S", "VP", "C", "T", "DC", "CT", "CP", "CN")
 
@@ -130,7 +131,7 @@ def test_a_dot_is_in_a_label_or_is_a_relation():
 @pytest.mark.parametrize("language", FOREIGN)
 def test_english_heads_and_measures_refuse_other_labels(language):
     tree = f"(TOP {FOREIGN[language]})"
-    advice = language if language in ("spanish", "icelandic", "indonesian") else "FILE"
+    advice = "FILE" if language == "german" else language
     done = run("search", "__ <# __", stdin=tree)
     assert (done.status, done.out) == (1, "") and f"--head-rules {advice}" in done.err
     assert run("search", "__ <# __", "--head-rules", "english", stdin=tree).lines

@@ -131,6 +131,7 @@ class Component:
                     self._on_error(self.name, self, [doc], error)
 
     def _parsed(self, batch: list[Doc]) -> Iterator[Doc]:
+        batch = list(map(self._with_words, batch))
         # A `Token` is costly to make, so its attributes are read and written as arrays.
         sentences = [self._sentences(doc) for doc in batch]
         places = list(map(word_places, batch, sentences))
@@ -147,6 +148,13 @@ class Component:
             if self._options["dependencies"]:
                 set_dependencies(doc, its_sentences, its_places, its_parses)
             yield doc
+
+    def _with_words(self, doc: Doc) -> Doc:
+        from gardenpath.integrations.spacy_tokens import cut_into_words
+        from gardenpath.parser import model_of
+
+        conventions = model_of(self._parser).conventions
+        return cut_into_words(doc, conventions) if conventions.cutter else doc
 
     def _sentences(self, doc: Doc) -> list[Span]:
         """spaCy's own; but if nothing has marked any, those that we find."""

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gardenpath.languages.scripts import UNSPACED_OR_WIDE
+
 if TYPE_CHECKING:
     from gardenpath.text.cutting import Sentence
     from gardenpath.text.spans import GivenSpan
@@ -60,6 +62,7 @@ class Prose:
         self._origins: list[tuple[int, int, bool]] = []  # those offsets, and if it is verbatim
         self._landmark_starts: list[int] = []
         self._landmarks: list[str] = []
+        self._is_wrapping = False  # after a line that ends in a script without spaces
 
     def __len__(self) -> int:
         return self._length
@@ -68,6 +71,9 @@ class Prose:
         """`origin` is its place in the file. A longer one, as of `&amp;`, is never divided."""
         if not text:
             return
+        if self._is_wrapping:
+            self._is_wrapping = False
+            self.add("" if text[0].isspace() or UNSPACED_OR_WIDE.match(text) else " ")
         if origin:
             self._starts.append(self._length)
             self._origins.append((*origin, origin[1] - origin[0] == len(text)))
@@ -75,9 +81,15 @@ class Prose:
         self._length += len(text)
 
     def wrap(self, origin: Span | None = None) -> None:
-        """Join two wrapped lines. After a hyphen, which may break a word, the line end stays."""
-        if self._pieces and not self._pieces[-1][-1].isspace():
-            self.add("\n" if self._pieces[-1][-1] in "-\u2010\u00ad" else " ", origin)
+        """Join two wrapped lines. After a hyphen, which may break a word, the line end stays.
+
+        In a script without spaces, nothing takes its place.
+        """
+        last = self._pieces[-1][-1] if self._pieces else " "
+        if UNSPACED_OR_WIDE.match(last):
+            self._is_wrapping = True
+        elif not last.isspace():
+            self.add("\n" if last in "-\u2010\u00ad" else " ", origin)
 
     def end_paragraph(self) -> None:
         if self._pieces and self._pieces[-1] != PARAGRAPH_END:

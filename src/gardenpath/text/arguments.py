@@ -20,8 +20,8 @@ Tags = Sequence[str | None]
 T = TypeVar("T")
 
 _MISSING: Any = object()
-_SENTENCE_END = re.compile(r"""\w\w ?[.!?…]+["'”’)]*\s*$""")
-_INNER_END = re.compile(r"""[.!?…]["'”’)]*\s+[^\sa-z]""")
+_SENTENCE_END = re.compile(r"""\w\w ?[.!?…。！？]+["'”’)」』]*\s*$""")
+_INNER_END = re.compile(r"""[.!?…]["'”’)]*\s+[^\sa-z]|[。！？][」』]?\s*\w""")
 _LONGEST_NAME = 4  # words
 
 
