@@ -10,6 +10,7 @@ import gardenpath
 from gardenpath import Tree
 from recipes.credits import CREDITS
 from recipes.running import as_command
+from recipes.short_clauses import LABELS, with_short_clauses
 
 ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -50,12 +51,17 @@ def _quoted(tree: Tree, chosen: Tree) -> Tree:
     return Tree(tree.label, children)
 
 
+def training_trees(name: str, trees: Iterable[Tree]) -> Iterable[Tree]:
+    if name == "icelandic":
+        return with_quotations(trees)
+    return with_short_clauses(trees, name) if name in LABELS else trees
+
+
 def run(arguments: argparse.Namespace) -> None:
     name, folder = arguments.language, arguments.output
     folder.mkdir(parents=True, exist_ok=True)
     train, dev = (folder / f"{name}-{part}.trees" for part in ("train", "dev"))
-    trees = gardenpath.read_trees(arguments.train)
-    trees = with_quotations(trees) if name == "icelandic" else trees
+    trees = training_trees(name, gardenpath.read_trees(arguments.train))
     for path, some in ((train, trees), (dev, gardenpath.read_trees(arguments.dev))):
         path.write_text("".join(f"{tree}\n" for tree in some), "utf-8")
     gardenpath.train(

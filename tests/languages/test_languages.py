@@ -234,3 +234,15 @@ def test_the_recipe_s_quotation_marks_change_no_phrase():
     assert 3 < sum(a != b for a, b in zip(trees, quoted, strict=True)) < 20
     bare = [str(tree).replace(" (grm „)", "").replace(" (grm “)", "") for tree in quoted]
     assert bare == list(map(str, trees))
+
+
+def test_the_recipe_adds_short_clauses_that_have_their_subjects():
+    text = """(TOP (SENT (NP (DET le) (NC chat) (PP (P de) (NP (NPP Zoé)))) (VN (V dort))
+        (COORD (CC et) (Sint (VN (V rêve)))) (Ssub (CS quand) (Sint (VN (CLS il) (V pleut))))
+        (PONCT .)))"""
+    whole, *short = recipe.training_trees("french", [Tree.from_string(text)])
+    assert whole == Tree.from_string(text)
+    assert sorted(" ".join(map(str, tree.children[0].children[:-1])) for tree in short) == [
+        "(NP (DET Le) (NC chat)) (VN (V dort))",
+        "(VN (CLS Il) (V pleut))",
+    ]
