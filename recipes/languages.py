@@ -17,15 +17,28 @@ ENCODER = "FacebookAI/xlm-roberta-base"
 _SMALL_HEAD = {"hidden": 128, "embedding": 160, "encoder_hidden": 128, "span_hidden": 160}
 _COMMON = {**_SMALL_HEAD, "storage": "int8", "beam": 5, "margin": 4.5}
 _REGULARISED = {"batch_words": 1000, "input_dropout": 0.25, "dropout": 0.15, "restyled": 0.05}
-_TEN_LAYERS = {"read_layers": "4,6,8,10"}
+_SIX_LAYERS = {**_REGULARISED, "learning_rate": 0.0015, "encoder_dropout": 0.25, "averaging": 2}
+_TO_LAYER_10 = {**_SIX_LAYERS, "read_layers": "5,6,7,8,9,10", "span_weight": 0.3}
 SETTINGS: dict[str, dict[str, Any]] = {
-    "dutch": {**_REGULARISED, **_TEN_LAYERS, "epochs": 14},
-    "french": {**_REGULARISED, **_TEN_LAYERS, "epochs": 30, "chain_count": 50},
+    "dutch": {**_TO_LAYER_10, "epochs": 22, "input_dropout": 0.3, "beam": 8, "margin": 6.0},
+    "french": {**_TO_LAYER_10, "epochs": 20},
     "icelandic": {**_REGULARISED, "epochs": 20, "chain_count": 50},
     "indonesian": {**_REGULARISED, "epochs": 12},
-    # Its clauses nest to the left, so a choice is often proved wrong only many words later.
-    "japanese": {**_REGULARISED, "epochs": 16, "beam": 24, "margin": 8.0},
-    "spanish": {"epochs": 7, "restyled": 0.03},
+    "japanese": {
+        **_SIX_LAYERS,
+        "read_layers": "3,4,5,6,7,8",
+        "epochs": 14,
+        "averaging": 1.5,
+        "beam": 24,  # its clauses nest to the left, so a choice is proved wrong only much later
+        "margin": 8.0,
+    },
+    "spanish": {
+        "epochs": 10,
+        "restyled": 0.03,
+        "input_dropout": 0.2,
+        "averaging": 1,
+        "span_weight": 0.3,
+    },
 }
 _QUOTED_SHARE = 0.1
 

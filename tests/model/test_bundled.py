@@ -19,7 +19,8 @@ from recipes.credits import CREDITS
 from recipes.masc import mend
 
 MEGABYTES = {"english": 15, "english-incremental": 20, "english-large": 10}
-MEGABYTES |= dict.fromkeys(("icelandic", "indonesian", "spanish"), 6)
+OTHER_LANGUAGES = ("dutch", "french", "icelandic", "indonesian", "japanese", "spanish")
+MEGABYTES |= dict.fromkeys(OTHER_LANGUAGES, 5)
 needs_hub = pytest.mark.skipif(
     not os.environ.get("GARDENPATH_TEST_HUB"), reason="downloads an encoder"
 )
@@ -28,6 +29,10 @@ needs_hub = pytest.mark.skipif(
 @pytest.mark.parametrize(("name", "megabytes"), MEGABYTES.items())
 def test_a_model_stays_small(name, megabytes):
     assert model_path(name).stat().st_size <= megabytes * 10**6
+
+
+def test_the_models_leave_room_in_a_wheel_of_80_megabytes():
+    assert sum(path.stat().st_size for path in model_path("english").parent.iterdir()) < 74 * 10**6
 
 
 def test_info_lists_the_models_and_what_each_downloads():
@@ -119,6 +124,9 @@ def test_english_large_is_well_ahead(shared):
         ("spanish", "¿Dónde está el libro rojo? No lo sé.", "sn", "el libro rojo", "libro"),
         ("indonesian", "Dia membaca buku baru. Anaknya tidur.", "NP", "buku baru", "buku"),
         ("icelandic", "Hún las nýja bók. Hann kom 17. júní.", "NP", "nýja bók", "bók"),
+        ("french", "J'ai lu le livre rouge. Qu'en dis-tu ?", "NP", "le livre rouge", "livre"),
+        ("dutch", "Zij las het rode boek. Hij kwam op 3 mrt. 2020.", "np", "het rode boek", "boek"),
+        ("japanese", "私の猫が庭で寝ている。犬は走った。", "NP", "私の猫", "猫"),
     ],
 )
 def test_another_language_from_running_text(name, text, label, phrase, head):

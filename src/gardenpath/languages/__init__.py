@@ -43,9 +43,9 @@ class Language:
     sentence_openers: Words = ()
     split_hyphens: bool | None = None
     split_slashes: bool | None = None
-
-    # Only the plain rules read these.
     suffixes: Words = ()
+
+    # Only the plain rules read these, for a stored model that has no cutter.
     split_dashes: bool = False
     join_ranges: bool = False
     join_percent: bool = False
