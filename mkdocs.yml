@@ -51,6 +51,7 @@ nav:
           - Sheets and tables: sheets.md
           - Treebanks: treebanks.md
           - Sentences and tokens: text.md
+          - Cutting other languages: cutting.md
       - Parsing:
           - The parse command: parsing.md
           - Models: models.md

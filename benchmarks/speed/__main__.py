@@ -20,7 +20,7 @@ from benchmarks.speed.comparisons import Comparisons
 from benchmarks.speed.page import headline, report, write_between_markers
 from benchmarks.speed.plot import draw
 from benchmarks.speed.processes import CORES, run
-from benchmarks.speed.settings import ARITHMETIC, ROWS, Row
+from benchmarks.speed.settings import ARITHMETIC, ROWS, TREEBANKS, Row
 
 _ROOT = Path(__file__).parents[2]
 _TRIAL_SCALE = 0.02
@@ -35,7 +35,7 @@ _COMPARED = {
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     add = parser.add_argument
-    add("treebanks", type=Path, help="has {masc,ancora,icon,greynir}/dev.trees")
+    add("treebanks", type=Path, help=f"has dev.trees in {', '.join(TREEBANKS)}")
     for name, meaning in _COMPARED.items():
         add(f"--{name}", type=Path, help=meaning)
     add("--out", type=Path, default=Path("runs/speed"), help="gets results.json (%(default)s)")

@@ -32,6 +32,9 @@ ROWS = [
     Row("spanish", tokens=5_000, treebank="ancora"),
     Row("indonesian", tokens=5_000, treebank="icon"),
     Row("icelandic", tokens=5_000, treebank="greynir"),
+    Row("french", tokens=5_000, treebank="sequoia"),
+    Row("dutch", tokens=5_000, treebank="alpino"),
+    Row("japanese", tokens=5_000, treebank="keyaki/open"),
     Row("english", tokens=180_000, threads=2),
     Row("english-large", tokens=14_000, threads=2),
     Row("english", "--beam 1", 90_000),
@@ -42,7 +45,15 @@ ROWS = [
     Row("english-incremental", "--margin 0 --slack 0", 7_000),
     SURPRISAL,
 ]
-TREEBANKS = {"masc": "MASC", "ancora": "AnCora", "icon": "ICON", "greynir": "Greynir"}
+TREEBANKS = {
+    "masc": "MASC",
+    "ancora": "AnCora",
+    "icon": "ICON",
+    "greynir": "Greynir",
+    "sequoia": "Sequoia",
+    "alpino": "Alpino",
+    "keyaki/open": "Keyaki",
+}
 ROUNDS = 3
 
 WARM_UP_WORDS = 2_000
