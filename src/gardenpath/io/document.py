@@ -73,7 +73,8 @@ class Prose:
             return
         if self._is_wrapping:
             self._is_wrapping = False
-            self.add("" if text[0].isspace() or UNSPACED_OR_WIDE.match(text) else " ")
+            if not (text[0].isspace() or UNSPACED_OR_WIDE.match(text)):
+                self.add(" ")
         if origin:
             self._starts.append(self._length)
             self._origins.append((*origin, origin[1] - origin[0] == len(text)))
